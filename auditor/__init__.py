@@ -1,0 +1,1 @@
+"""Fairness audits from a YAML file, a table and a model."""

@@ -1,0 +1,1 @@
+"""Each analysis measures, then judges. None reads a file, draws or writes prose."""

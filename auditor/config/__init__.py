@@ -1,0 +1,1 @@
+"""The audit's config and its profile, read from YAML and validated."""

@@ -1,0 +1,191 @@
+"""YAML to a validated model, with every mistake named by file, line and key."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from auditor.errors import InputError, suggest
+from auditor.labels import as_label
+
+MOST_BYTES = 1_000_000
+MOST_NESTING = 12
+MOST_VALUES = 100_000
+
+US_SPELLINGS = {"favorable": "favourable", "organization": "organisation"}
+
+KeyPath = tuple[str | int, ...]
+
+
+def _scalar_as_text(value: object) -> object:
+    return value if value is None or isinstance(value, Mapping | list | tuple) else as_label(value)
+
+
+def _one_as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _beside_document(path: Path, info: ValidationInfo) -> Path:
+    return Path(info.context["folder"], path.expanduser()) if info.context else path
+
+
+_Scalar = str | float | bool
+Label = Annotated[str, BeforeValidator(_scalar_as_text, json_schema_input_type=_Scalar)]
+Labels = Annotated[
+    tuple[Label, ...], BeforeValidator(_one_as_list, json_schema_input_type=_Scalar | list[_Scalar])
+]
+RelativePath = Annotated[Path, AfterValidator(_beside_document)]
+
+
+class Section(BaseModel):
+    """A block of YAML. An unknown key is an error that names the nearest known one."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, block: object) -> object:
+        """A key with nothing after it takes its default, and US spellings are accepted."""
+        if block is None:
+            return {}
+        if not isinstance(block, Mapping):
+            return block
+        tidy = {}
+        for key, value in block.items():
+            name = US_SPELLINGS.get(key, key)
+            if name != key and name in block:
+                raise mistake(f"give {name} or {key}, not both.")
+            if name not in cls.model_fields:
+                # Carried to the message, since pydantic's error does not list the known keys.
+                tidy[str(name)] = tuple(cls.model_fields)
+            elif value is not None:
+                tidy[name] = value
+        return tidy
+
+
+def mistake(message: str) -> PydanticCustomError:
+    """An error for a validator to raise, whose text is shown as it is."""
+    return PydanticCustomError("mistake", "{message}", {"message": message})
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where settings came from, so that a message can point at the line."""
+
+    path: Path | None = None
+    lines: Mapping[KeyPath, int] = field(default_factory=dict)
+
+    def at(self, *keys: str | int) -> str:
+        """`audit.yaml, line 4, data.outcome`: the start of a message about that key."""
+        known = (self.lines.get(keys[:depth]) for depth in range(len(keys), 0, -1))
+        line = next(filter(None, known), None)
+        dotted = ".".join(str(key) for key in keys if isinstance(key, str))
+        parts = (str(self.path or "config"), line and f"line {line}", dotted)
+        return ", ".join(part for part in parts if part)
+
+
+def read_yaml(path: Path) -> tuple[Any, Origin]:
+    """Every scalar comes back as the text that was typed: `yes`, `NO` and `010` are labels."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+    if len(raw) > MOST_BYTES:
+        raise InputError(f"{path}: a config may be at most {MOST_BYTES:,} bytes.")
+    try:
+        _refuse_deep_nesting(raw, path)
+        root = yaml.compose(raw, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(
+            f"{path}, line {line}: not valid YAML ({error.problem}). Indent with spaces, and put "
+            "quotes around a value that holds ': ' or starts with a symbol such as > or *."
+        ) from None
+    except yaml.YAMLError:
+        raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
+    if root is None:
+        raise InputError(f"{path}: the file is empty. `auditor init DATA` prints a starter.")
+    lines: dict[KeyPath, int] = {}
+    origin = Origin(path, lines)
+    return _plain(root, (), lines, origin), origin
+
+
+def _refuse_deep_nesting(raw: bytes, path: Path) -> None:
+    depth = 0
+    for event in yaml.parse(raw, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MOST_NESTING:
+            raise InputError(f"{path}: nested more than {MOST_NESTING} levels deep.")
+
+
+def _plain(node: yaml.Node, keys: KeyPath, lines: dict[KeyPath, int], origin: Origin) -> Any:
+    lines.setdefault(keys, node.start_mark.line + 1)
+    if len(lines) > MOST_VALUES or len(keys) > MOST_NESTING:
+        raise InputError(
+            f"{origin.path}: expands to more than {MOST_VALUES:,} values or {MOST_NESTING} levels."
+        )
+    if isinstance(node, yaml.ScalarNode):
+        return None if node.style is None and node.value in ("", "~", "null") else node.value
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*keys, i), lines, origin) for i, item in enumerate(node.value)]
+    block = {}
+    for key, value in node.value:
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise InputError(f"{origin.path}, line {line}: a key must be plain text.")
+        here: KeyPath = (*keys, US_SPELLINGS.get(key.value) or key.value)
+        if here in lines:
+            raise InputError(f"{origin.at(*here)}: given again on line {line}. Keep one of them.")
+        lines[here] = line
+        block[key.value] = _plain(value, here, lines, origin)
+    return block
+
+
+AnySection = TypeVar("AnySection", bound=Section)
+
+
+def validate(kind: type[AnySection], settings: object, origin: Origin) -> AnySection:
+    """The validated settings, or one error that lists every mistake."""
+    folder = origin.path.parent if origin.path else Path()
+    try:
+        return kind.model_validate(settings, context={"folder": folder})
+    except ValidationError as error:
+        found = (f"{origin.at(*e['loc'])}: {_explain(e)}" for e in error.errors())
+        raise InputError("\n".join(found)) from None
+
+
+def _explain(error: ErrorDetails) -> str:
+    found = error["input"]
+    match error["type"]:
+        case "extra_forbidden":
+            return f"unknown key. {suggest(str(error['loc'][-1]), found)}"
+        case "missing":
+            return "is required."
+        case "mistake":
+            return error["msg"]
+        case "literal_error":
+            choices = error["ctx"]["expected"].replace(" or ", ", ").split(", ")
+            return (
+                f"found {found!r:.60}. {suggest(str(found), (c.strip(chr(39)) for c in choices))}"
+            )
+        case "model_type" | "dict_type":
+            return f"found {found!r:.60} where `key: value` settings are expected."
+        case "tuple_type":
+            return f"found {found!r:.60} where a list such as [a, b] is expected."
+    return f"found {found!r:.60}. {error['msg'].replace('Input should', 'It should')}."

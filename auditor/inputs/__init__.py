@@ -1,0 +1,1 @@
+"""Reading the table and the model."""

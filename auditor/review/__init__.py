@@ -1,0 +1,1 @@
+"""The review cycle: changes since the last report, dispositions, the gate and evidence."""

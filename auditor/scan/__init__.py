@@ -1,0 +1,1 @@
+"""The only code that sees the whole table: it leaves tallies and a sample."""

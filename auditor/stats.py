@@ -1,0 +1,63 @@
+"""Intervals and tests that several analyses share. All work element by element on arrays."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtr, ndtri
+
+from auditor.arrays import Floats
+from auditor.findings import Interval
+
+ALPHA = 0.05
+Z = float(ndtri(1 - ALPHA / 2))
+
+
+def divide(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """A quotient that is NaN, for undefined, where the denominator is zero."""
+    top, bottom = np.broadcast_arrays(np.asarray(numerator, float), np.asarray(denominator, float))
+    return np.asarray(np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom != 0))
+
+
+def normal_interval(value: float, standard_error: float) -> Interval:
+    return float(value - Z * standard_error), float(value + Z * standard_error)
+
+
+def normal_p(difference: ArrayLike, standard_error: ArrayLike) -> Floats:
+    """Two-sided. A difference that has no error at all is certain; none at all has p = 1."""
+    size = np.abs(np.asarray(difference, float))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(size == 0, 1.0, 2 * ndtr(-size / np.asarray(standard_error, float)))
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """Holm-adjusted p-values. A NaN is a test that could not be made: it stays and does not count.
+
+    statsmodels has this too, but runs the garbage collector on every call.
+    """
+    p = np.asarray(p_values, float)
+    tests = int(np.count_nonzero(~np.isnan(p)))
+    order = np.argsort(p, axis=None)[:tests]
+    adjusted = np.full(p.size, np.nan)
+    adjusted[order] = np.maximum.accumulate(p.ravel()[order] * np.arange(tests, 0, -1))
+    return np.minimum(adjusted, 1).reshape(p.shape)
+
+
+def auc(positives: ArrayLike, negatives: ArrayLike) -> tuple[float, float]:
+    """AUC and DeLong's standard error, from each class's counts at ascending scores."""
+    good, bad = np.asarray(positives, float), np.asarray(negatives, float)
+    n_good, n_bad = good.sum(), bad.sum()
+    if not n_good or not n_bad:
+        return np.nan, np.nan
+    beats = (np.cumsum(bad) - bad / 2) / n_bad
+    beaten_by = 1 - (np.cumsum(good) - good / 2) / n_good
+    area = good @ beats / n_good
+    variance = divide(good @ (beats - area) ** 2, n_good * (n_good - 1)) + divide(
+        bad @ (beaten_by - area) ** 2, n_bad * (n_bad - 1)
+    )
+    return float(area), float(np.sqrt(variance))
+
+
+def auc_of_scores(positive: ArrayLike, scores: ArrayLike) -> tuple[float, float]:
+    """`auc` for one score a row."""
+    is_positive = np.asarray(positive, bool)
+    rank = np.unique(np.asarray(scores), return_inverse=True)[1]
+    return auc(np.bincount(rank, is_positive), np.bincount(rank, ~is_positive))

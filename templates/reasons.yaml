@@ -1,0 +1,1 @@
+# Why something was not assessed, by the code that report.json gives as `reason`.
