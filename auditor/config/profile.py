@@ -70,10 +70,12 @@ class Thresholds(Section):
 class ReferenceRule(Section):
     """How the reference is chosen where the config names none."""
 
-    rule: Literal["highest_rate", "largest", "named"] = "highest_rate"
-    """`named` refuses a config that does not name each reference."""
+    rule: Literal["highest_rate", "largest"] = "highest_rate"
+    naming: Literal["allowed", "required", "refused"] = "allowed"
+    """Whether the config may, must or must not name a reference itself."""
     fewest_people: Annotated[int, Field(ge=1)] = 30
     smallest_share: Annotated[float, Field(ge=0, lt=1)] = 0
+    """A group with a smaller share of all people is shown, but nobody is measured against it."""
 
 
 class Requirement(Section):

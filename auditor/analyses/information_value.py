@@ -1,0 +1,163 @@
+"""Weight of evidence and Information Value, overall and within each protected group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.arrays import Floats, generator
+from auditor.findings import Finding, Interval, verdict
+from auditor.scan.attributes import EVERYONE
+from auditor.scan.layout import Layout
+from auditor.scan.rulers import Rulers
+from auditor.scan.tallies import NO, YES, Tallies
+from auditor.stats import ALPHA, Z, divide
+
+BANDS = {"not useful": 0.02, "weak": 0.1, "medium": 0.3, "strong": 0.5, "suspicious": np.inf}
+SHUFFLES = 400
+SHUFFLES_A_GROUP = 20
+# With many bins, one shuffle differs little from the next, so fewer are needed.
+MOST_SHUFFLED_BINS = 200_000
+
+
+@dataclass(frozen=True)
+class Bin:
+    label: str
+    favourable: int
+    unfavourable: int
+    woe: float
+    smoothed: bool
+    """One cell was empty, so 0.5 was added to both."""
+
+
+@dataclass(frozen=True)
+class GroupIv:
+    attribute: str
+    group: str
+    rows: int
+    iv: float
+    chance: float
+
+
+@dataclass(frozen=True)
+class FeatureIv:
+    feature: str
+    iv: float
+    interval: Interval
+    standard_error: float
+    band: str
+    chance: float
+    """The mean IV with the target shuffled."""
+    beyond_chance: bool
+    """Shuffling reaches this IV less than 5% of the time."""
+    bins: list[Bin]
+    by_group: list[GroupIv]
+    survives_within_groups: dict[str, float]
+    """By attribute: the share of the IV above chance that is left once the group is known."""
+
+
+def measure(layout: Layout, rulers: Rulers, tallies: Tallies, seed: int) -> list[FeatureIv]:
+    """Highest first. Empty where the target has only one class."""
+    results = []
+    for feature, bins in zip(layout.features, rulers.bins, strict=True):
+        tally = tallies.get(("bins", EVERYONE.name, feature.name))
+        if tally is None or not tally[0].sum(0).all():
+            return []
+        rng = generator(seed, "iv", feature.name)
+        counts = tally[0]
+        woe, shares = _weights_of_evidence(counts)
+        iv, error = float(_iv(counts)), _standard_error(counts)
+        shuffled = _shuffled_ivs(counts, SHUFFLES, rng)
+        chance = float(shuffled.mean())
+        beyond_chance = bool(np.mean(shuffled >= iv) < ALPHA)
+
+        by_group, survives = [], {}
+        for attribute in layout.single_attributes:
+            within = tallies["bins", attribute.name, feature.name][:-1]
+            people, ivs = within.sum((1, 2)), _iv(within)
+            chances = _shuffled_ivs(within, SHUFFLES_A_GROUP, rng).mean(0)
+            by_group += [
+                GroupIv(attribute.name, group, int(people[g]), ivs[g], chances[g])
+                for g, group in enumerate(attribute.groups)
+            ]
+            defined = ~np.isnan(ivs - chances)
+            left = divide(people[defined] @ (ivs - chances)[defined], people[defined].sum())
+            if beyond_chance and iv - chance >= BANDS["not useful"]:
+                survives[attribute.name] = float(np.maximum(left, 0) / (iv - chance))
+
+        listed = [
+            Bin(label, int(counts[b, YES]), int(counts[b, NO]), woe[b], not counts[b].all())
+            for b, label in enumerate(bins.labels)
+            if shares[b].any()
+        ]
+        # Chance only ever adds to an IV, so the lower end allows for it.
+        interval = (max(iv - chance - Z * error, 0.0), iv + Z * error)
+        results.append(
+            FeatureIv(
+                feature.name, iv, interval, error, band(iv), chance, beyond_chance, listed,
+                by_group, survives,
+            )
+        )  # fmt: skip
+    return sorted(results, key=lambda result: (-result.iv, result.feature))
+
+
+def band(iv: float) -> str:
+    if iv < BANDS["not useful"]:
+        return "not useful"
+    return next(name for name, top in list(BANDS.items())[1:] if iv <= top)
+
+
+def judge(results: list[FeatureIv], threshold: float) -> list[Finding]:
+    return [
+        Finding(
+            "suspicious_iv",
+            verdict(
+                past=result.iv > threshold,
+                clear=result.interval[1] <= threshold,
+                significant=result.iv > threshold and result.beyond_chance,
+                at_worst="review",
+            ),
+            feature=result.feature,
+            value=result.iv,
+            interval=result.interval,
+            standard_error=result.standard_error,
+            threshold=threshold,
+            details={"chance": result.chance},
+        )
+        for result in results
+    ]
+
+
+def _weights_of_evidence(counts: Floats) -> tuple[Floats, Floats]:
+    """WoE, and each bin's share of each class, from counts by (..., bin, class)."""
+    has_one_class = (counts[..., NO] == 0) != (counts[..., YES] == 0)
+    smoothed = counts + 0.5 * has_one_class[..., None]
+    totals = smoothed.sum(-2, keepdims=True) * (counts.sum(-2, keepdims=True) > 0)
+    shares = divide(smoothed, totals)
+    odds = divide(shares[..., YES], shares[..., NO])
+    return np.log(np.where(smoothed[..., NO] == 0, 1, odds)), shares
+
+
+def _iv(counts: Floats) -> Floats:
+    woe, shares = _weights_of_evidence(counts)
+    return ((shares[..., YES] - shares[..., NO]) * woe).sum(-1)
+
+
+def _standard_error(counts: Floats) -> float:
+    """By the delta method, with each class a multinomial draw over the bins."""
+    woe, shares = _weights_of_evidence(counts)
+    variance = 0.0
+    for side, signed in ((YES, woe), (NO, -woe)):
+        slope = signed - np.exp(-signed)
+        spread = shares[:, side] @ (slope - shares[:, side] @ slope) ** 2
+        variance += spread / counts[:, side].sum()
+    return float(np.sqrt(variance))
+
+
+def _shuffled_ivs(counts: Floats, shuffles: int, rng: np.random.Generator) -> Floats:
+    """The IV of the same bins, had everyone the same chance of a favourable target."""
+    people = counts.sum(-1).astype(np.int64)
+    share = np.nan_to_num(divide(counts[..., YES].sum(-1), people.sum(-1)))[..., None]
+    draws = int(np.clip(MOST_SHUFFLED_BINS // people.size, shuffles // 10, shuffles))
+    favourable = rng.binomial(people, share, (draws, *people.shape))
+    # A draw with one class only has nothing to tell apart.
+    return np.nan_to_num(_iv(np.stack([people - favourable, favourable], axis=-1).astype(float)))

@@ -1,0 +1,273 @@
+"""Are outcomes unequal? Every measure and verdict for each group, from the tallies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from auditor.analyses import accuracy, scores, selection
+from auditor.analyses.contrasts import mean, mean_difference, rate, rate_ratio
+from auditor.analyses.group_table import Columns, group_records, measures_of
+from auditor.analyses.inferred import assess_inferred
+from auditor.analyses.pairwise import Pairs, Roster, Rule, from_sums, judge_groups, not_assessed
+from auditor.arrays import Floats
+from auditor.config.profile import Profile
+from auditor.findings import Check, Finding
+from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED, MISSING
+from auditor.scan.attributes import EVERYONE, Attribute, Crossed, Inferred
+from auditor.scan.layout import Layout
+from auditor.scan.rulers import ScoreScale
+from auditor.scan.tallies import UNKNOWN, YES, Tallies
+
+MOST_STRATA_LISTED = 50
+
+
+@dataclass(frozen=True)
+class AttributeSummary:
+    attribute: str
+    reference: str
+    reference_is_named: bool
+    unknown: int
+    """People whose group is not known."""
+    parts: tuple[str, ...] = ()
+    """For an intersection: the attributes that are crossed."""
+    is_inferred: bool = False
+
+
+@dataclass(frozen=True)
+class StratumRate:
+    attribute: str
+    group: str
+    stratum: str
+    rows: int
+    selected: int
+    selection_rate: float
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    overall: dict[str, Any]
+    """Everyone's measures, the median score, and for whom the outcome is known."""
+    attributes: list[AttributeSummary] = field(default_factory=list)
+    groups: list[dict[str, Any]] = field(default_factory=list)
+    strata: list[StratumRate] = field(default_factory=list)
+    threshold_curves: list[scores.ThresholdCurve] = field(default_factory=list)
+    calibration_curves: list[scores.CalibrationCurve] = field(default_factory=list)
+    score_spreads: list[scores.ScoreSpread] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+
+class OutcomeTests:
+    """A measure and its verdict rest on the same table of pairs, so they are made together."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        tallies: Tallies,
+        scale: ScoreScale | None,
+        profile: Profile,
+        thresholds: Mapping[str, float],
+    ) -> None:
+        self.layout, self.tallies, self.scale = layout, tallies, scale
+        self.profile, self.thresholds = profile, thresholds
+        self.median = scores.median(tallies["near_median", EVERYONE.name]) if scale else np.nan
+        self.has_decisions = layout.basis != "score_median"
+        self.has_labelled_outcome = layout.outcome is not None and not layout.outcome.is_numeric
+        self.cannot_run = self._reasons()
+
+    def run(self) -> Outcomes:
+        result = Outcomes(self._overall())
+        for attribute in self.layout.attributes:
+            self._assess(attribute, result)
+        for inferred in self.layout.inferred:
+            self._assess_inferred(inferred, result)
+        return result
+
+    def _reasons(self) -> dict[Check, str]:
+        """Why a check cannot run on these inputs. The first reason that holds is given."""
+        layout, scale = self.layout, self.scale
+        no_outcome = layout.outcome is None or (
+            self.has_labelled_outcome and not self.tallies["cells", ""][..., :UNKNOWN].any()
+        )
+        obstacles: list[tuple[Check, str, bool]] = [
+            ("conditional_impact", "no_decisions", bool(layout.strata) and not self.has_decisions),
+            ("error_rate", "no_outcome", no_outcome),
+            ("error_rate", "numeric_outcome", not self.has_labelled_outcome),
+            ("error_rate", "no_decisions", layout.basis in ("score_median", "outcome")),
+            ("score_gap", "no_score", scale is None),
+            ("calibration", "no_score", scale is None),
+            ("calibration", "no_outcome", no_outcome),
+            ("calibration", "numeric_outcome", not self.has_labelled_outcome),
+            ("calibration", "score_not_probability", not (scale and scale.is_probability)),
+        ]
+        return {check: reason for check, reason, holds in reversed(obstacles) if holds}
+
+    def _overall(self) -> dict[str, Any]:
+        cells = self.tallies["cells", EVERYONE.name]
+        columns = self._own_measures(EVERYONE)
+        overall = measures_of(columns, 0)
+        overall["median_score"] = self.scale.direction * self.median if self.scale else None
+        judged = self.has_labelled_outcome and "error_rate" not in self.cannot_run
+        refused, selected = accuracy.outcome_coverage(cells) if judged else (None, None)
+        return overall | {
+            "outcome_known_if_refused": refused,
+            "outcome_known_if_selected": selected,
+            "outcomes_are_lopsided": judged and accuracy.is_lopsided(cells),
+        }
+
+    def _decisions(self, attribute: Attribute) -> Floats:
+        return self.tallies["cells", attribute.name].sum(2)[:, :UNKNOWN]
+
+    def _above_median(self, attribute: Attribute) -> Floats:
+        near_median = self.tallies["near_median", attribute.name]
+        return scores.counts_above(near_median, self.median, len(attribute.groups) + 1)
+
+    def _own_measures(self, attribute: Attribute) -> Columns:
+        """Those that need no reference."""
+        cells = self.tallies["cells", attribute.name]
+        people = cells.sum((1, 2))
+        columns: Columns = {"rows": people, "share": people / people.sum()}
+        if self.has_decisions:
+            counts = self._decisions(attribute)
+            columns |= {"selected": counts[:, YES], "selection_rate": rate(counts)}
+        if self.has_labelled_outcome:
+            known = cells.sum(1)[:, :UNKNOWN]
+            columns |= {"with_outcome": known.sum(1), "base_rate": rate(known)}
+        if "error_rate" not in self.cannot_run:
+            columns |= accuracy.confusion_columns(cells)
+        if self.scale:
+            above = self._above_median(attribute)
+            columns |= {
+                "scored": above.sum(1),
+                "above_median": above[:, YES],
+                "scoring_rate": rate(above),
+                "mean_score": scores.mean_score(self.tallies["scores", attribute.name], self.scale),
+                "auc": accuracy.auc_column(self.tallies["histogram", attribute.name]),
+            }
+        if (residuals := self.tallies.get(("residuals", attribute.name))) is not None:
+            if self.has_labelled_outcome:
+                columns["calibration"] = mean(residuals)
+            else:
+                columns |= accuracy.regression_columns(residuals)
+        return columns
+
+    def _assess(self, attribute: Attribute, result: Outcomes) -> None:
+        people = self.tallies["cells", attribute.name].sum((1, 2))
+        counts = self._decisions(attribute) if self.has_decisions else self._above_median(attribute)
+        roster = Roster.draw_up(attribute, people, rate(counts).value, self.profile.reference)
+        columns = self._own_measures(attribute) | selection.unknown_columns(counts, roster)
+        for test in (self._test_selection, self._test_scores, self._test_errors):
+            measures, findings = test(attribute, roster)
+            columns |= measures
+            result.findings.extend(findings)
+        result.findings.extend(
+            not_assessed(check, attribute.name, reason) for check, reason in self.cannot_run.items()
+        )
+        parts = tuple(p.name for p in attribute.parts) if isinstance(attribute, Crossed) else ()
+        reference = roster.groups[roster.reference]
+        result.attributes.append(
+            AttributeSummary(attribute.name, reference, roster.is_named, int(people[-1]), parts)
+        )
+        result.groups.extend(group_records(roster, columns))
+        if parts:
+            return
+        result.strata.extend(self._stratum_rates(attribute))
+        if self.scale:
+            charted = (self.tallies["histogram", attribute.name], roster, self.scale)
+            result.threshold_curves.extend(scores.threshold_curves(*charted))
+            result.calibration_curves.extend(scores.calibration_curves(*charted))
+            result.score_spreads.extend(scores.score_spreads(*charted))
+
+    def _test_selection(
+        self, attribute: Attribute, roster: Roster
+    ) -> tuple[Columns, list[Finding]]:
+        if not self.has_decisions:
+            return {}, []
+        counts = self._decisions(attribute)
+        ratios = Pairs(roster, from_sums(rate_ratio, counts))
+        rule = selection.ratio_rule(self.thresholds["impact_ratio"], counts)
+        columns, findings = selection.selection_columns(counts, ratios), judge_groups(ratios, rule)
+        if (strata := self.tallies.get(("strata", attribute.name))) is not None:
+            adjusted = selection.stratified_pairs(strata, roster)
+            columns |= selection.strata_columns(strata, adjusted)
+            findings += selection.judge_strata(adjusted, ratios, findings, rule)
+        return columns, findings
+
+    def _test_scores(self, attribute: Attribute, roster: Roster) -> tuple[Columns, list[Finding]]:
+        if not self.scale:
+            return {}, []
+        standardised = partial(mean_difference, standardised=True)
+        gaps = Pairs(roster, from_sums(standardised, self.tallies["scores", attribute.name]))
+        rule = Rule("score_gap", None, self.thresholds["score_gap"], "too_few_scores")
+        findings = judge_groups(gaps, rule)
+
+        above = self._above_median(attribute)
+        # The group that scores highest need not be the one that is selected most.
+        people = np.append(roster.people, above[-1].sum())
+        by_score = Roster.draw_up(attribute, people, rate(above).value, self.profile.reference)
+        ratios = Pairs(by_score, from_sums(rate_ratio, above))
+        if not self.has_decisions or "scoring_rate" in self.profile.required_tables:
+            rule = selection.ratio_rule(self.thresholds["impact_ratio"], above, "scoring_rate")
+            findings += judge_groups(ratios, rule)
+        columns: Columns = {
+            "smd": gaps.against_reference(),
+            "scoring_ratio": ratios.against_reference(),
+        }
+        return columns, findings
+
+    def _test_errors(self, attribute: Attribute, roster: Roster) -> tuple[Columns, list[Finding]]:
+        columns: Columns = {}
+        findings = []
+        if "error_rate" not in self.cannot_run:
+            cells = self.tallies["cells", attribute.name]
+            findings += accuracy.judge_error_rates(cells, roster, self.thresholds["error_rate"])
+            if not accuracy.is_one_sided(cells):
+                columns["equalised_odds"] = accuracy.equalised_odds(cells, roster)
+        if "calibration" not in self.cannot_run:
+            gaps = Pairs(
+                roster, from_sums(mean_difference, self.tallies["residuals", attribute.name])
+            )
+            # Doing better than predicted means having been scored too low.
+            limit = self.thresholds["calibration"]
+            rule = Rule(
+                "calibration", None, limit, "too_few_outcomes", adverse=1, at_worst="review"
+            )
+            findings += judge_groups(gaps, rule)
+        return columns, findings
+
+    def _stratum_rates(self, attribute: Attribute) -> list[StratumRate]:
+        strata = self.tallies.get(("strata", attribute.name))
+        if strata is None:
+            return []
+        levels = [(*levels, MISSING) for levels in self.layout.strata.values()]
+        names = [CROSS.join(combination) for combination in product(*levels)]
+        sizes = strata.sum((0, 2))
+        largest = np.argsort(-sizes, kind="stable")[:MOST_STRATA_LISTED]
+        return [
+            StratumRate(attribute.name, group, names[s], int(no + yes), int(yes), yes / (no + yes))
+            for s in sorted(largest[sizes[largest] >= FEWEST_PEOPLE_NAMED])
+            for group, (no, yes) in zip(attribute.groups, strata[:-1, s], strict=True)
+            if no + yes
+        ]
+
+    def _assess_inferred(self, attribute: Inferred, result: Outcomes) -> None:
+        checks: list[Check] = ["error_rate", "score_gap", "calibration"]
+        if self.layout.strata:
+            checks.append("conditional_impact")
+        result.findings.extend(not_assessed(c, attribute.name, "inferred_groups") for c in checks)
+        if not self.has_decisions:
+            result.findings.append(not_assessed("impact_ratio", attribute.name, "no_decisions"))
+            return
+        roster, columns, findings = assess_inferred(
+            attribute, self.tallies, self.profile.reference, self.thresholds["impact_ratio"]
+        )
+        unknown = int(self.tallies["no_memberships", attribute.name].sum())
+        reference = roster.groups[roster.reference]
+        result.attributes.append(
+            AttributeSummary(attribute.name, reference, roster.is_named, unknown, is_inferred=True)
+        )
+        result.groups.extend(group_records(roster, columns))
+        result.findings.extend(findings)

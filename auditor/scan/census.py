@@ -1,0 +1,91 @@
+"""The first look at every row: how many people there are, and whether their roles make sense."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from auditor.arrays import Bools, Floats
+from auditor.errors import InputError
+from auditor.inputs.columns import Partition
+from auditor.scan.layout import Layout
+
+MOST_PEOPLE_IN_A_ROW = 10**10
+PROBABILITY_ROUNDING = 0.03
+# So many groups of one person each are an identifier, not an attribute.
+MOST_LONE_GROUPS = 10
+
+Result = TypeVar("Result")
+
+
+class Mapper(Protocol):
+    """The built-in `map`, or one that runs elsewhere. Results come in the partitions' order."""
+
+    def __call__(
+        self, work: Callable[[Partition], Result], partitions: Sequence[Partition], /
+    ) -> Iterable[Result]: ...
+
+
+@dataclass(frozen=True)
+class Census:
+    read: int
+    audited: int
+    group_sizes: Sequence[Floats]
+    """For each of the layout's single attributes; the last entry is the unknown."""
+    fault: tuple[int, str] | None = None
+    """The first row that cannot be right, and what is wrong with it."""
+
+
+def take_census(
+    layout: Layout, partitions: Sequence[Partition], locate: Callable[[int], str], mapper: Mapper
+) -> Census:
+    parts = []
+    for part in mapper(partial(_count, layout), partitions):
+        if part.fault:
+            raise InputError(f"{locate(part.fault[0])}: {part.fault[1]}")
+        parts.append(part)
+    sizes = [np.sum(each, axis=0) for each in zip(*(p.group_sizes for p in parts), strict=True)]
+    for attribute, people in zip(layout.single_attributes, sizes, strict=True):
+        alone = np.count_nonzero(people[:-1] == 1)
+        if alone > MOST_LONE_GROUPS and alone > people[:-1].sum() / 2:
+            raise InputError(
+                f"protected.{attribute.name}: most people have a value of their own, as with an "
+                "identifier. Name a column of groups, or give `bins` for a number."
+            )
+    return Census(sum(p.read for p in parts), sum(p.audited for p in parts), sizes)
+
+
+def _count(layout: Layout, partition: Partition) -> Census:
+    # A table of features alone still has to give its number of rows.
+    frame = partition.read(layout.role_keys or layout.keys[:1])
+    for is_wrong, message in _faults(layout, frame):
+        if is_wrong.any():
+            return Census(0, 0, [], (partition.first_row + int(is_wrong.argmax()), message))
+    weights = layout.weights(frame)
+    sizes = [
+        np.bincount(attribute.codes(frame), weights, len(attribute.groups) + 1).astype(float)
+        for attribute in layout.single_attributes
+    ]
+    return Census(int(layout.counts(frame).sum()), int(weights.sum()), sizes)
+
+
+def _faults(layout: Layout, frame: pd.DataFrame) -> Iterator[tuple[Bools, str]]:
+    counts = layout.counts(frame)
+    yield (
+        ~((counts >= 0) & (counts <= MOST_PEOPLE_IN_A_ROW) & (counts == np.floor(counts))),
+        f"`data.count` must be a whole number of people from 0 to {MOST_PEOPLE_IN_A_ROW:,}.",
+    )
+    for role in (layout.outcome, layout.score):
+        if role:
+            yield np.isinf(role.values(frame)), f"column {role.column!r} is infinite."
+    for attribute in layout.inferred:
+        chances = attribute.probabilities(frame)
+        adds_up = (chances >= 0).all(1) & (abs(chances.sum(1) - 1) <= PROBABILITY_ROUNDING)
+        yield (
+            ~adds_up & ~np.isnan(chances).all(1),
+            f"the probabilities of {attribute.name!r} must lie from 0 to 1 and add up to 1, or "
+            "all be blank. Give a column for every group.",
+        )

@@ -1,0 +1,89 @@
+"""A seeded sample of people, chosen by row number so that partitioning does not change it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from auditor.arrays import Floats, Ints, generator
+from auditor.inputs.columns import Partition
+from auditor.scan.attributes import Attribute
+from auditor.scan.census import Census, Mapper
+from auditor.scan.layout import Layout
+
+UNIFORM_PEOPLE = 200_000
+TOP_UP_A_GROUP = 2_000
+TOP_UP_IN_ALL = 100_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One row a person, in random order."""
+
+    roles: pd.DataFrame
+    x: Floats
+    everyone: Ints
+    """The rows that are a uniform sample of all people."""
+    members: dict[str, list[Ints]]
+    """For each single attribute and each of its groups, the rows that are a uniform sample."""
+    is_whole_table: bool
+
+
+def draw_sample(
+    layout: Layout,
+    partitions: Sequence[Partition],
+    census: Census,
+    seed: int,
+    mapper: Mapper,
+    size: int = UNIFORM_PEOPLE,
+) -> Sample:
+    """Everyone has a ticket from 0 to 1, and is drawn if it is under one of their groups' rates."""
+    rate = min(1.0, size / census.audited)
+    groups = sum(len(sizes) for sizes in census.group_sizes)
+    top_up = min(TOP_UP_A_GROUP, TOP_UP_IN_ALL / max(groups, 1))
+    group_rates = [
+        (attribute, np.append(np.clip(top_up / np.maximum(sizes[:-1], 1), rate, 1), rate))
+        for attribute, sizes in zip(layout.single_attributes, census.group_sizes, strict=True)
+    ]
+    parts = list(mapper(partial(_draw, layout, rate, group_rates, seed), partitions))
+    frames, matrices, ticket_parts = zip(*parts, strict=True)
+    tickets = np.concatenate(ticket_parts)
+    order = generator(seed, "sample order").permutation(len(tickets))
+    tickets = tickets[order]
+    roles = pd.concat(frames, ignore_index=True).iloc[order].reset_index(drop=True)
+    members = {}
+    for attribute, rates in group_rates:
+        codes = attribute.codes(roles)
+        drawn_for_group = np.where(tickets < rates[codes], codes, -1)
+        members[attribute.name] = [
+            np.flatnonzero(drawn_for_group == code) for code in range(len(attribute.groups))
+        ]
+    x = np.concatenate(matrices)[order]
+    return Sample(roles, x, np.flatnonzero(tickets < rate), members, is_whole_table=rate == 1)
+
+
+def _draw(
+    layout: Layout,
+    rate: float,
+    group_rates: Sequence[tuple[Attribute, Floats]],
+    seed: int,
+    partition: Partition,
+) -> tuple[pd.DataFrame, Floats, Floats]:
+    frame = partition.read(layout.keys)
+    rates = np.full(len(frame), rate)
+    for attribute, rate_of_group in group_rates:
+        rates = np.maximum(rates, rate_of_group[attribute.codes(frame)])
+    stream = np.random.PCG64(seed).advance(partition.first_row)
+    offsets = np.random.Generator(stream).random(len(frame))
+    # The n people of one row hold the evenly spaced tickets (0 + offset) / n, (1 + offset) / n...
+    people = layout.weights(frame)
+    drawn = np.ceil(people * rates - offsets).astype(np.int64)
+    rows = np.repeat(np.arange(len(frame)), drawn)
+    place_in_row = np.arange(len(rows)) - np.repeat(np.cumsum(drawn) - drawn, drawn)
+    chosen = frame.iloc[rows]
+    roles = chosen[list(layout.role_keys)]
+    if layout.count_key:
+        roles = roles.assign(**{layout.count_key: 1.0})
+    return roles, layout.matrix(chosen), (place_in_row + offsets[rows]) / people[rows]
