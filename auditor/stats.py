@@ -41,19 +41,26 @@ def holm(p_values: ArrayLike) -> Floats:
     return np.minimum(adjusted, 1).reshape(p.shape)
 
 
-def auc(positives: ArrayLike, negatives: ArrayLike) -> tuple[float, float]:
-    """AUC and DeLong's standard error, from each class's counts at ascending scores."""
+def placements(counts: Floats) -> Floats:
+    """The share of people below each score, ties as half, from counts along the last axis."""
+    return divide(np.cumsum(counts, -1) - counts / 2, counts.sum(-1, keepdims=True))
+
+
+def aucs(positives: ArrayLike, negatives: ArrayLike) -> tuple[Floats, Floats]:
+    """AUCs and DeLong's standard errors, from counts at ascending scores along the last axis."""
     good, bad = np.asarray(positives, float), np.asarray(negatives, float)
-    n_good, n_bad = good.sum(), bad.sum()
-    if not n_good or not n_bad:
-        return np.nan, np.nan
-    beats = (np.cumsum(bad) - bad / 2) / n_bad
-    beaten_by = 1 - (np.cumsum(good) - good / 2) / n_good
-    area = good @ beats / n_good
-    variance = divide(good @ (beats - area) ** 2, n_good * (n_good - 1)) + divide(
-        bad @ (beaten_by - area) ** 2, n_bad * (n_bad - 1)
-    )
-    return float(area), float(np.sqrt(variance))
+    n_good, n_bad = good.sum(-1), bad.sum(-1)
+    beats, beaten_by = placements(bad), 1 - placements(good)
+    area = divide(np.vecdot(good, beats), n_good)
+    variance = divide(np.vecdot(good, (beats - area[..., None]) ** 2), n_good * (n_good - 1))
+    variance += divide(np.vecdot(bad, (beaten_by - area[..., None]) ** 2), n_bad * (n_bad - 1))
+    return area, np.sqrt(variance)
+
+
+def auc(positives: ArrayLike, negatives: ArrayLike) -> tuple[float, float]:
+    """`aucs` for one score."""
+    area, standard_error = aucs(positives, negatives)
+    return float(area), float(standard_error)
 
 
 def auc_of_scores(positive: ArrayLike, scores: ArrayLike) -> tuple[float, float]:
