@@ -1,1 +1,27 @@
 # Why something was not assessed, by the code that report.json gives as `reason`.
+empty_group: Nobody in the table belongs to this group.
+one_group: The table holds only one group, so there is nothing to compare it with.
+nobody_selected: Nobody was selected in any group, so no ratio exists.
+reference_never_selected: Nobody in the reference group was selected, so no ratio to it exists.
+no_common_strata: The group shares no stratum with its reference in which anyone of the reference was selected.
+no_decisions: There are no decisions; give a decision column or a threshold.
+no_outcome: No outcome is recorded.
+numeric_outcome: The outcome is a number, not a favourable or unfavourable label.
+no_score: There is no score.
+score_not_probability: The score is not a probability.
+no_favourable_outcomes: The group or its reference has nobody with a favourable outcome.
+no_unfavourable_outcomes: The group or its reference has nobody with an unfavourable outcome.
+outcomes_on_one_side: Outcomes are known on only one side of the decision, so true and false positive rates cannot be known.
+lopsided_outcomes: Outcomes are known far more often on one side of the decision, which can hide a difference.
+too_few_scores: The group or its reference has fewer than two scores, or the scores do not vary.
+too_few_outcomes: The group or its reference has fewer than two known outcomes.
+inferred_groups: Groups are given as probabilities, which support selection rates only.
+groups_inseparable: The group probabilities vary too little to tell the groups apart.
+too_many_groups: The intersection has more than 400 groups.
+no_protected: The config names no protected attribute.
+no_model: There is no model to explain; give one, or fit a stand-in.
+no_features: The config names no features.
+one_class: The target has only one class.
+too_little_to_fit: There are too few rows, or too little variation in them, to fit a stand-in.
+poor_stand_in: The stand-in does not reproduce what was recorded well enough to explain it.
+too_few_to_explain: Explanations need 20 people in the group and in one other.
