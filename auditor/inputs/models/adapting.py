@@ -1,0 +1,168 @@
+"""Puts any model behind the one interface, without changing it."""
+
+import sys
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from auditor.errors import InputError
+from auditor.inputs.models.boosters import BOOSTING_LIBRARIES, booster_support
+from auditor.inputs.models.feeding import Column, Feed
+from auditor.inputs.models.functions import FunctionModel
+from auditor.inputs.models.interface import Description, Model, Reading
+from auditor.inputs.models.loading import Saved
+from auditor.inputs.models.pipeline_scorer import PipelineScorer
+from auditor.inputs.models.scored import ScoredModel
+from auditor.inputs.models.scorer import Scorer, library_of
+from auditor.inputs.models.sklearn_scorer import EstimatorScorer, ThresholdScorer
+from auditor.inputs.models.tracing import (
+    Tracer,
+    active_steps,
+    inner_models,
+    input_names,
+    sklearn_name,
+)
+
+__all__ = ["Reading", "adapt"]
+
+_THRESHOLDED = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
+
+
+def adapt(model: object, reading: Reading) -> Model:
+    """`model` is what `load_model` returned, or a live object."""
+    saved_with = None
+    if isinstance(model, Saved):
+        model, saved_with = model.model, model.version
+    where = reading.where
+    _require_a_model(model, where)
+    about = replace(_describe(model), saved_with_version=saved_with)
+    own_names = input_names(model, where)
+    named = own_names is None or all(isinstance(name, str) for name in own_names)
+    names = _settle_names(own_names, reading)
+    support = booster_support(model)
+
+    if support and library_of(model) in BOOSTING_LIBRARIES and (own := support.scorer_for(model)):
+        # A matrix of codes is the quickest input. CatBoost alone needs the labels themselves.
+        columns = [
+            replace(column, name=name, form="code" if column.trained else column.form)
+            for name, column in zip(names, support.columns_of(model, where), strict=True)
+        ]
+        as_frame = any(column.form == "category" for column in columns)
+        return ScoredModel(own, Feed(columns, named=as_frame), reading, about)
+
+    if not (support or hasattr(model, "classes_") or hasattr(model, "get_params")):
+        feed = Feed([Column(name, "either", form="text") for name in names], named=True)
+        return FunctionModel(getattr(model, "predict", model), feed, reading, about)  # type: ignore[arg-type]
+
+    columns = Tracer(names, where).columns(model)
+    return ScoredModel(_scorer(model, columns, where), Feed(columns, named=named), reading, about)
+
+
+def _require_a_model(model: Any, where: str) -> None:
+    if isinstance(model, type) or not (callable(model) or hasattr(model, "predict")):
+        found = f"the class {model.__name__}" if isinstance(model, type) else type(model).__name__
+        raise InputError(
+            f"{where}: found {found}, which cannot predict. Give the fitted model itself, or a "
+            "function that takes a DataFrame."
+        )
+    if library_of(model) in ("sklearn", *BOOSTING_LIBRARIES) and not _is_fitted(model):
+        raise InputError(f"{where}: the {type(model).__name__} has not been fitted.")
+    if sklearn_name(model) and (
+        isinstance(getattr(model, "classes_", None), list) or getattr(model, "n_outputs_", 1) > 1
+    ):
+        raise InputError(
+            f"{where}: the model predicts several targets. Wrap it in a `model.function` that "
+            "returns the one to audit."
+        )
+
+
+def _is_fitted(model: Any) -> bool:
+    if library_of(model) == "catboost":
+        return model.is_fitted()
+    if not hasattr(model, "fit"):
+        return True
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(model)
+    except NotFittedError:
+        return False
+    return True
+
+
+def _settle_names(own: Sequence[Hashable] | None, reading: Reading) -> Sequence[Hashable]:
+    if own is not None and all(isinstance(name, str) for name in own):
+        return own
+    if not reading.features:
+        raise InputError(
+            f"{reading.where}: the model does not name its columns. List them under "
+            "`data.features`, in the order that the model takes them."
+        )
+    if own is not None and len(own) != len(reading.features):
+        raise InputError(
+            f"{reading.where}: the model takes {len(own)} unnamed columns, but `data.features` "
+            f"lists {len(reading.features)}. List exactly its columns, in the order of training."
+        )
+    return reading.features
+
+
+def _unwrapped(model: Any) -> Any:
+    """Without the wrappers that only pass calls on."""
+    while sklearn_name(model).endswith(("SearchCV", "FrozenEstimator")):
+        model = inner_models(model)[0]
+    return model
+
+
+def _scorer(model: Any, columns: list[Column], where: str, steps: Sequence[Any] = ()) -> Scorer:
+    """`steps` are those that the enclosing Pipelines run first."""
+    model = _unwrapped(model)
+    if sklearn_name(model) == "Pipeline":
+        *first, last = active_steps(model)
+        return _scorer(last, columns, where, [*steps, *first])
+    if sklearn_name(model) in _THRESHOLDED and model.response_method != "decision_function":
+        inner = _scorer(inner_models(model)[0], columns, where, steps)
+        if inner.gives == "probabilities":
+            return ThresholdScorer(model, inner)
+    support = booster_support(model) if library_of(model) in BOOSTING_LIBRARIES else None
+    last = (support and support.scorer_for(model)) or EstimatorScorer(model)
+    return PipelineScorer(steps, last, _sources(steps, columns, where))
+
+
+def _sources(steps: Sequence[Any], columns: list[Column], where: str) -> list[int] | None:
+    """The input behind each column that these steps put out; None if any mixes several."""
+    tracer = Tracer([column.name for column in columns], where)
+    wires = tracer.start
+    for step in steps:
+        wires = tracer.through(step, wires)
+    used = [i for i, column in enumerate(columns) if column.used]
+    inputs = {frozenset([i]): position for position, i in enumerate(used)}
+    if not all(wire.sources in inputs for wire in wires):
+        return None
+    return [inputs[wire.sources] for wire in wires]
+
+
+def _describe(model: Any) -> Description:
+    last = model
+    while inner := active_steps(last)[-1:] if hasattr(last, "steps") else inner_models(last):
+        last = inner[0]
+    library = next((x for x in (library_of(last), library_of(model)) if x in _KNOWN), None)
+    if library is None:
+        return Description(_kind(model), "Python", "score", 1)
+    version = sys.modules[library].__version__
+    return Description(_kind(model), _KNOWN[library], "score", 1, library_version=version)
+
+
+_KNOWN = {
+    "sklearn": "scikit-learn",
+    "xgboost": "XGBoost",
+    "lightgbm": "LightGBM",
+    "catboost": "CatBoost",
+}
+
+
+def _kind(model: Any) -> str:
+    name = getattr(model, "__name__", type(model).__name__)
+    parts = active_steps(model) if hasattr(model, "steps") else inner_models(model)
+    kinds = [_kind(part) for part in parts]
+    return f"{name}({', '.join(dict.fromkeys(kinds))})" if kinds else name

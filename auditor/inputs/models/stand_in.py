@@ -1,0 +1,120 @@
+"""A gradient-boosted model fitted to recorded scores, decisions or outcomes, to explain them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from auditor.arrays import Floats, Ints, generator
+from auditor.inputs.features import Feature
+from auditor.inputs.models.feeding import Column, Feed
+from auditor.inputs.models.interface import Description, Model, Reading
+from auditor.inputs.models.pipeline_scorer import PipelineScorer
+from auditor.inputs.models.scored import ScoredModel
+from auditor.inputs.models.sklearn_scorer import EstimatorScorer
+
+MOST_TRAINING_ROWS = 50_000
+_FOLDS = 5
+# A level's mean is drawn towards everyone's as if by this many more rows.
+_PRIOR_ROWS = 5
+# With fewer rows than this to a level, a row's own target would show through its level's mean.
+_ROWS_TO_HIDE_AMONG = 20
+
+
+def fit_stand_in(
+    features: Sequence[Feature],
+    x: Floats,
+    target: Floats,
+    *,
+    numeric: bool,
+    direction: int,
+    seed: int,
+    threshold: float | None = None,
+    weights: Floats | None = None,
+) -> Model:
+    """`target` is a number that is better in `direction`, or else 1 for favourable and 0 for not.
+
+    `threshold` turns a numeric stand-in's scores into decisions; `weights` are people per row.
+    """
+    import sklearn
+    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+    random = generator(seed, "stand-in")
+    rows = random.permutation(len(x))[:MOST_TRAINING_ROWS]
+    x, target = x[rows], np.asarray(target, np.float64)[rows]
+    weights = np.ones(len(rows)) if weights is None else weights[rows] / weights[rows].mean()
+    classifies = not numeric and np.ptp(target) > 0
+
+    encoder = _LevelMeans(features)
+    encoded = encoder.fit_transform(x, target, weights)
+    learner = (HistGradientBoostingClassifier if classifies else HistGradientBoostingRegressor)(
+        learning_rate=0.2,
+        max_iter=100,
+        max_leaf_nodes=int(np.clip(len(x) // 50, 4, 24)),
+        min_samples_leaf=int(np.clip(len(x) // 100, 3, 20)),
+        l2_regularization=1.0,
+        early_stopping=False,
+        random_state=int(random.integers(2**31)),
+    )
+    learner.fit(encoded, target, sample_weight=None if np.ptp(weights) == 0 else weights)
+
+    columns = [
+        Column(feature.name, "number")
+        if feature.levels is None
+        else Column(feature.name, "label", feature.levels, "code")
+        for feature in features
+    ]
+    if not numeric:
+        direction, threshold = 1, None if classifies else 0.5
+    reading = Reading(("1",), "higher" if direction > 0 else "lower", threshold, (), "the stand-in")
+    about = Description(
+        type(learner).__name__, "scikit-learn", "score", 1, library_version=sklearn.__version__
+    )
+    scorer = PipelineScorer([encoder], EstimatorScorer(learner), range(len(features)))
+    return ScoredModel(scorer, Feed(columns, named=False), reading, about)
+
+
+class _LevelMeans:
+    """Puts the target's mean in place of each label.
+
+    The trees then see only numbers: any count of levels will do, and TreeSHAP is right, which
+    it is not with the learner's native categories.
+    """
+
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self._sizes = {i: len(f.levels) for i, f in enumerate(features) if f.levels is not None}
+        self._means: dict[int, Floats] = {}
+
+    def fit_transform(self, x: Floats, target: Floats, weights: Floats) -> Floats:
+        encoded = x.copy()
+        folds = np.arange(len(x)) % _FOLDS
+        for i, size in self._sizes.items():
+            codes = _codes(x[:, i], size)
+            means = _means(codes, size, target, weights)
+            # Levels with equal means must stay apart: they may differ beside another feature.
+            self._means[i] = means + np.arange(size + 1) * 1e-9 * np.ptp(target)
+            encoded[:, i] = self._means[i][codes]
+            rare = np.bincount(codes)[codes] < _ROWS_TO_HIDE_AMONG
+            for fold in range(_FOLDS if size > _ROWS_TO_HIDE_AMONG else 0):
+                others = _means(codes, size, target, weights * (folds != fold))
+                held_out = rare & (folds == fold)
+                encoded[held_out, i] = others[codes[held_out]]
+        # The learner cannot bin a column that has no values.
+        encoded[:, np.isnan(encoded).all(axis=0)] = 0
+        return encoded
+
+    def transform(self, x: Any) -> Floats:
+        encoded = np.array(x, np.float64) if self._means else x
+        for i, means in self._means.items():
+            encoded[:, i] = means[_codes(x[:, i], self._sizes[i])]
+        return encoded
+
+
+def _codes(column: Floats, size: int) -> Ints:
+    """Missing is one more level, after the others."""
+    return np.nan_to_num(column, nan=size).astype(np.int64)
+
+
+def _means(codes: Ints, size: int, target: Floats, weights: Floats) -> Floats:
+    totals = np.bincount(codes, weights * target, size + 1) + _PRIOR_ROWS * target.mean()
+    return totals / (np.bincount(codes, weights, size + 1) + _PRIOR_ROWS)

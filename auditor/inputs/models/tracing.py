@@ -1,0 +1,249 @@
+"""Follows each column through a fitted scikit-learn model, by its structure and never by name.
+
+This tells which columns are used, which are labels and with what levels, and which column each
+output of a Pipeline's preparation comes from.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from auditor.inputs.models.boosters import booster_support
+from auditor.inputs.models.feeding import Column
+from auditor.inputs.models.scorer import library_of
+from auditor.labels import as_label
+
+_ONE_TO_ONE = {
+    "Binarizer",
+    "MaxAbsScaler",
+    "MinMaxScaler",
+    "PowerTransformer",
+    "QuantileTransformer",
+    "RobustScaler",
+    "StandardScaler",
+}
+_ENCODERS = {"OneHotEncoder", "OrdinalEncoder", "TargetEncoder"}
+# Where wrappers keep the fitted model that they hand their input to, unchanged.
+_INNER = ("best_estimator_", "estimator_", "regressor_", "estimators_", "estimator")
+_WRAPPERS = {
+    "FixedThresholdClassifier",
+    "FrozenEstimator",
+    "GridSearchCV",
+    "HalvingGridSearchCV",
+    "HalvingRandomSearchCV",
+    "OneVsRestClassifier",
+    "RandomizedSearchCV",
+    "StackingClassifier",
+    "StackingRegressor",
+    "TransformedTargetRegressor",
+    "TunedThresholdClassifierCV",
+    "VotingClassifier",
+    "VotingRegressor",
+}
+
+
+@dataclass(frozen=True)
+class Wire:
+    """A column at some stage of the model."""
+
+    sources: frozenset[int]
+    """The table's columns that it may depend on."""
+    original: int | None = None
+    """The table's column whose very values it still holds."""
+    namesake: int | None = None
+    """The table's column whose name it bears, past a step that we cannot see into."""
+
+
+def sklearn_name(step: object) -> str:
+    """The name of one of scikit-learn's own classes, whose behaviour is known; else nothing."""
+    return type(step).__name__ if library_of(step) == "sklearn" else ""
+
+
+def inner_models(model: Any) -> list[Any]:
+    if sklearn_name(model) == "CalibratedClassifierCV":
+        return [fold.estimator for fold in model.calibrated_classifiers_]
+    if sklearn_name(model) not in _WRAPPERS:
+        return []
+    inner = next(vars(model)[name] for name in _INNER if name in vars(model))
+    return inner if isinstance(inner, list) else [inner]
+
+
+def active_steps(pipeline: Any) -> list[Any]:
+    """Without the placeholders, and the samplers that only act in training."""
+    *steps, last = (step for _, step in pipeline.steps)
+    return [*(step for step in steps if hasattr(step, "transform")), last]
+
+
+def input_names(model: Any, where: str) -> Sequence[Hashable] | None:
+    """Positions where it was fitted without names, and None where it does not tell at all."""
+    if hasattr(model, "steps"):
+        return input_names(active_steps(model)[0], where)
+    if inner := inner_models(model):
+        return input_names(inner[0], where)
+    if support := booster_support(model):
+        return [column.name for column in support.columns_of(model, where)]
+    if hasattr(model, "feature_names_in_"):
+        return list(model.feature_names_in_)
+    return range(model.n_features_in_) if hasattr(model, "n_features_in_") else None
+
+
+class Tracer:
+    def __init__(self, names: Sequence[Hashable], where: str) -> None:
+        self.start = [Wire(frozenset([i]), i) for i in range(len(names))]
+        self._columns = [Column(name, "either", used=False) for name in names]
+        self._positions = {name: i for i, name in enumerate(names) if isinstance(name, str)}
+        self._markers: dict[int, Any] = {}
+        self._where = where
+
+    def columns(self, model: Any) -> list[Column]:
+        self._use(self.through(model, self.start))
+        columns = list(self._columns)
+        for i, marker in self._markers.items():
+            trained = columns[i].trained
+            if marker is None or marker is pd.NA:
+                columns[i] = replace(columns[i], missing=marker)
+            elif trained and not pd.isna(marker):
+                columns[i] = replace(columns[i], trained=(*trained, marker), missing=marker)
+        return columns
+
+    def through(self, step: Any, wires: list[Wire]) -> list[Wire]:
+        """What comes out of a step. A single wire stands for any number that share its sources."""
+        if step is None or isinstance(step, str):
+            return [] if step == "drop" else wires
+        if hasattr(step, "steps"):
+            for part in active_steps(step):
+                wires = self.through(part, wires)
+            return wires
+        if inner := inner_models(step):
+            return _mixed([wire for model in inner for wire in self.through(model, wires)])
+        name = sklearn_name(step)
+        if name == "FunctionTransformer" and step.func is None:
+            return wires
+        wires = self._widen(step, wires)
+        if name == "ColumnTransformer":
+            return self._through_columns(step, wires)
+        if name == "FeatureUnion":
+            parts = [self.through(part, wires) for _, part in step.transformer_list]
+            return [wire for part in parts for wire in part]
+        if name == "SimpleImputer":
+            return self._through_imputer(step, wires)
+        if name in _ENCODERS:
+            for wire, levels in zip(wires, step.categories_, strict=True):
+                self._label(wire, levels)
+            return _repeated(wires, _encoded_widths(step))
+        if support := booster_support(step):
+            for wire, column in zip(wires, support.columns_of(step, self._where), strict=True):
+                self._settle(wire, replace(column, refuses_unseen=False))
+            return _mixed(wires)
+        if getattr(step, "is_categorical_", None) is not None and name:
+            return _mixed(self.through(step._preprocessor, wires) + self._numbers(wires, step))
+        if not name or name.endswith("Vectorizer"):
+            return self._through_unknown(wires)
+        if name == "FunctionTransformer" and not isinstance(step.func, np.ufunc):
+            return self._through_unknown(wires)
+        if hasattr(getattr(step, "estimator", None), "steps"):
+            return self._through_unknown(wires)
+        for wire in wires:
+            self._settle(wire, Column(None, "number"))
+        return _through_numeric(step, wires)
+
+    def _numbers(self, wires: list[Wire], step: Any) -> list[Wire]:
+        for wire, is_label in zip(wires, step.is_categorical_, strict=True):
+            if not is_label:
+                self._settle(wire, Column(None, "number"))
+        return wires
+
+    def _widen(self, step: Any, wires: list[Wire]) -> list[Wire]:
+        """After a step of unknown shape, the next one tells how many columns there were."""
+        names = input_names(step, self._where)
+        if names is None or (len(names) == len(wires) and all(w.namesake != -1 for w in wires)):
+            return wires
+        sources = _mixed(wires)[0].sources
+        return [Wire(sources, namesake=self._positions.get(name)) for name in names]  # type: ignore[arg-type]
+
+    def _through_unknown(self, wires: list[Wire]) -> list[Wire]:
+        self._use(wires)
+        return _mixed(wires)
+
+    def _through_columns(self, step: Any, wires: list[Wire]) -> list[Wire]:
+        outputs = []
+        for name, part, _ in step.transformers_:
+            if chosen := [wires[i] for i in step._transformer_to_input_indices[name]]:
+                found = self.through(part, chosen)
+                span = step.output_indices_[name]
+                width = span.stop - span.start
+                if len(found) != width or any(wire.namesake == -1 for wire in found):
+                    found = [Wire(_mixed(found)[0].sources)] * width
+                outputs += found
+        return outputs
+
+    def _through_imputer(self, step: Any, wires: list[Wire]) -> list[Wire]:
+        for wire in wires:
+            if wire.original is not None:
+                self._markers.setdefault(wire.original, step.missing_values)
+            if step.strategy in ("mean", "median"):
+                self._settle(wire, Column(None, "number"))
+        empty = pd.isna(step.statistics_) & (not step.keep_empty_features)
+        kept = [wire for wire, dropped in zip(wires, empty, strict=True) if not dropped]
+        flagged = step.indicator_.features_ if step.add_indicator else ()
+        return kept + [Wire(wires[i].sources) for i in flagged]
+
+    def _label(self, wire: Wire, levels: Any) -> None:
+        values = [x.item() if isinstance(x, np.generic) else x for x in levels]
+        trained = tuple(value for value in values if not pd.isna(value))
+        # A missing value that was turned into text before training still is one.
+        gaps = [x for x in values if pd.isna(x)] or [x for x in trained if x in ("", "nan")]
+        self._settle(wire, Column(None, "label", trained, missing=gaps[-1] if gaps else np.nan))
+        codes = all(isinstance(x, str) and x.isdigit() for x in trained if x not in gaps)
+        if wire.namesake is not None and wire.namesake >= 0 and codes:
+            # Read as numbers, these would reach the encoder as `1.0` and match nothing.
+            self._settle(Wire(wire.sources, wire.namesake), Column(None, "label"))
+
+    def _settle(self, wire: Wire, need: Column) -> None:
+        """Record what a step needs of the table's column, if that reaches it unchanged."""
+        if wire.original is None:
+            return
+        known = self._columns[wire.original]
+        if known.kind == "either" or need.kind == "number":
+            known = replace(need, name=known.name, used=known.used, trained=known.trained)
+        if need.trained is not None:
+            levels = {as_label(x): x for x in (*(known.trained or ()), *need.trained)}
+            known = replace(known, trained=tuple(levels.values()))
+        if need.form == "category":
+            known = replace(known, form="category")
+        self._columns[wire.original] = known
+
+    def _use(self, wires: list[Wire]) -> None:
+        for i in _mixed(wires)[0].sources:
+            self._columns[i] = replace(self._columns[i], used=True)
+
+
+def _mixed(wires: list[Wire]) -> list[Wire]:
+    return [Wire(frozenset().union(*{wire.sources for wire in wires}), namesake=-1)]
+
+
+def _repeated(wires: list[Wire], widths: Sequence[int]) -> list[Wire]:
+    return [w for wire, n in zip(wires, widths, strict=True) for w in [Wire(wire.sources)] * n]
+
+
+def _encoded_widths(encoder: Any) -> list[int]:
+    if sklearn_name(encoder) == "OneHotEncoder":
+        return encoder._n_features_outs
+    by_class = getattr(encoder, "target_type_", None) == "multiclass"
+    return [len(encoder.classes_) if by_class else 1] * encoder.n_features_in_
+
+
+def _through_numeric(step: Any, wires: list[Wire]) -> list[Wire]:
+    name = sklearn_name(step)
+    if name in _ONE_TO_ONE or name == "FunctionTransformer":
+        return [Wire(wire.sources, namesake=-1 if wire.namesake == -1 else None) for wire in wires]
+    if name == "KBinsDiscretizer":
+        return _repeated(wires, [1] * len(wires) if step.encode == "ordinal" else step.n_bins_)
+    if name == "SplineTransformer":
+        return _repeated(wires, [step.n_features_out_ // len(wires)] * len(wires))
+    if hasattr(step, "get_support"):
+        return [Wire(wires[i].sources) for i in step.get_support(indices=True)]
+    return _mixed(wires)

@@ -1,0 +1,114 @@
+"""XGBoost boosters and their scikit-learn wrappers."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import xgboost
+from scipy.special import softmax
+
+from auditor.errors import InputError
+from auditor.inputs.models.feeding import Column
+from auditor.inputs.models.scorer import Contributions, Scorer, by_class, tree_shap_is_quick
+
+_PROBABILITIES = ("binary:logistic", "multi:softprob", "multi:softmax")
+# These put a link between the trees' sum and the number that they predict.
+_LINKED = ("reg:logistic", "reg:gamma", "reg:tweedie", "count:", "survival:", "binary:hinge")
+
+
+def _booster_of(model: Any) -> Any:
+    return model.get_booster() if isinstance(model, xgboost.XGBModel) else model
+
+
+def scorer_for(model: Any) -> Scorer | None:
+    scorer = XGBoostScorer(model)
+    return None if hasattr(model, "classes_") and not scorer.classes else scorer
+
+
+class XGBoostScorer(Scorer):
+    def __init__(self, model: Any) -> None:
+        self._booster = _booster_of(model)
+        learner = json.loads(self._booster.save_config())["learner"]
+        self._objective = learner["objective"]["name"]
+        self._linear = learner["gradient_booster"]["name"] == "gblinear"
+        self._outputs = max(1, int(learner["learner_model_param"]["num_class"]))
+        self._missing = getattr(model, "missing", np.nan)
+        # A Booster ignores where early stopping ended; its wrapper does not.
+        best = None if self._linear else self._booster.attr("best_iteration")
+        self._trees = (0, 0 if best is None else int(best) + 1)
+        self.gives = "number"
+        if self._objective in _PROBABILITIES and not isinstance(model, xgboost.XGBRegressor):
+            self._classifies(range(max(2, self._outputs)))
+
+    def scores(self, x: Any) -> Any:
+        margins = self._objective == "multi:softmax"
+        if self._linear:
+            found = self._from_matrix(x, output_margin=margins)
+        else:
+            found = self._booster.inplace_predict(
+                x,
+                iteration_range=self._trees,
+                predict_type="margin" if margins else "value",
+                missing=self._missing,
+                validate_features=False,
+            )
+        if self.gives == "number":
+            return found
+        if found.ndim == 2 and self._outputs == 1:
+            return found[:, :0]  # Several labels at once: its columns are not classes.
+        return softmax(found, axis=1) if margins else by_class(found)
+
+    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
+        if self._linear or self._outputs > 2 or self._objective.startswith(_LINKED):
+            return None
+        used = self._booster[: self._trees[1]] if self._trees[1] else self._booster
+        if not tree_shap_is_quick((tree.count("leaf=") for tree in used.get_dump()), features):
+            return None
+        table = self._from_matrix(x, pred_contribs=True)
+        return Contributions.of_booster(table, self._outputs, classifies=bool(self.classes))
+
+    def _from_matrix(self, x: Any, **options: bool) -> Any:
+        types = self._booster.feature_types if isinstance(x, np.ndarray) else None
+        matrix = xgboost.DMatrix(
+            x, missing=self._missing, feature_types=types, enable_categorical=True
+        )
+        return self._booster.predict(
+            matrix, iteration_range=self._trees, validate_features=False, **options
+        )
+
+
+def columns_of(model: Any, where: str) -> list[Column]:
+    """Named by position where the model has no names."""
+    booster = _booster_of(model)
+    names = booster.feature_names or range(booster.num_features())
+    types = booster.feature_types or ()
+    columns = [Column(name, "number") for name in names]
+    if "c" not in types:
+        return columns
+    trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    stored = trees.get("gbtree", trees)["model"].get("cats", {}).get("enc")
+    for i in (i for i, kind in enumerate(types) if kind == "c"):
+        if stored:
+            columns[i] = _label_column(names[i], stored[i], where)
+        elif booster.feature_names:
+            raise InputError(
+                f"{where}: the model does not record the categories of {names[i]!r}, only their "
+                "codes. Train it on a DataFrame with XGBoost 3.1 or later, or wrap it in a "
+                "`model.function` that restores the categories."
+            )
+    return columns
+
+
+def _label_column(name: str, stored: dict[str, Any], where: str) -> Column:
+    if "offsets" not in stored:
+        return Column(name, "label", tuple(stored["values"]), "category", refuses_unseen=True)
+    spans = list(pairwise(stored["offsets"]))
+    data = bytes(value % 256 for value in stored["values"])
+    text = data.decode(errors="ignore")
+    levels = tuple(text[start:end] for start, end in spans)
+    if data.isascii():
+        return Column(name, "label", levels, "category", refuses_unseen=True)
+    raise InputError(f"{where}: non-ASCII categories")
