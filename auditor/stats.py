@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from auditor.arrays import Floats
 from auditor.findings import Interval
@@ -26,6 +26,18 @@ def normal_p(difference: ArrayLike, standard_error: ArrayLike) -> Floats:
     size = np.abs(np.asarray(difference, float))
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(size == 0, 1.0, 2 * ndtr(-size / np.asarray(standard_error, float)))
+
+
+def student_interval(value: float, standard_error: float, freedom: float) -> Interval:
+    reach = stdtrit(freedom, 1 - ALPHA / 2) * standard_error
+    return float(value - reach), float(value + reach)
+
+
+def student_p(difference: ArrayLike, standard_error: ArrayLike, freedom: ArrayLike) -> Floats:
+    """As `normal_p`, for a standard error that is itself estimated from few values."""
+    size = np.abs(np.asarray(difference, float))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(size == 0, 1.0, 2 * stdtr(freedom, -size / np.asarray(standard_error)))
 
 
 def holm(p_values: ArrayLike) -> Floats:
