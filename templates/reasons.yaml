@@ -25,3 +25,9 @@ one_class: The target has only one class.
 too_little_to_fit: There are too few rows, or too little variation in them, to fit a stand-in.
 poor_stand_in: The stand-in does not reproduce what was recorded well enough to explain it.
 too_few_to_explain: Explanations need 20 people in the group and in one other.
+no_other_features: There is no feature other than the protected attribute itself.
+no_values_to_compare: The feature does not have two values that enough people share.
+too_few_rows: There are fewer than 20 rows to average over.
+budget_too_small: The budget of model calls is too small for this; raise model.budget.
+constant_output: The model gives everyone the same output.
+no_real_model: The stand-in imitates outcomes, not a model, so it cannot tell what a real model uses.

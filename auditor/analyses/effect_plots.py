@@ -1,0 +1,123 @@
+"""What the charts of an effect need beyond its curves. Nothing here lines up into a row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.analyses.coding import label_of
+from auditor.analyses.grid import grid_of, rounded_to
+from auditor.analyses.ice import curves
+from auditor.analyses.study import FEWEST_TO_EXPLAIN, Comparison, Group, ModelStudy
+from auditor.arrays import Bools, Floats, Ints, generator
+from auditor.findings import WORST_FIRST
+from auditor.inputs.features import Feature
+from auditor.labels import CROSS, OTHER
+
+ICE_CURVES = 30
+SCATTER_POINTS = 200
+SCATTER_LEVELS = 12
+MOST_GROUPS = 8
+ROWS_A_GROUP = 40
+
+
+@dataclass(frozen=True)
+class GroupCurve:
+    """The PDP over one group's rows. Its level includes all that differs between the groups."""
+
+    attribute: str
+    group: str
+    average: Floats
+    standard_error: Floats
+    rows: int
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """A feature against its closest partner, for a few rows that are drawn for this chart alone."""
+
+    partner: str
+    x: list[float] | list[str]
+    y: list[float] | list[str]
+    """The feature and the partner: rounded numbers, or levels with the rarer ones as (other)."""
+    unrealistic: list[list[int]]
+    """For each grid value, the positions of the points that could not have it."""
+
+
+@dataclass(frozen=True)
+class EffectPlot:
+    feature: str
+    ice: Floats
+    """A few rounded curves by grid values. Less its first value, a curve is centred."""
+    by_group: list[GroupCurve]
+    scatter: Scatter | None
+    """Only where the PDP is warned of."""
+
+
+def some_curves(study: ModelStudy, column: int, ice: Floats) -> Floats:
+    random = generator(study.seed, "ice", study.features[column].name)
+    return rounded_to(ice[random.permutation(len(ice))[:ICE_CURVES]], float(ice.std()) / 20)
+
+
+def group_curves(
+    study: ModelStudy, column: int, grid: Floats, rows: Ints, ice: Floats, calls: int
+) -> list[GroupCurve]:
+    """From the curves that `rows` already have, with more for small groups while `calls` last."""
+    found = []
+    scores = study.prediction.score
+    for comparison in study.comparisons:
+        for group in _drawn(comparison):
+            own = np.isin(rows, group.rows, kind="table")
+            wanted = max(0, ROWS_A_GROUP - int(own.sum()))
+            spare = group.rows[: 2 * ROWS_A_GROUP]
+            more = spare[~np.isin(spare, rows, kind="table")][: min(wanted, calls // len(grid))]
+            if own.sum() + len(more) < FEWEST_TO_EXPLAIN:
+                continue
+            changes = ice[own] - scores[rows[own], None]
+            if len(more):
+                calls -= len(more) * len(grid)
+                extra = curves(study.predictor, study.x[more], [column], grid[:, None])
+                changes = np.vstack([changes, extra - scores[more, None]])
+            # Every member's own score is known, so only the change from it has to be sampled.
+            level = scores[group.rows]
+            average = level.mean() + changes.mean(0)
+            if study.predictor.description.units == "probability":
+                average = average.clip(0, 1)
+            variance = changes.var(0, ddof=1) / len(changes) + level.var(ddof=1) / len(level)
+            found.append(
+                GroupCurve(group.attribute, group.name, average, np.sqrt(variance), len(changes))
+            )
+    return found
+
+
+def _drawn(comparison: Comparison) -> Sequence[Group]:
+    """The reference, then the worst off, then the largest. Intersections would crowd a chart."""
+    if CROSS in comparison.attribute:
+        return []
+    others = sorted(comparison.others, key=lambda g: (WORST_FIRST.index(g.status), -g.people))
+    return [comparison.reference, *others][:MOST_GROUPS]
+
+
+def scatter(study: ModelStudy, columns: tuple[int, int], x: Floats, unrealistic: Bools) -> Scatter:
+    """`unrealistic` has a row for each row of `x`."""
+    feature, partner = (study.features[column] for column in columns)
+    axes = [_blurred(study.features[column], x[:, column]) for column in columns]
+    drawable = np.flatnonzero(axes[0][1] & axes[1][1])
+    rows = generator(study.seed, "scatter", feature.name).permutation(drawable)[:SCATTER_POINTS]
+    marked = [np.flatnonzero(at_value).tolist() for at_value in unrealistic[rows].T]
+    return Scatter(partner.name, axes[0][0][rows].tolist(), axes[1][0][rows].tolist(), marked)
+
+
+def _blurred(feature: Feature, values: Floats) -> tuple[Floats, Bools]:
+    """The values as a chart may show them, and which can be shown. Extremes single people out."""
+    if feature.levels is not None:
+        labels = np.full(len(values), OTHER, object)
+        for level in grid_of(feature, values, SCATTER_LEVELS):
+            labels[values == level] = label_of(feature, level)
+        return labels, ~np.isnan(values)
+    ordered = np.sort(values[np.isfinite(values)])
+    if not len(ordered):
+        return values, np.zeros(len(values), bool)
+    beyond = min(max(2, len(ordered) // 200), len(ordered) // 2)
+    low, high = ordered[beyond], ordered[-1 - beyond]
+    return rounded_to(values, (high - low) / 15), (values >= low) & (values <= high)
