@@ -1,0 +1,42 @@
+"""Choosing the rows that a model is asked about."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from auditor.arrays import Floats, Ints
+
+BACKGROUND_ROWS = 256
+
+
+def spread_over(scores: Floats, size: int, rng: np.random.Generator) -> Ints:
+    """`size` positions in random order, evenly spaced from the lowest score to the highest.
+
+    Each position is equally likely, and none comes twice more often than another.
+    """
+    places = (rng.random() + np.arange(size)) * len(scores) / size
+    return rng.permutation(np.argsort(scores, kind="stable")[places.astype(np.int64)])
+
+
+def draw_background(x: Floats, scores: Floats, rng: np.random.Generator) -> Floats:
+    """The rows that SHAP values are measured from; their mean score is close to everyone's."""
+    return x[spread_over(scores, min(len(x), BACKGROUND_ROWS), rng)]
+
+
+def rows_in(lists: Sequence[Ints]) -> Ints:
+    """Every row that is in any list, ascending."""
+    return np.flatnonzero(np.bincount(np.concatenate(lists)))
+
+
+def leading_rows(wanted: Sequence[tuple[Ints, int]], fewest: int, most: int) -> list[Ints] | None:
+    """The first so many rows of each list, and any that follow and are taken for another anyway.
+
+    All numbers shrink alike, down to `fewest`, until there are at most `most` different rows.
+    None if that cannot be done.
+    """
+    for scale in 0.8 ** np.arange(30):
+        taken = rows_in([rows[: max(fewest, int(size * scale))] for rows, size in wanted])
+        if len(taken) <= most:
+            lists = (rows[: len(taken)] for rows, _ in wanted)
+            return [rows[np.logical_and.accumulate(np.isin(rows, taken))] for rows in lists]
+    return None

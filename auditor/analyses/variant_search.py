@@ -1,0 +1,165 @@
+"""Which changes to a model are tried, on which rows, and which of them looks best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.analyses.draws import leading_rows
+from auditor.analyses.gaps import Gap
+from auditor.analyses.study import FEWEST_TO_EXPLAIN, Group, ModelStudy
+from auditor.analyses.variants import CURRENT, Part, Variant, key, yes_or_no_outcome
+from auditor.arrays import generator
+
+BUDGET_SHARE = 0.10
+MOST_FEATURES = 5
+ROWS_TO_CHOOSE = 3_000
+ROWS_TO_REPORT = 6_000
+THRESHOLDS_EACH_WAY = 5
+# What one more neutralised feature has to add to the impact ratio to be worth it.
+WORTH_A_FEATURE = 0.02
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What counts as a small cost and as a real gain. These are conventions."""
+
+    selection_rate: float = 0.05
+    """How far another threshold may move the overall rate."""
+    accuracy: float = 0.02
+    auc: float = 0.02
+    agreement: float = 0.85
+    """The least agreement with the current model, where there is no outcome to judge by."""
+    improvement: float = 0.05
+    """The least rise in the impact ratio that is recommended."""
+    harm: float = 0.02
+    """The least fall in another group's impact ratio that is listed."""
+
+
+LIMITS = Limits()
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    group: Group
+    reference: Group
+
+    @property
+    def names(self) -> tuple[str, str, str]:
+        return self.group.attribute, self.group.name, self.reference.name
+
+    def can_be_tried_on(self, part: Part) -> bool:
+        return min(part.size(self.group), part.size(self.reference)) >= FEWEST_TO_EXPLAIN
+
+    def parity(self, part: Part, variant: Variant) -> float:
+        """The lower rate over the higher, so that overshooting does not count as a gain."""
+        rates = [part.selected(variant, side).mean() for side in (self.group, self.reference)]
+        return float(min(rates) / max(rates)) if max(rates) else 0.0
+
+
+def shortlist(study: ModelStudy, gaps: Sequence[Gap], targets: Sequence[Target]) -> list[int]:
+    """The columns that hold some flagged group back the most, beyond doubt or as its worst."""
+    by_group = {(gap.attribute, gap.group): gap for gap in gaps}
+    against = np.zeros(len(study.features))
+    for target in targets:
+        credit, reach = np.zeros((2, len(study.features)))
+        for side, sign in ((target.group, -1), (target.reference, 1)):
+            if (gap := by_group.get(key(side))) and gap.by_feature:
+                credit += [sign * gap.by_feature[feature.name] for feature in study.features]
+                widths = [np.ptp(gap.intervals[feature.name]) for feature in study.features]
+                reach = np.hypot(reach, np.array(widths) / 2)
+        against += np.where((credit > reach) | (credit == credit.max()), credit.clip(0), 0)
+    return [int(j) for j in np.argsort(-against, kind="stable")[:MOST_FEATURES] if against[j]]
+
+
+def split(study: ModelStudy, features: int) -> tuple[Part, Part] | None:
+    """Rows to choose on and other rows to report on; None if the budget is too small."""
+    to_choose = generator(study.seed, "alternatives").permutation(len(study.x)) % 2 == 0
+    groups = [group for comparison in study.comparisons for group in comparison.groups]
+    outcome = yes_or_no_outcome(study)
+    # Choosing scores each feature, then each with the best so far; reporting, only the steps taken.
+    passes = features * (features + 1) // 2, 2 * features - 1
+    parts = []
+    for half, size, times in zip(
+        (to_choose, ~to_choose), (ROWS_TO_CHOOSE, ROWS_TO_REPORT), passes, strict=True
+    ):
+        each = min(size // 3, 4 * size // len(groups))
+        wanted = [(study.everyone, size), *((group.rows, each) for group in groups)]
+        allowed = int(BUDGET_SHARE * study.budget / 2 / max(times, 1))
+        chosen = leading_rows([(r[half[r]], n) for r, n in wanted], FEWEST_TO_EXPLAIN, allowed)
+        if chosen is None:
+            return None
+        members = dict(zip(map(key, groups), chosen[1:], strict=True))
+        parts.append(Part(study, chosen[0], members, outcome))
+    parts[0].has_outcomes = parts[1].has_outcomes = all(part.has_outcomes for part in parts)
+    return parts[0], parts[1]
+
+
+def costs_little(part: Part, variant: Variant) -> bool:
+    now, then = part.trial(CURRENT), part.trial(variant)
+    if now.auc is None or then.auc is None:
+        return then.agreement >= LIMITS.agreement
+    lost_accuracy = (now.accuracy or 0) - (then.accuracy or 0)
+    return now.auc - then.auc <= LIMITS.auc and lost_accuracy <= LIMITS.accuracy
+
+
+def variants_to_report(
+    study: ModelStudy,
+    choosing: Part,
+    reporting: Part,
+    targets: Sequence[Target],
+    columns: Sequence[int],
+) -> list[Variant]:
+    """The current model, the best threshold, each feature alone, and the greedy combinations."""
+
+    def parity(variant: Variant) -> float:
+        return float(np.mean([target.parity(choosing, variant) for target in targets]))
+
+    def cheap_first(variant: Variant) -> tuple[bool, float]:
+        gains = parity(variant) > parity(CURRENT)
+        return gains and costs_little(choosing, variant), parity(variant)
+
+    thresholds = [
+        variant
+        for variant in _thresholds(study)
+        if all(_keeps_the_rate(part, variant) for part in (choosing, reporting))
+    ]
+    variants = [CURRENT, *sorted(thresholds, key=cheap_first)[-1:]]
+    variants += [Variant("neutralise", (column,)) for column in columns]
+    best = CURRENT
+    while steps := [
+        step
+        for column in columns
+        if column not in best.columns
+        if parity(step := Variant("neutralise", (*best.columns, column)))
+        >= parity(best) + WORTH_A_FEATURE
+    ]:
+        best = max(steps, key=cheap_first)
+        variants.append(best)
+    return list(dict.fromkeys(variants))
+
+
+def _thresholds(study: ModelStudy) -> list[Variant]:
+    assert study.prediction.decision is not None
+    scores = study.predictor.description.direction * study.prediction.score[study.everyone]
+    steps = np.arange(1, THRESHOLDS_EACH_WAY + 1) * LIMITS.selection_rate / THRESHOLDS_EACH_WAY
+    refused = 1 - study.prediction.decision[study.everyone].mean() + np.append(-steps, steps)
+    cuts = np.quantile(scores, refused[(refused > 0) & (refused < 1)], method="higher")
+    # Rounded down, so that it is nobody's exact score and still takes in those tied at it.
+    scale = 10.0 ** (2 - np.floor(np.log10(scores.std() or 1)))
+    return [Variant("threshold", cut=float(c)) for c in np.unique(np.floor(cuts * scale) / scale)]
+
+
+def _keeps_the_rate(part: Part, variant: Variant) -> bool:
+    now, then = (part.trial(v).selection_rate for v in (CURRENT, variant))
+    return 0 < abs(then - now) <= LIMITS.selection_rate and 0 < then < 1
+
+
+def best_for(part: Part, target: Target, variants: Sequence[Variant]) -> Variant | None:
+    """The change that narrows this gap the most, fewer features being preferred."""
+    least = target.parity(part, CURRENT) + LIMITS.improvement
+    return max(
+        (v for v in variants if target.parity(part, v) >= least),
+        key=lambda v: target.parity(part, v) - WORTH_A_FEATURE * len(v.columns),
+        default=None,
+    )

@@ -1,0 +1,160 @@
+"""Changed versions of a model, tried on one part of the sample."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from auditor.analyses.draws import rows_in
+from auditor.analyses.study import Group, ModelStudy
+from auditor.arrays import Floats, Ints
+from auditor.stats import auc_of_scores, divide
+
+FEWEST_OF_EACH = 5
+
+GroupKey = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Variant:
+    change: Literal["current", "threshold", "neutralise"]
+    columns: tuple[int, ...] = ()
+    cut: float | None = None
+    """On the score with the favourable side positive."""
+
+
+CURRENT = Variant("current")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One variant on one part."""
+
+    selected: Floats
+    """For each row 1 or 0, or its chance where people tied at the cut-off are drawn by lot."""
+    selection_rate: float
+    by_lot: float
+    agreement: float
+    accuracy: float | None
+    auc: float | None
+
+
+def key(group: Group) -> GroupKey:
+    return group.attribute, group.name
+
+
+def neutral_value(study: ModelStudy, column: int) -> float:
+    """The median, or a label's commonest level; missing where most values are."""
+    x = study.x[study.everyone, column]
+    known = x[~np.isnan(x)]
+    if 2 * len(known) < len(x):
+        return np.nan
+    if study.features[column].levels is None:
+        return float(np.quantile(known, 0.5, method="lower"))
+    return float(np.bincount(known.astype(np.int64)).argmax())
+
+
+def yes_or_no_outcome(study: ModelStudy) -> Floats | None:
+    """The outcome, a number being split at its median and turned the way the model scores it."""
+    outcome = study.outcome
+    if outcome is None or not study.outcome_is_numeric or np.isnan(outcome).all():
+        return outcome
+    known = ~np.isnan(outcome)
+    middle = np.quantile(outcome[known], 0.5, method="lower")
+    above = outcome > middle if (outcome > middle).any() else outcome == middle
+    scores = study.predictor.description.direction * study.prediction.score
+    higher_is_better = auc_of_scores(above[known], scores[known])[0] >= 0.5
+    return np.where(known, above == higher_is_better, np.nan)
+
+
+class Part:
+    """Rows of everyone and of each group. Each variant is scored only once."""
+
+    def __init__(
+        self,
+        study: ModelStudy,
+        everyone: Ints,
+        members: Mapping[GroupKey, Ints],
+        outcome: Floats | None,
+    ) -> None:
+        assert study.prediction.decision is not None
+        self._study = study
+        self._rows = rows_in([everyone, *members.values()])
+        self._everyone = np.searchsorted(self._rows, everyone)
+        self._members = {name: np.searchsorted(self._rows, rows) for name, rows in members.items()}
+        self._direction = study.predictor.description.direction
+        self._scores = self._direction * study.prediction.score[self._rows]
+        self._today = study.prediction.decision[self._rows].astype(float)
+        self._outcome = np.full(len(everyone), np.nan) if outcome is None else outcome[everyone]
+        self._trials: dict[Variant, Trial] = {}
+        known = ~np.isnan(self._outcome)
+        sides = self._outcome[known], self._today[self._everyone][known]
+        # Where only the approved have an outcome, accuracy says nothing of who else might be.
+        self.has_outcomes = all(
+            min(side.sum(), len(side) - side.sum()) >= FEWEST_OF_EACH for side in sides
+        )
+
+    def size(self, group: Group | None = None) -> int:
+        return len(self._members[key(group)] if group else self._rows)
+
+    @property
+    def variants_tried(self) -> int:
+        return len(self._trials.keys() - {CURRENT})
+
+    def trial(self, variant: Variant) -> Trial:
+        if variant not in self._trials:
+            self._trials[variant] = self._run(variant)
+        return self._trials[variant]
+
+    def _run(self, variant: Variant) -> Trial:
+        scores, selected = self._scores, self._today
+        today = self._today[self._everyone]
+        if variant.cut is not None:
+            selected = (scores >= variant.cut).astype(float)
+        elif variant.columns:
+            x = self._study.x[self._rows]
+            x[:, variant.columns] = [neutral_value(self._study, j) for j in variant.columns]
+            scores = self._direction * self._study.predictor.predict(x).score
+            selected = _select(scores, scores[self._everyone], int(today.sum()))
+        chosen = selected[self._everyone]
+        accuracy = auc = None
+        if self.has_outcomes:
+            known = ~np.isnan(self._outcome)
+            auc = auc_of_scores(self._outcome[known], scores[self._everyone][known])[0]
+            if not self._study.outcome_is_numeric:
+                accuracy = float(1 - np.abs(chosen - self._outcome)[known].mean())
+        by_lot = float(((chosen > 0) & (chosen < 1)).mean())
+        agreement = float(1 - np.abs(chosen - today).mean())
+        return Trial(selected, float(chosen.mean()), by_lot, agreement, accuracy, auc)
+
+    def selected(self, variant: Variant, group: Group) -> Floats:
+        return self.trial(variant).selected[self._members[key(group)]]
+
+    def ratio(self, variant: Variant, group: Group, reference: Group) -> float:
+        own, other = (self.selected(variant, side).mean() for side in (group, reference))
+        return float(divide(own, other))
+
+    def change_in_ratio(
+        self, variant: Variant, group: Group, reference: Group
+    ) -> tuple[float, float]:
+        """With its standard error, which is small because the same people are decided twice."""
+        before, after = (self.ratio(v, group, reference) for v in (CURRENT, variant))
+        rate_before, rate_after = (self.selected(v, reference).mean() for v in (CURRENT, variant))
+        if not rate_before or not rate_after:
+            return np.nan, np.nan
+        variance = 0.0
+        for side, old, new in ((group, 1, 1), (reference, before, after)):
+            pull = new * self.selected(variant, side) / rate_after
+            pull -= old * self.selected(CURRENT, side) / rate_before
+            variance += pull.var(ddof=1) / len(pull)
+        return after - before, float(np.sqrt(variance))
+
+
+def _select(scores: Floats, of_everyone: Floats, places: int) -> Floats:
+    """Gives `places` of everyone's places to the best scores, sharing the last among any tied."""
+    if not places:
+        return np.zeros(len(scores))
+    cut = np.sort(of_everyone)[-places]
+    chance = (places - (of_everyone > cut).sum()) / (of_everyone == cut).sum()
+    return np.where(scores == cut, chance, scores > cut)
