@@ -174,7 +174,7 @@ class DelimitedText(Source):
                 delim = ?, quote = '"', escape = '"', new_line = '\\n', strict_mode = true,
                 nullstr = ?, max_line_size = {4 * LONGEST_ROW}, parallel = false)
         """
-        return database.execute(query, [path, self._separator, "\r"]).to_arrow_table()
+        return database.sql(query, params=[path, self._separator, "\r"]).to_arrow_table()
 
     def _overflows(self, table: pa.Table) -> bool:
         """Whether anything stands to the right of the header's last cell."""

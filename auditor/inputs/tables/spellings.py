@@ -77,7 +77,7 @@ def _names(counts: Mapping[str, int], trained: Sequence[str]) -> dict[str, str]:
     known = _by_family(trained)
     families = _by_family(counts)
     boolean = families.keys() <= {"true", "false"}
-    names = {}
+    names: dict[str, str] = {}
     for family, spellings in families.items():
         unknown: Counter[str] = Counter()
         matched = {s: _trained_level(s, known.get(family, [])) for s in spellings}

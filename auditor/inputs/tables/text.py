@@ -20,7 +20,7 @@ _ENCODINGS = [
 _MARK_UNDECODABLE = "auditor.mark"
 
 # A bad byte matters only if it is in a column that the audit uses.
-codecs.register_error(_MARK_UNDECODABLE, lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_UNDECODABLE, lambda error: (UNDECODABLE, error.end))
 
 
 def _open_bytes(path: Path) -> IO[bytes]:
