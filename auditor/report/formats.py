@@ -1,0 +1,86 @@
+"""Numbers as a reader wants them. What is undefined shows as a dash, never as zero."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+UNDEFINED = "–"
+MOST_DECIMALS = 6
+
+
+def _fixed(value: float, decimals: int, sign: str = "-") -> str:
+    text = f"{value:{sign}z,.{decimals}f}"
+    return text.lstrip("+") if round(value, decimals) == 0 else text.replace("-", "−")
+
+
+def _decimals(value: float, decimals: int, limits: Iterable[float | None]) -> int:
+    """More decimals where rounding would put a value on a limit that it is not on."""
+    near = [abs(limit) for limit in limits if limit is not None and abs(limit) != abs(value)]
+    while decimals < MOST_DECIMALS and round(abs(value), decimals) in near:
+        decimals += 1
+    return decimals
+
+
+def decimal(value: float | None, limit: float | None = None, decimals: int = 2) -> str:
+    return UNDEFINED if value is None else _fixed(value, _decimals(value, decimals, [limit]))
+
+
+def percent(value: float | None, decimals: int = 1) -> str:
+    if value is None:
+        return UNDEFINED
+    return _fixed(100 * value, _decimals(100 * value, decimals, [0, 100])) + "%"
+
+
+def points(value: float | None, limit: float | None = None, sign: str = "+") -> str:
+    """A difference of shares, in percentage points."""
+    if value is None:
+        return UNDEFINED
+    hundredths = round(100 * value, 10)
+    return _fixed(hundredths, _decimals(hundredths, 1, [limit and round(100 * limit, 10)]), sign)
+
+
+def number(value: float | str | None, sign: str = "-") -> str:
+    """Three significant digits, or all whole ones."""
+    if value is None or isinstance(value, str):
+        return UNDEFINED if value is None else value
+    if value and not 1e-4 <= abs(value) < 1e12:
+        return f"{value:{sign}.3g}".replace("-", "−")
+    whole = float(value).is_integer()
+    return _fixed(value, 0 if whole else max(0, 2 - math.floor(math.log10(abs(value)))), sign)
+
+
+def exact(value: float) -> str:
+    """A setting, with all the digits that it was given."""
+    return f"{value:.12g}".replace("-", "−")
+
+
+def whole(value: float | None) -> str:
+    return UNDEFINED if value is None else _fixed(value, 0)
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    return f"{whole(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {decimal(p, 0.05, 3)}"
+
+
+def span(interval: Sequence[float | None] | None, style: str = "decimal") -> str:
+    if not interval:
+        return ""
+    low, high = (FILTERS[style](end) for end in interval)
+    return f"{low} or more" if interval[1] is None else f"{low} to {high}"
+
+
+def listed(items: Iterable[object], most: int = 4) -> str:
+    """`a, b and c`, or `a, b, c, d and 3 more`."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    style.__name__: style
+    for style in (decimal, percent, points, number, exact, whole, counted, p_value, span, listed)
+}
