@@ -31,8 +31,6 @@ too_few_rows: There are fewer than 20 rows to average over.
 budget_too_small: The budget of model calls is too small for this; raise model.budget.
 constant_output: The model gives everyone the same output.
 no_real_model: The stand-in imitates outcomes, not a model, so it cannot tell what a real model uses.
-budget_too_small: The budget of model calls is too small for this; raise `model.budget`.
-constant_output: The model gives everyone the same score.
 one_value: Everyone has the same value, so there is no other to try.
 no_model_decisions: The model gives scores but no decisions; set `model.threshold`.
 nothing_flagged: No group is flagged, so there is no gap to narrow.
