@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import numpy as np
-
 from auditor.analyses.contrasts import rate_ratio
-from auditor.analyses.gaps import Gap
+from auditor.analyses.gaps import Gap, no_and_yes
 from auditor.analyses.study import Group, ModelStudy
 from auditor.analyses.variant_search import (
     LIMITS,
@@ -182,7 +180,7 @@ def _record(
 ) -> Alternative:
     trial = part.trial(variant)
     own, other = (part.selected(variant, side) for side in (target.group, target.reference))
-    ratio = rate_ratio(*(np.array([[(1 - side).sum(), side.sum()]]) for side in (own, other)))
+    ratio = rate_ratio(no_and_yes(own), no_and_yes(other))
     improvement, error = part.change_in_ratio(variant, target.group, target.reference)
     direction = study.predictor.description.direction
     return Alternative(

@@ -11,11 +11,11 @@ from auditor.analyses.draws import spread_over
 from auditor.analyses.sampler import Ends, calls_per_pair, walk
 from auditor.analyses.shap_values import ShapResult
 from auditor.analyses.study import Comparison, Group, ModelStudy, Reliance, Reliances
-from auditor.analyses.trends import Fences, slopes
+from auditor.analyses.trends import Lines, slopes
 from auditor.arrays import Floats, Ints, generator
 from auditor.findings import RAISED, Interval
 from auditor.inputs.models.interface import Prediction
-from auditor.stats import ALPHA, Z, holm, student_interval, student_p
+from auditor.stats import ALPHA, Z, divide, holm, student_interval, student_p
 
 BUDGET_SHARE = 0.25
 # Every gap gets its part of this many model rows, and at least this many pairs.
@@ -65,21 +65,21 @@ class Gap:
 class _Side:
     """One group's rows with their outputs, and what is known of their features without a model."""
 
-    def __init__(self, study: ModelStudy, group: Group, outputs: Floats, fences: Fences) -> None:
+    def __init__(self, study: ModelStudy, group: Group, outputs: Floats, lines: Lines) -> None:
         self.rows = group.rows
         self.scores = study.prediction.score[group.rows]
         self.outputs = outputs[group.rows]
-        lines = fences(study.x[group.rows])
-        self.mean, self.variance = lines.mean(axis=0), lines.var(axis=0, ddof=1)
+        values = lines(study.x[group.rows])
+        self.mean, self.variance = values.mean(axis=0), values.var(axis=0, ddof=1)
 
 
 class _Walks:
     """The pairs walked so far from a reference to a group."""
 
     def __init__(
-        self, study: ModelStudy, group: Group, end: _Side, start: _Side, fences: Fences
+        self, study: ModelStudy, group: Group, end: _Side, start: _Side, lines: Lines
     ) -> None:
-        self.study, self.end, self.start, self.fences = study, end, start, fences
+        self.study, self.end, self.start, self.lines = study, end, start, lines
         self.rng = generator(study.seed, "gap", group.attribute, group.name)
         self.starts = self.ends = np.empty(0, np.int64)
         self.credits = np.empty((0, len(study.features)))
@@ -105,11 +105,12 @@ class _Walks:
     def estimate(self) -> tuple[Floats, Floats, Floats]:
         """Each feature's credit, its variance, and the variance of what one pair adds."""
         pairs = len(self.credits)
-        at_end = self.fences(self.study.x[self.ends]) - self.end.mean
-        at_start = self.fences(self.study.x[self.starts]) - self.start.mean
+        at_end = self.lines(self.study.x[self.ends]) - self.end.mean
+        at_start = self.lines(self.study.x[self.starts]) - self.start.mean
         # The pairs differ in a feature by a little more or less than the whole groups do.
-        slope = slopes(at_end - at_start, self.credits)
-        corrected = self.credits - slope * (at_end - at_start)
+        excess = at_end - at_start
+        slope = slopes(excess, self.credits)
+        corrected = self.credits - slope * excess
         residuals = (corrected - corrected.mean(axis=0)) / np.sqrt(pairs * (pairs - 2))
         of_pairs = (residuals**2).sum(axis=0)
         # Pairs that share a person are alike, so errors are clustered by the person on each side.
@@ -125,6 +126,12 @@ class _Walks:
             clustered += (sums**2).sum(axis=0) * len(sums) / (len(sums) - 1)
             of_people += (slope**2 * side.variance + 2 * (residuals * line).sum(0)) / len(side.rows)
         variance = np.maximum(clustered + of_people, of_pairs)
+        # A small group often lacks a rare value by luck, so its spread is at least the pooled one.
+        small, large = sorted((self.end, self.start), key=lambda side: len(side.rows))
+        lacking = (large.variance - small.variance) * (1 / len(small.rows) - 1 / len(large.rows))
+        variance += slope**2 * np.maximum(lacking, 0)
+        # The slope is uncertain too, which matters where few pairs span the feature's range.
+        variance += of_pairs * np.nan_to_num(divide(excess.mean(axis=0) ** 2, excess.var(axis=0)))
         return corrected.mean(axis=0), variance, of_pairs * pairs
 
     def pairs_wanted(self, precision: float) -> int:
@@ -138,13 +145,13 @@ class _Walks:
 
 def measure(study: ModelStudy) -> list[Gap]:
     outputs = _output(study, study.prediction)
-    fences = Fences.fit(study)
+    lines = Lines(study)
     gaps, walks = [], []
     for comparison in study.comparisons:
-        start = _Side(study, comparison.reference, outputs, fences)
+        start = _Side(study, comparison.reference, outputs, lines)
         for group in comparison.others:
             gaps.append(_unsplit(study, comparison, group, outputs))
-            walks.append(_Walks(study, group, _Side(study, group, outputs, fences), start, fences))
+            walks.append(_Walks(study, group, _Side(study, group, outputs, lines), start, lines))
     if not gaps:
         return []
 
@@ -182,13 +189,18 @@ def _first_pairs(gaps: Sequence[Gap], usual: int, allowed: int) -> list[int]:
     return [each * (i in urgent[: allowed // each]) for i in range(len(gaps))]
 
 
+def no_and_yes(selected: Floats) -> Floats:
+    """One group's counts, as the functions of `contrasts` take them."""
+    return np.array([[len(selected) - selected.sum(), selected.sum()]])
+
+
 def _unsplit(study: ModelStudy, comparison: Comparison, group: Group, outputs: Floats) -> Gap:
     reference = comparison.reference
     own, other = outputs[group.rows], outputs[reference.rows]
     total = float(own.mean() - other.mean())
     is_rate = study.prediction.decision is not None
     if is_rate:
-        contrast = rate_difference(*(np.array([[(1 - s).sum(), s.sum()]]) for s in (own, other)))
+        contrast = rate_difference(no_and_yes(own), no_and_yes(other))
     else:
         centred = own - other.mean(), other - other.mean()
         contrast = mean_difference(*(np.array([[len(s), s.sum(), s @ s]]) for s in centred))

@@ -58,10 +58,10 @@ def explain_row(
     rng = generator(seed, "one decision")
     x = row.reshape(1, -1)
     prediction = predictor.predict(x)
-    background = draw_background(background, predictor.predict(background).score, rng)
     attribution = predictor.exact_shap(x, background)
     error = np.zeros(len(features))
     if attribution is None:
+        background = draw_background(background, predictor.predict(background).score, rng)
         walks = int(np.clip(budget // calls_per_pair(len(predictor.columns)), FEWEST_WALKS, WALKS))
         person = Ends(x, prediction.score)
         attribution, error = sampled_shap(predictor, person, background, walks, rng)

@@ -95,9 +95,7 @@ def measure(study: ModelStudy) -> ShapResult:
     if len(study.everyone) < FEWEST_ROWS:
         return ShapResult(reason="too_few_to_explain")
     predictor = study.predictor
-    rng = generator(study.seed, "shap")
     everyone = study.everyone[:KNOWN_ROWS_A_GROUP]
-    background = draw_background(study.x[everyone], study.prediction.score[everyone], rng)
     groups = _groups(study)
     each = min(ROWS_A_GROUP, ROWS_OF_ALL_GROUPS // max(len(groups), 1))
     wanted = [(everyone, ROWS_OF_EVERYONE), *((g.rows[:KNOWN_ROWS_A_GROUP], each) for g in groups)]
@@ -105,9 +103,11 @@ def measure(study: ModelStudy) -> ShapResult:
 
     explained = leading_rows(wanted, FEWEST_ROWS, len(study.x))
     assert explained is not None
-    if exact := predictor.exact_shap(study.x[rows_in(explained)], background):
+    if exact := predictor.exact_shap(study.x[rows_in(explained)], study.x[everyone]):
         return _summarise(study, known, explained, exact, np.zeros(len(study.features)), None)
 
+    rng = generator(study.seed, "shap")
+    background = draw_background(study.x[everyone], study.prediction.score[everyone], rng)
     allowed = int(BUDGET_SHARE * study.budget) - len(background)
     pairs = allowed // calls_per_pair(len(predictor.columns))
     # More people with fewer walks each give better means than the other way round.
@@ -136,7 +136,7 @@ def _summarise(
     """`known` and `explained` hold everyone's rows, then each group's."""
     rows, values = rows_in(explained), attribution.values
     signed, sizes = group_means(study, known, explained, [values, np.abs(values)])
-    sizes = Means(np.maximum(sizes.mean, 0), sizes.variance)
+    sizes = replace(sizes, mean=np.maximum(sizes.mean, 0))
     everyone = explained[0]
     of_everyone = values[np.searchsorted(rows, everyone)]
     ranked = np.argsort(-sizes.mean[0], kind="stable")
@@ -168,7 +168,7 @@ def _summarise(
 
 def _size(sizes: Means, group: int, column: int, rows: int) -> tuple[float, Interval]:
     mean = float(sizes.mean[group, column])
-    low, high = student_interval(mean, sizes.variance[group, column] ** 0.5, rows - 1)
+    low, high = student_interval(mean, sizes.error[group, column], rows - 1)
     return mean, (max(low, 0.0), high)
 
 
@@ -195,15 +195,15 @@ def _by_group(
         first += len(places)
         reference = places[[group is comparison.reference for group in comparison.groups]][0]
         difference = signed.mean[places] - signed.mean[reference]
-        error = np.sqrt(signed.variance[places] + signed.variance[reference])
+        error = signed.error_of_difference(places, reference)
         freedom = np.minimum(counts[places], counts[reference]) - 1
         p = student_p(difference, error, freedom[:, np.newaxis])
         adjusted = holm(np.where((difference == 0) & (error == 0), np.nan, p))
-        for i, (group, place) in enumerate(zip(comparison.groups, places, strict=True)):
+        for i, (group, place) in enumerate(zip(comparison.groups, places.tolist(), strict=True)):
             rows = int(counts[place])
             for j, feature in enumerate(study.features):
                 mean = float(signed.mean[place, j])
-                interval = student_interval(mean, signed.variance[place, j] ** 0.5, rows - 1)
+                interval = student_interval(mean, signed.error[place, j], rows - 1)
                 who = (group.attribute, group.name, comparison.reference.name, feature.name, rows)
                 record = GroupShap(*who, mean, interval, *_size(sizes, place, j, rows))
                 if place != reference:

@@ -6,12 +6,12 @@ that follows from its own value is averaged over many rows, and only the rest ov
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
 from auditor.analyses.draws import rows_in
-from auditor.analyses.study import Study
+from auditor.analyses.study import ModelStudy
 from auditor.arrays import Floats, Ints
 from auditor.scan.bins import Bins
 
@@ -20,25 +20,39 @@ FEWEST_IN_A_BIN = 5
 _HUGE = 1e100
 
 
-@dataclass(frozen=True)
-class Fences:
-    """Makes features safe to fit a line to: centred, with no missing value and no far outlier."""
+class Lines:
+    """Turns each feature into a number that a line can be fitted to.
 
-    low: Floats
-    middle: Floats
-    high: Floats
+    A number is centred and fenced against far outliers, and is zero where missing. One that is
+    nearly constant becomes a flag. A label becomes its level's mean score.
+    """
 
-    @classmethod
-    def fit(cls, study: Study) -> Self:
+    def __init__(self, study: ModelStudy) -> None:
         x = study.x[study.everyone[:ROWS_FOR_FENCES]]
         known = np.where(np.abs(x) < _HUGE, x, np.nan)
-        is_label = np.array([feature.levels is not None for feature in study.features])
-        known[:, is_label | np.isnan(known).all(axis=0)] = 0
-        low, middle, high = np.nanquantile(known, [0.01, 0.5, 0.99], axis=0)
-        return cls(2 * low - high, middle, 2 * high - low)
+        known[:, np.isnan(known).all(axis=0)] = 0
+        low, self._middle, high = np.nanquantile(known, [0.01, 0.5, 0.99], axis=0)
+        self._fences = 2 * low - high, 2 * high - low
+        self._flags = np.flatnonzero(low == high)
+        scores = study.prediction.score - study.prediction.score.mean()
+        self._level_scores = {}
+        for column, feature in enumerate(study.features):
+            if feature.levels is not None:
+                codes, size = _codes(study.x[:, column]), len(feature.levels) + 1
+                people = np.bincount(codes, minlength=size) + FEWEST_IN_A_BIN
+                self._level_scores[column] = np.bincount(codes, scores, size) / people
 
     def __call__(self, x: Floats) -> Floats:
-        return np.nan_to_num(np.clip(x, self.low, self.high) - self.middle, copy=False)
+        lines = np.clip(x, *self._fences) - self._middle
+        lines[:, self._flags] = np.sign(x[:, self._flags] - self._middle[self._flags])
+        for column, scores in self._level_scores.items():
+            lines[:, column] = scores[_codes(x[:, column])]
+        lines[np.isnan(lines)] = 0
+        return lines
+
+
+def _codes(labels: Floats) -> Ints:
+    return np.nan_to_num(labels + 1).astype(np.int64)
 
 
 def slopes(x: Floats, y: Floats) -> Floats:
@@ -50,20 +64,38 @@ def slopes(x: Floats, y: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Means:
-    """Groups by features."""
+    """The first axis runs over groups, and the last over features."""
 
     mean: Floats
-    variance: Floats
+    spreads: Floats
+    """The variance between people, and the part of it that the trend misses."""
+    weights: Floats
+    """What each adds to the mean's variance: the luck of who is in the data, and is explained."""
+
+    @cached_property
+    def error(self) -> Floats:
+        return np.sqrt((self.weights * self.spreads).sum(axis=1))
+
+    def error_of_difference(self, groups: Ints, reference: int) -> Floats:
+        """Never less than if both groups had the spread of the two together.
+
+        A small group often lacks a rare value by luck, and its own spread is then far too small.
+        """
+        own, other = self.weights[groups], self.weights[reference]
+        share = other[:1] / (own[:, :1] + other[:1])
+        pooled = share * self.spreads[groups] + (1 - share) * self.spreads[reference]
+        apart = np.hypot(self.error[groups], self.error[reference])
+        return np.maximum(apart, np.sqrt(((own + other) * pooled).sum(axis=1)))
 
 
 def group_means(
-    study: Study, groups: Sequence[Ints], explained: Sequence[Ints], measures: Sequence[Floats]
+    study: ModelStudy, groups: Sequence[Ints], explained: Sequence[Ints], measures: Sequence[Floats]
 ) -> list[Means]:
     """Each group's mean of each measure, which has a row for each of `rows_in(explained)`."""
     known, rows = rows_in(groups), rows_in(explained)
     fitted = np.searchsorted(known, rows)
     x = study.x[known]
-    line = Fences.fit(study)(x)
+    line = Lines(study)(x)
     bin_of = [
         Bins.fit(feature, column[fitted]).assign(column)
         for feature, column in zip(study.features, np.ascontiguousarray(x.T), strict=True)
@@ -103,12 +135,11 @@ def _means(
     residuals = values - trend[fitted]
     # A row pulls its own bin's step towards itself, which would understate the error.
     left_out = (residuals - residuals.mean(axis=0)) / (1 - leverage)
-    means, variances = [], []
+    means, spreads, weights = [], [], []
     for many, few in places:
         expected = trend[many]
         means.append(expected.mean(axis=0) + residuals[few].mean(axis=0))
-        # Chance decides which people the data holds, and then which of them are explained.
-        people = np.maximum(values[few].var(axis=0, ddof=1), expected.var(axis=0)) / len(many)
-        explained = left_out[few].var(axis=0, ddof=1) * (1 / len(few) - 1 / len(many))
-        variances.append(people + explained)
-    return Means(np.array(means), np.array(variances))
+        people = np.maximum(values[few].var(axis=0, ddof=1), expected.var(axis=0))
+        spreads.append([people, left_out[few].var(axis=0, ddof=1)])
+        weights.append([[1 / len(many)], [1 / len(few) - 1 / len(many)]])
+    return Means(np.array(means), np.array(spreads), np.array(weights))
