@@ -25,6 +25,12 @@ from auditor.inputs.models.tracing import (
 
 __all__ = ["Reading", "adapt"]
 
+_LIBRARIES = {
+    "sklearn": "scikit-learn",
+    "xgboost": "XGBoost",
+    "lightgbm": "LightGBM",
+    "catboost": "CatBoost",
+}
 _THRESHOLDED = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
 
 
@@ -32,7 +38,7 @@ def adapt(model: object, reading: Reading) -> Model:
     """`model` is what `load_model` returned, or a live object."""
     saved_with = None
     if isinstance(model, Saved):
-        model, saved_with = model.model, model.version
+        saved_with, model = model.version, model.model
     where = reading.where
     _require_a_model(model, where)
     about = replace(_describe(model), saved_with_version=saved_with)
@@ -50,8 +56,8 @@ def adapt(model: object, reading: Reading) -> Model:
         as_frame = any(column.form == "category" for column in columns)
         return ScoredModel(own, Feed(columns, named=as_frame), reading, about)
 
-    if not (support or hasattr(model, "classes_") or hasattr(model, "get_params")):
-        feed = Feed([Column(name, "either", form="text") for name in names], named=True)
+    if not (support or _is_estimator(model)):
+        feed = Feed([Column(name, "either", form="text") for name in names], named=named)
         return FunctionModel(getattr(model, "predict", model), feed, reading, about)  # type: ignore[arg-type]
 
     columns = Tracer(names, where).columns(model)
@@ -65,7 +71,7 @@ def _require_a_model(model: Any, where: str) -> None:
             f"{where}: found {found}, which cannot predict. Give the fitted model itself, or a "
             "function that takes a DataFrame."
         )
-    if library_of(model) in ("sklearn", *BOOSTING_LIBRARIES) and not _is_fitted(model):
+    if library_of(model) in _LIBRARIES and not _is_fitted(model):
         raise InputError(f"{where}: the {type(model).__name__} has not been fitted.")
     if sklearn_name(model) and (
         isinstance(getattr(model, "classes_", None), list) or getattr(model, "n_outputs_", 1) > 1
@@ -74,6 +80,17 @@ def _require_a_model(model: Any, where: str) -> None:
             f"{where}: the model predicts several targets. Wrap it in a `model.function` that "
             "returns the one to audit."
         )
+
+
+def _is_estimator(model: Any) -> bool:
+    """Whether it says, in scikit-learn's way, if it gives classes or a number."""
+    regressor = any(base.__name__ == "RegressorMixin" for base in type(model).__mro__)
+    return (
+        regressor
+        or bool(sklearn_name(model))
+        or hasattr(model, "steps")
+        or hasattr(model, "classes_")
+    )
 
 
 def _is_fitted(model: Any) -> bool:
@@ -126,7 +143,8 @@ def _scorer(model: Any, columns: list[Column], where: str, steps: Sequence[Any] 
             return ThresholdScorer(model, inner)
     support = booster_support(model) if library_of(model) in BOOSTING_LIBRARIES else None
     last = (support and support.scorer_for(model)) or EstimatorScorer(model)
-    return PipelineScorer(steps, last, _sources(steps, columns, where))
+    inputs = sum(column.used for column in columns)
+    return PipelineScorer(steps, last, _sources(steps, columns, where), inputs)
 
 
 def _sources(steps: Sequence[Any], columns: list[Column], where: str) -> list[int] | None:
@@ -146,19 +164,11 @@ def _describe(model: Any) -> Description:
     last = model
     while inner := active_steps(last)[-1:] if hasattr(last, "steps") else inner_models(last):
         last = inner[0]
-    library = next((x for x in (library_of(last), library_of(model)) if x in _KNOWN), None)
+    library = next((x for x in (library_of(last), library_of(model)) if x in _LIBRARIES), None)
     if library is None:
         return Description(_kind(model), "Python", "score", 1)
     version = sys.modules[library].__version__
-    return Description(_kind(model), _KNOWN[library], "score", 1, library_version=version)
-
-
-_KNOWN = {
-    "sklearn": "scikit-learn",
-    "xgboost": "XGBoost",
-    "lightgbm": "LightGBM",
-    "catboost": "CatBoost",
-}
+    return Description(_kind(model), _LIBRARIES[library], "score", 1, library_version=version)
 
 
 def _kind(model: Any) -> str:

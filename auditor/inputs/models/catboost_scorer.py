@@ -1,18 +1,21 @@
 """CatBoost models."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import catboost
 import numpy as np
+import pandas as pd
 
 from auditor.arrays import Ints
 from auditor.errors import InputError
 from auditor.inputs.models.feeding import Column
-from auditor.inputs.models.scorer import Contributions, Scorer
+from auditor.inputs.models.scorer import Contributions, Scorer, tree_shap_is_quick
 
 _PROBABILITIES = ("Logloss", "CrossEntropy", "Focal", "MultiClass", "MultiClassOneVsAll")
-# The work to prepare SHAP grows with the square of a tree's leaves.
-_MOST_LEAF_PAIRS = 100_000_000
+_MADE_UP = "no level is spelled like this"
 
 
 def scorer_for(model: Any) -> Scorer | None:
@@ -26,25 +29,27 @@ class CatBoostScorer(Scorer):
         self.gives = "number"
         # As CatBoostRegressor does: the plain class, which reads files, would give the logarithm.
         self._output = "Exponent" if loss in ("Poisson", "Tweedie") else "RawFormulaVal"
-        if loss in _PROBABILITIES or isinstance(model, catboost.CatBoostClassifier):
+        several_targets = loss in ("MultiLogloss", "MultiCrossEntropy")
+        classifier = isinstance(model, catboost.CatBoostClassifier) and not several_targets
+        if classifier or loss in _PROBABILITIES:
             self._classifies(model.classes_ if len(model.classes_) else (0, 1))
             self._output = "Probability"
         if self.cut is not None:
             self.cut = model._object._get_binclass_probability_threshold()
 
     def scores(self, x: Any) -> Any:
-        return self._model.predict(x, prediction_type=self._output)
+        # A ranker's own `predict` has no such option.
+        return catboost.CatBoost.predict(self._model, x, prediction_type=self._output)
 
     def choose(self, x: Any, scores: Any) -> Ints:
         if self.cut is None:
             return super().choose(x, scores)
         return (scores[:, 1] > self.cut).astype(np.int64)
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
-        leaves = self._model.get_tree_leaf_counts().astype(np.int64)
+    def explain(self, x: Any, background: Any) -> Contributions | None:
         if len(self.classes) > 2 or self._output == "Exponent":
             return None
-        if (leaves**2).sum() > _MOST_LEAF_PAIRS or not self._model.get_leaf_weights().any():
+        if not tree_shap_is_quick(self._model.get_tree_leaf_counts(), step_cost=0.6):
             return None
         pool = catboost.Pool(x, cat_features=self._model.get_cat_feature_indices())
         table = self._model.get_feature_importance(pool, type="ShapValues")
@@ -64,5 +69,38 @@ def columns_of(model: Any, where: str) -> list[Column]:
         names = range(len(names))
     columns = [Column(name, "number") for name in names]
     for i in model.get_cat_feature_indices():
-        columns[i] = Column(names[i], "label", form="category")
+        columns[i] = _HashedColumn(names[i], "label", form="category", model=model, index=i)
     return columns
+
+
+@dataclass(frozen=True)
+class _HashedColumn(Column):
+    """CatBoost takes any text without complaint, so a level spelled otherwise is silently lost.
+
+    Its trees give a known spelling away: it reaches other leaves than a made-up level does.
+    """
+
+    model: Any = None
+    index: int = 0
+
+    def values(self, levels: Sequence[str]) -> list[Any]:
+        options = [_spellings(level) for level in levels]
+        tried = list(dict.fromkeys(spelling for spellings in options for spelling in spellings))
+        labels = self.model.get_cat_feature_indices()
+        names = self.model.feature_names_
+        rows = pd.DataFrame(
+            {name: _MADE_UP if i in labels else 0.0 for i, name in enumerate(names)},
+            range(len(tried) + 1),
+        )
+        rows[names[self.index]] = [_MADE_UP, *tried]
+        leaves = self.model.calc_leaf_indexes(catboost.Pool(rows, cat_features=labels))
+        known = set(compress(tried, (leaves[1:] != leaves[0]).any(axis=1)))
+        return [next((x for x in spellings if x in known), spellings[0]) for spellings in options]
+
+
+def _spellings(level: str) -> list[str]:
+    """The likeliest first. CatBoost hashes a boolean as 0 or 1, and a whole number as its text."""
+    cases = [level, level.lower(), level.upper(), level.capitalize(), f" {level}"]
+    if level.casefold() in ("false", "true"):
+        return [str(int(level.casefold() == "true")), *cases]
+    return [level, f"{level}.0"] if level.isdigit() else cases

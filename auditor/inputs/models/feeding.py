@@ -1,6 +1,6 @@
 """Gives a model each column as it was trained on it: same name, order, values and type."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -26,7 +26,7 @@ class Column:
     missing: Any = np.nan
     """What stood for a missing label in training."""
     refuses_unseen: bool = False
-    """For a code, which leaves the library no way to refuse an unseen level itself."""
+    """For XGBoost, which raises on some unseen levels and takes others for their neighbours."""
     used: bool = True
     """False for a column that the model drops, which is then not asked of the table."""
 
@@ -51,6 +51,26 @@ class Column:
             for level in levels
         ]
 
+    def values(self, levels: Sequence[str]) -> list[Any]:
+        """What the model is given for each of the data's levels."""
+        if self.trained is None:
+            if self.kind == "either" and all(level.casefold() in _TRUTHS for level in levels):
+                return [_TRUTHS[level.casefold()] for level in levels]
+            return list(levels)
+        unseen: Sequence[Any] = levels
+        if all(isinstance(value, int | float) for value in self.trained):
+            # Among numbers, an unseen level has to be a number too. Which one does not matter.
+            unseen = [max(self.trained, default=0) + 2] * len(levels)
+        return [
+            unseen[i] if position is None else self.trained[position]
+            for i, position in enumerate(self.positions(levels))
+        ]
+
+
+def plain_values(levels: Iterable[Any]) -> tuple[Any, ...]:
+    """Python's own types in place of numpy's, as `Column.trained` holds them."""
+    return tuple(level.item() if isinstance(level, np.generic) else level for level in levels)
+
 
 def _as_number(level: str) -> float:
     try:
@@ -67,56 +87,42 @@ class _Lookup:
 
     def __init__(self, column: Column, categories: pd.Index) -> None:
         self.categories = categories
-        self._column = column
         levels = [as_label(level) for level in categories]
         positions = column.positions(levels)
-        self._unseen = np.array([position is None for position in positions] + [False])
+        self._refused = [
+            i for i, at in enumerate(positions) if column.refuses_unseen and at is None
+        ]
+        self._table: Any
+        self._is_text = False
         if column.form == "code":
             self._table = np.array([*positions, None], np.float64)
         elif column.kind == "number":
             self._table = np.array([*(_TRUTHS.get(x.casefold(), x) for x in levels), None], float)
         else:
-            self._table = _in_form(column, _values(column, levels, positions))
+            values = column.values(levels)
+            self._is_text = all(isinstance(value, str) for value in values)
+            self._table = self._in_form(column, values)
+
+    def _in_form(self, column: Column, values: list[Any]) -> Any:
+        if column.form == "category":
+            # XGBoost objects to an unseen category even when no row holds it.
+            added = () if column.refuses_unseen else values
+            categories = pd.Index(dict.fromkeys([*(column.trained or ()), *added]))
+            return pd.Categorical.from_codes([*categories.get_indexer(values), -1], categories)
+        if column.form == "text" and self._is_text:
+            return pd.array([*values, None], dtype="str")
+        return np.array([*values, column.missing], object)
 
     def __call__(self, codes: Any) -> Any:
-        if self._column.refuses_unseen and self._unseen[codes].any():
+        if self._refused and np.isin(codes, self._refused).any():
             raise ValueError("a level that the model was not trained on")
-        if self._column.form == "category":
-            values = self._table.take(codes)
-            # XGBoost refuses an unseen category even when no row holds it.
-            known = len(self._column.trained or values.categories)
-            if known < len(values.categories) and values.codes.max() < known:
-                return pd.Categorical.from_codes(values.codes, values.categories[:known])
+        values = self._table.take(codes)
+        if values.dtype != object:
             return values
-        if self._table.dtype != object and isinstance(self._table, np.ndarray):
-            return self._table[codes]
-        values = pd.Series(self._table.take(codes), dtype=self._table.dtype, copy=False)
-        # Booleans and whole numbers keep their type, unless a missing value is among them.
-        return values if isinstance(self._table[0], str) else values.infer_objects()
-
-
-def _values(column: Column, levels: list[str], positions: list[int | None]) -> list[Any]:
-    if column.trained is None:
-        if column.kind == "either" and all(level.casefold() in _TRUTHS for level in levels):
-            return [_TRUTHS[level.casefold()] for level in levels]
-        return levels
-    strangers: list[Any] = levels
-    if all(isinstance(value, int | float) for value in column.trained):
-        # Among numbers, an unseen level has to be a number too. Which one makes no difference.
-        strangers = [max(column.trained, default=0) + 2] * len(levels)
-    return [
-        stranger if position is None else column.trained[position]
-        for stranger, position in zip(strangers, positions, strict=True)
-    ]
-
-
-def _in_form(column: Column, values: list[Any]) -> Any:
-    if column.form == "category":
-        categories = list(dict.fromkeys([*(column.trained or ()), *values]))
-        return pd.Categorical([*values, None], categories=categories)
-    if column.form == "text" and all(isinstance(value, str) for value in values):
-        return pd.array([*values, None], dtype="str")
-    return np.array([*values, column.missing], object)
+        # Left to itself pandas would convert text, which scikit-learn then converts back.
+        column = pd.Series(values, dtype=object, copy=False)
+        # Booleans and whole numbers get their own type, unless a missing value is among them.
+        return column if self._is_text else column.infer_objects()
 
 
 class Feed:

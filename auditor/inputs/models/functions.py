@@ -22,6 +22,11 @@ from auditor.labels import find_label, label_key
 
 # So many scores that are all 0 or 1 are labels.
 _ENOUGH_TO_TELL = 30
+_ASK_FOR_DIRECTION = (
+    "the function returns numbers, and nothing says which way is good for the person. Add "
+    "`model.better: higher` or `lower`; for the probability of the favourable class, "
+    "`model.favourable: 1`. If they are more than two classes, return them as text."
+)
 
 
 class FunctionModel(FedModel):
@@ -110,11 +115,7 @@ class FunctionModel(FedModel):
     def _from_probabilities(self, values: Any) -> tuple[Any, Any]:
         # Only here do "the probability of class 1" and "of the favourable class" agree.
         if not self._one_is_favourable() or values.min() < 0 or values.max() > 1:
-            self._refuse(
-                "the function returns numbers, and nothing says which way is good for the person. "
-                "Add `model.better: higher` or `lower`; for the probability of the favourable "
-                "class, `model.favourable: 1`."
-            )
+            self._refuse(_ASK_FOR_DIRECTION)
         self._gives_probabilities(0.5)
         return values, values > 0.5
 
@@ -125,9 +126,10 @@ class FunctionModel(FedModel):
         if result.dtype.kind == "b" and self._one_is_favourable():
             wanted = ("True",)
         favoured = np.array([any(find_label(w, [x]) == 0 for w in wanted) for x in labels])
+        if result.dtype.kind in "fiu" and len(labels) > 2:
+            # They could as well be points on a scale.
+            self._refuse(_ASK_FOR_DIRECTION)
         if self._first_call and len(labels) > 1:
-            if result.dtype.kind in "fiu" and len(labels) > _ENOUGH_TO_TELL:
-                describe_number(self.description, self._reading)
             if not favoured.any():
                 find_favoured(sorted(labels), self._reading)
             check_threshold(self._reading, "labels")

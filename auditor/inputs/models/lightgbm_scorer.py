@@ -8,7 +8,7 @@ import lightgbm
 from scipy.sparse import issparse
 
 from auditor.errors import InputError
-from auditor.inputs.models.feeding import Column
+from auditor.inputs.models.feeding import Column, plain_values
 from auditor.inputs.models.scorer import Contributions, Scorer, by_class, tree_shap_is_quick
 
 _PROBABILITIES = ("binary", "cross_entropy", "multiclass", "multiclassova")
@@ -50,10 +50,10 @@ class LightGBMScorer(Scorer):
         found = self._booster.predict(x, **self._options)
         return found if self.gives == "number" else by_class(found)
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
+    def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._linear_leaves or self._outputs > 2 or self._objective in _LINKED:
             return None
-        if not tree_shap_is_quick(self._leaves, features):
+        if not tree_shap_is_quick(self._leaves, step_cost=0.45):
             return None
         # To LightGBM an absent entry is a zero, so a dense copy means the same.
         table = self._booster.predict(x.toarray() if issparse(x) else x, pred_contrib=True)
@@ -77,8 +77,7 @@ def columns_of(model: Any, where: str) -> list[Column]:
                 "that restores the `category` columns."
             )
         for i, levels in zip(places, lists, strict=True):
-            trained = tuple(getattr(level, "item", lambda same=level: same)() for level in levels)
-            columns[i] = Column(names[i], "label", trained, "category")
+            columns[i] = Column(names[i], "label", plain_values(levels), "category")
     return columns
 
 

@@ -12,17 +12,20 @@ from typing import Any
 
 from auditor.config.schema import ModelSource
 from auditor.errors import InputError, suggest
+from auditor.inputs.models import skops_types
 from auditor.inputs.models.boosters import BOOSTING_LIBRARIES
 
 _SAFE_FORMATS = "skops, or XGBoost's, LightGBM's or CatBoost's own format"
+_ZLIB_STARTS = (b"\x78\x01", b"\x78\x5e", b"\x78\x9c", b"\x78\xda")
 # A pickle, plain or as joblib compresses it: zlib, gzip, bz2, xz, lzma, lz4.
-_PICKLE_STARTS = (b"\x80", b"\x78", b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x5d\x00", b"\x04\x22M")
-
-# What ordinary models hold beyond skops' own list. It is fixed: a file cannot add to it.
-SKOPS_ALLOWED = frozenset(
-    {
-        "sklearn.tree._tree.Tree",
-    }
+_PICKLE_STARTS = (
+    b"\x80",
+    *_ZLIB_STARTS,
+    b"\x1f\x8b",
+    b"BZh",
+    b"\xfd7zXZ",
+    b"\x5d\x00",
+    b"\x04\x22M",
 )
 
 
@@ -39,7 +42,7 @@ def load_model(source: ModelSource, folder: Path, *, trust: bool) -> object:
     if source.function is not None:
         return _load_function(source.function, folder, trust)
     assert source.path is not None
-    path = folder / source.path
+    path = source.path
     try:
         with path.open("rb") as file:
             start = file.read(4096)
@@ -48,10 +51,14 @@ def load_model(source: ModelSource, folder: Path, *, trust: bool) -> object:
         hint = f" {suggest(path.name, sorted(x.name for x in siblings))}" if siblings else ""
         raise InputError(f"{path}: cannot read the model: {error.strerror}.{hint}") from error
     form, load = _recognise(start, path, trust)
-    with _failures_named(f"{path}: cannot load this {form}"), _modules_beside(folder, trust):
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            model = load(path)
+    with (
+        _failures_named(f"{path}: cannot load this {form}"),
+        _modules_beside(folder, trust),
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        # scikit-learn tells of a version mismatch only by a warning.
+        warnings.simplefilter("always")
+        model = load(path)
     versions = [getattr(note.message, "original_sklearn_version", None) for note in caught]
     return next((Saved(model, version) for version in versions if version), model)
 
@@ -110,7 +117,7 @@ def _load_skops(path: Path, trust: bool) -> object:
     import skops.io
 
     listed = skops.io.get_untrusted_types(file=path)
-    if not trust and (unknown := sorted(set(listed) - SKOPS_ALLOWED)):
+    if not trust and (unknown := sorted(set(listed) - skops_types.ALLOWED)):
         raise InputError(
             f"{path}: the model holds {', '.join(unknown[:5])}, which is not on the list of what "
             "is known to be harmless. If you trust where it came from, add --trust-model."

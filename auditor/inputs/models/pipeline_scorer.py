@@ -14,9 +14,11 @@ from auditor.inputs.models.sklearn_scorer import take_rows
 
 
 class PipelineScorer(Scorer):
-    def __init__(self, steps: Sequence[Any], last: Scorer, sources: Sequence[int] | None) -> None:
+    def __init__(
+        self, steps: Sequence[Any], last: Scorer, sources: Sequence[int] | None, inputs: int
+    ) -> None:
         """`sources` has the input behind each column that `last` gets, if each has just one."""
-        self._steps, self._last, self._sources = steps, last, sources
+        self._steps, self._last, self._sources, self._inputs = steps, last, sources, inputs
         self.gives, self.classes, self.cut = last.gives, last.classes, last.cut
 
     def prepare(self, x: Any) -> Any:
@@ -31,18 +33,19 @@ class PipelineScorer(Scorer):
     def choose(self, x: Any, scores: Any) -> Ints:
         return self._last.choose(x, scores)
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
+    def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._sources is None or np.shape(x)[1:] != (len(self._sources),):
             return None
         rows, width = x.shape
-        gather = csr_array((np.ones(width), (range(width), self._sources)), (width, features))
+        ones = (np.ones(width), (range(width), self._sources))
+        gather = csr_array(ones, (width, self._inputs))
         step = max(1, CELLS_PER_CALL // width)
         parts = []
         for start in range(0, rows, step):
             chunk = take_rows(x, slice(start, start + step))
-            found = self._last.explain(chunk, background, features)
+            found = self._last.explain(chunk, background)
             if found is None:
                 return None
             summed = found.values.reshape(-1, width) @ gather
-            parts.append(summed.reshape(chunk.shape[0], -1, features))
+            parts.append(summed.reshape(chunk.shape[0], -1, self._inputs))
         return found and replace(found, values=np.concatenate(parts))

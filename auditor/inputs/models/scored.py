@@ -120,7 +120,7 @@ class ScoredModel(FedModel):
     def exact_shap(self, frame: pd.DataFrame, background: pd.DataFrame) -> Attribution | None:
         wanted = self.description.direction * self.predict(frame).score
         x, others = (self._call(self._scorer.prepare, rows) for rows in (frame, background))
-        found = self._scorer.explain(x, others, len(self.inputs))
+        found = self._scorer.explain(x, others)
         if found is None or (weights := self._weights(found)) is None:
             return None
         baseline = float(found.baseline @ weights)

@@ -12,10 +12,10 @@ from auditor.labels import as_label
 
 TREE_SHAP = "tree (path-dependent)"
 
-# Sampling scores a row this many times for each feature, at the precision that an audit needs.
-_PERMUTATIONS = 32
-# What a step of TreeSHAP costs, as a share of a step down a tree.
-_STEP_COST = 0.5
+# About how many rows the permutation sampler scores to explain one.
+_SAMPLED_ROWS = 1_200
+# What it costs to build and pass a row, in steps down a tree.
+_STEPS_TO_PASS_A_ROW = 100
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ class Scorer(ABC):
             return (scores[:, 1] > scores[:, 0]).astype(np.int64)
         return scores.argmax(axis=1)
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
-        """Exact SHAP, unless sampling over this many `features` would be quicker."""
+    def explain(self, x: Any, background: Any) -> Contributions | None:
+        """Exact SHAP, unless sampling would be quicker."""
         return None
 
     def _classifies(self, classes: Iterable[Any]) -> None:
@@ -81,12 +81,15 @@ def by_class(probabilities: Any) -> Any:
     return np.column_stack([1 - probabilities, probabilities])
 
 
-def tree_shap_is_quick(leaves: Iterable[int], features: int) -> bool:
-    """TreeSHAP costs a tree its leaves × depth² a row, where scoring costs only its depth."""
+def tree_shap_is_quick(leaves: Iterable[int], *, step_cost: float) -> bool:
+    """TreeSHAP costs a tree its leaves × depth² a row, where scoring costs only its depth.
+
+    `step_cost` is a library's measured time for a step of the first over a step of the second.
+    """
     sizes = np.fromiter(leaves, np.float64)
     depths = np.log2(sizes) + 1
-    exact = _STEP_COST * (sizes * depths**2).sum()
-    return bool(exact <= _PERMUTATIONS * max(features, 30) * depths.sum())
+    exact = step_cost * (sizes * depths**2).sum()
+    return bool(exact <= _SAMPLED_ROWS * (depths.sum() + _STEPS_TO_PASS_A_ROW))
 
 
 def library_of(thing: object) -> str:

@@ -78,9 +78,9 @@ class EstimatorScorer(Scorer):
             chosen[tied] = predicted_class(self._model, take_rows(x, tied))
         return chosen
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
+    def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._name.startswith(_FORESTS + _BOOSTED):
-            return self._explain_trees(x, features)
+            return self._explain_trees(x)
         if self._name and hasattr(self._model, "coef_") and hasattr(self._model, "intercept_"):
             return self._explain_linear(x, background)
         return None
@@ -97,14 +97,14 @@ class EstimatorScorer(Scorer):
         values = (_dense(x) - centre) * weights
         return Contributions("linear", self._margin_units(), baseline, values[:, None, :])
 
-    def _explain_trees(self, x: Any, features: int) -> Contributions | None:
+    def _explain_trees(self, x: Any) -> Contributions | None:
         forest = self._name.startswith(_FORESTS)
         # shap reads native categories as numbers and in the wrong columns, without noticing.
         if getattr(self._model, "is_categorical_", None) is not None:
             return None
         if not forest and len(self.classes) > 2:
             return None
-        if not tree_shap_is_quick(self._leaves(), features):
+        if not tree_shap_is_quick(self._leaves(), step_cost=0.35):
             return None
         if self._explainer is None:
             import shap
@@ -151,8 +151,8 @@ class ThresholdScorer(Scorer):
         reached = scores[:, self._positive] >= self._threshold
         return np.where(reached, self._positive, 1 - self._positive)
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
-        return self._inner.explain(x, background, features)
+    def explain(self, x: Any, background: Any) -> Contributions | None:
+        return self._inner.explain(x, background)
 
 
 def predicted_class(model: Any, x: Any) -> Ints:

@@ -70,7 +70,7 @@ def fit_stand_in(
     about = Description(
         type(learner).__name__, "scikit-learn", "score", 1, library_version=sklearn.__version__
     )
-    scorer = PipelineScorer([encoder], EstimatorScorer(learner), range(len(features)))
+    scorer = PipelineScorer([encoder], EstimatorScorer(learner), range(len(columns)), len(columns))
     return ScoredModel(scorer, Feed(columns, named=False), reading, about)
 
 

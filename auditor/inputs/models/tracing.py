@@ -4,15 +4,16 @@ This tells which columns are used, which are labels and with what levels, and wh
 output of a Pipeline's preparation comes from.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from auditor.inputs.models.boosters import booster_support
-from auditor.inputs.models.feeding import Column
+from auditor.inputs.models.feeding import Column, plain_values
 from auditor.inputs.models.scorer import library_of
 from auditor.labels import as_label
 
@@ -55,6 +56,8 @@ class Wire:
     """The table's column whose very values it still holds."""
     namesake: int | None = None
     """The table's column whose name it bears, past a step that we cannot see into."""
+    bundle: bool = False
+    """It stands for an unknown number of columns."""
 
 
 def sklearn_name(step: object) -> str:
@@ -94,7 +97,9 @@ class Tracer:
     def __init__(self, names: Sequence[Hashable], where: str) -> None:
         self.start = [Wire(frozenset([i]), i) for i in range(len(names))]
         self._columns = [Column(name, "either", used=False) for name in names]
-        self._positions = {name: i for i, name in enumerate(names) if isinstance(name, str)}
+        self._positions: dict[Hashable, int] = {
+            name: i for i, name in enumerate(names) if isinstance(name, str)
+        }
         self._markers: dict[int, Any] = {}
         self._where = where
 
@@ -110,7 +115,7 @@ class Tracer:
         return columns
 
     def through(self, step: Any, wires: list[Wire]) -> list[Wire]:
-        """What comes out of a step. A single wire stands for any number that share its sources."""
+        """What comes out of a step."""
         if step is None or isinstance(step, str):
             return [] if step == "drop" else wires
         if hasattr(step, "steps"):
@@ -136,33 +141,33 @@ class Tracer:
             return _repeated(wires, _encoded_widths(step))
         if support := booster_support(step):
             for wire, column in zip(wires, support.columns_of(step, self._where), strict=True):
-                self._settle(wire, replace(column, refuses_unseen=False))
+                self._settle(wire, column)
             return _mixed(wires)
         if getattr(step, "is_categorical_", None) is not None and name:
-            return _mixed(self.through(step._preprocessor, wires) + self._numbers(wires, step))
+            # Its own ColumnTransformer encodes the labels, and the rest are numbers.
+            self.through(step._preprocessor, wires)
+            self._numbers(compress(wires, ~step.is_categorical_))
+            return _mixed(wires)
         if not name or name.endswith("Vectorizer"):
             return self._through_unknown(wires)
         if name == "FunctionTransformer" and not isinstance(step.func, np.ufunc):
             return self._through_unknown(wires)
         if hasattr(getattr(step, "estimator", None), "steps"):
             return self._through_unknown(wires)
-        for wire in wires:
-            self._settle(wire, Column(None, "number"))
+        self._numbers(wires)
         return _through_numeric(step, wires)
 
-    def _numbers(self, wires: list[Wire], step: Any) -> list[Wire]:
-        for wire, is_label in zip(wires, step.is_categorical_, strict=True):
-            if not is_label:
-                self._settle(wire, Column(None, "number"))
-        return wires
+    def _numbers(self, wires: Iterable[Wire]) -> None:
+        for wire in wires:
+            self._settle(wire, Column(None, "number"))
 
     def _widen(self, step: Any, wires: list[Wire]) -> list[Wire]:
         """After a step of unknown shape, the next one tells how many columns there were."""
         names = input_names(step, self._where)
-        if names is None or (len(names) == len(wires) and all(w.namesake != -1 for w in wires)):
+        if names is None or (len(names) == len(wires) and not _any_bundle(wires)):
             return wires
         sources = _mixed(wires)[0].sources
-        return [Wire(sources, namesake=self._positions.get(name)) for name in names]  # type: ignore[arg-type]
+        return [Wire(sources, namesake=self._positions.get(name)) for name in names]
 
     def _through_unknown(self, wires: list[Wire]) -> list[Wire]:
         self._use(wires)
@@ -175,7 +180,7 @@ class Tracer:
                 found = self.through(part, chosen)
                 span = step.output_indices_[name]
                 width = span.stop - span.start
-                if len(found) != width or any(wire.namesake == -1 for wire in found):
+                if len(found) != width or _any_bundle(found):
                     found = [Wire(_mixed(found)[0].sources)] * width
                 outputs += found
         return outputs
@@ -184,21 +189,21 @@ class Tracer:
         for wire in wires:
             if wire.original is not None:
                 self._markers.setdefault(wire.original, step.missing_values)
-            if step.strategy in ("mean", "median"):
-                self._settle(wire, Column(None, "number"))
+        if step.strategy in ("mean", "median"):
+            self._numbers(wires)
         empty = pd.isna(step.statistics_) & (not step.keep_empty_features)
         kept = [wire for wire, dropped in zip(wires, empty, strict=True) if not dropped]
         flagged = step.indicator_.features_ if step.add_indicator else ()
         return kept + [Wire(wires[i].sources) for i in flagged]
 
     def _label(self, wire: Wire, levels: Any) -> None:
-        values = [x.item() if isinstance(x, np.generic) else x for x in levels]
+        values = plain_values(levels)
         trained = tuple(value for value in values if not pd.isna(value))
         # A missing value that was turned into text before training still is one.
         gaps = [x for x in values if pd.isna(x)] or [x for x in trained if x in ("", "nan")]
         self._settle(wire, Column(None, "label", trained, missing=gaps[-1] if gaps else np.nan))
         codes = all(isinstance(x, str) and x.isdigit() for x in trained if x not in gaps)
-        if wire.namesake is not None and wire.namesake >= 0 and codes:
+        if wire.namesake is not None and codes:
             # Read as numbers, these would reach the encoder as `1.0` and match nothing.
             self._settle(Wire(wire.sources, wire.namesake), Column(None, "label"))
 
@@ -213,7 +218,8 @@ class Tracer:
             levels = {as_label(x): x for x in (*(known.trained or ()), *need.trained)}
             known = replace(known, trained=tuple(levels.values()))
         if need.form == "category":
-            known = replace(known, form="category")
+            refuses = known.refuses_unseen or need.refuses_unseen
+            known = replace(known, form="category", refuses_unseen=refuses)
         self._columns[wire.original] = known
 
     def _use(self, wires: list[Wire]) -> None:
@@ -222,7 +228,11 @@ class Tracer:
 
 
 def _mixed(wires: list[Wire]) -> list[Wire]:
-    return [Wire(frozenset().union(*{wire.sources for wire in wires}), namesake=-1)]
+    return [Wire(frozenset().union(*{wire.sources for wire in wires}), bundle=True)]
+
+
+def _any_bundle(wires: list[Wire]) -> bool:
+    return any(wire.bundle for wire in wires)
 
 
 def _repeated(wires: list[Wire], widths: Sequence[int]) -> list[Wire]:
@@ -239,7 +249,7 @@ def _encoded_widths(encoder: Any) -> list[int]:
 def _through_numeric(step: Any, wires: list[Wire]) -> list[Wire]:
     name = sklearn_name(step)
     if name in _ONE_TO_ONE or name == "FunctionTransformer":
-        return [Wire(wire.sources, namesake=-1 if wire.namesake == -1 else None) for wire in wires]
+        return [Wire(wire.sources, bundle=wire.bundle) for wire in wires]
     if name == "KBinsDiscretizer":
         return _repeated(wires, [1] * len(wires) if step.encode == "ordinal" else step.n_bins_)
     if name == "SplineTransformer":

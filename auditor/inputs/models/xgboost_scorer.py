@@ -1,10 +1,10 @@
 """XGBoost boosters and their scikit-learn wrappers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import xgboost
@@ -12,6 +12,7 @@ from scipy.special import softmax
 
 from auditor.errors import InputError
 from auditor.inputs.models.feeding import Column
+from auditor.inputs.models.interface import ModelInput
 from auditor.inputs.models.scorer import Contributions, Scorer, by_class, tree_shap_is_quick
 
 _PROBABILITIES = ("binary:logistic", "multi:softprob", "multi:softmax")
@@ -61,11 +62,11 @@ class XGBoostScorer(Scorer):
             return found[:, :0]  # Several labels at once: its columns are not classes.
         return softmax(found, axis=1) if margins else by_class(found)
 
-    def explain(self, x: Any, background: Any, features: int) -> Contributions | None:
+    def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._linear or self._outputs > 2 or self._objective.startswith(_LINKED):
             return None
         used = self._booster[: self._trees[1]] if self._trees[1] else self._booster
-        if not tree_shap_is_quick((tree.count("leaf=") for tree in used.get_dump()), features):
+        if not tree_shap_is_quick((tree.count("leaf=") for tree in used.get_dump()), step_cost=1.3):
             return None
         table = self._from_matrix(x, pred_contribs=True)
         return Contributions.of_booster(table, self._outputs, classifies=bool(self.classes))
@@ -102,13 +103,69 @@ def columns_of(model: Any, where: str) -> list[Column]:
     return columns
 
 
-def _label_column(name: str, stored: dict[str, Any], where: str) -> Column:
+def _label_column(name: Hashable, stored: dict[str, Any], where: str) -> Column:
     if "offsets" not in stored:
         return Column(name, "label", tuple(stored["values"]), "category", refuses_unseen=True)
     spans = list(pairwise(stored["offsets"]))
     data = bytes(value % 256 for value in stored["values"])
-    text = data.decode(errors="ignore")
-    levels = tuple(text[start:end] for start, end in spans)
     if data.isascii():
+        levels = tuple(data[start:end].decode() for start, end in spans)
         return Column(name, "label", levels, "category", refuses_unseen=True)
-    raise InputError(f"{where}: non-ASCII categories")
+    return _CutColumn.of(name, data, spans, where)
+
+
+@dataclass(frozen=True)
+class _CutColumn(Column):
+    """Labels beyond ASCII, of which XGBoost stores one byte for each character.
+
+    So the end of the list is lost. The last levels are told by their length and by what is left
+    of them, and `trained` holds made-up levels that XGBoost stores in just the same way.
+    """
+
+    remains: tuple[bytes, ...] = ()
+    """What is left of each of the last levels."""
+    where: str = ""
+
+    @classmethod
+    def of(cls, name: Hashable, data: bytes, spans: list[tuple[int, int]], where: str) -> Self:
+        text = data.decode(errors="ignore")
+        broken = data[len(text.encode()) :]
+        endings = (b"", b"\xa0", b"\x80", b"\xa0\x80", b"\x80\x80", b"\x90\x80\x80")
+        mended = next(filter(None, ((broken + x).decode(errors="ignore") for x in endings)), "")
+        filled = text + mended + "".join(chr(0xF0000 + i % 0xFFFE) for i in range(len(data)))
+        remains = tuple(
+            text[start:].encode() + broken if start <= len(text) else b""
+            for start, end in spans
+            if end > len(text)
+        )
+        levels = tuple(filled[start:end] for start, end in spans)
+        return cls(
+            name, "label", levels, "category", refuses_unseen=True, remains=remains, where=where
+        )
+
+    def as_input(self) -> ModelInput:
+        return ModelInput(str(self.name), "label")
+
+    def positions(self, levels: Sequence[str]) -> list[int | None]:
+        found = super().positions(levels)
+        trained = self.trained or ()
+        lost = [
+            (position, remains, len(trained[position]))
+            for position, remains in enumerate(self.remains, len(trained) - len(self.remains))
+        ]
+        for position, remains, length in lost:
+            fitting = [
+                i
+                for i, level in enumerate(levels)
+                if found[i] is None and len(level) == length and level.encode().startswith(remains)
+            ]
+            twins = sum(other[1:] == (remains, length) for other in lost)
+            if fitting and len(fitting) * twins > 1:
+                raise InputError(
+                    f"{self.where}: XGBoost cuts short categories that are not ASCII, and those of "
+                    f"{self.name!r} can no longer be told apart. Wrap the model in a "
+                    "`model.function` that restores them in the order of training."
+                )
+            if fitting:
+                found[fitting[0]] = position
+        return found
