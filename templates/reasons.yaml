@@ -36,3 +36,9 @@ no_model_decisions: The model gives scores but no decisions; set `model.threshol
 nothing_flagged: No group is flagged, so there is no gap to narrow.
 too_few_to_search: The search needs about 40 people in the group and in its reference, half to choose a change and half to test it.
 no_gap_in_model: The model's own decisions do not leave this group behind.
+nothing_in_common: The two reviews share no feature and no score.
+kind_changed: The feature is a number in one review and a label in the other.
+too_few_for_drift: Drift needs 40 people in each review.
+reference_gone: The group that it was measured against can no longer be compared with it.
+not_in_this_review: Its group, feature or check is not part of this review.
+did_not_run: The check did not run on these inputs.

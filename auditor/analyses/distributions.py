@@ -1,0 +1,107 @@
+"""How each feature and the score are spread: enough for a later review to measure drift."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from auditor.analyses.study import Study
+from auditor.arrays import Floats
+from auditor.labels import FEWEST_PEOPLE_NAMED
+
+MOST_RANGES = 40
+MOST_LEVELS = 200
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Counts over a uniform sample of everyone. No value is kept that fewer than 5 people share."""
+
+    feature: str | None
+    """None for the score."""
+    kind: Literal["number", "label"]
+    people: int
+    missing: int
+    edges: list[float] = field(default_factory=list)
+    """For a number, ascending: common values, and round numbers near evenly spaced quantiles."""
+    below: list[int] = field(default_factory=list)
+    """People under each edge."""
+    tied: list[int] = field(default_factory=list)
+    """People exactly on each edge; 0 where they are too few to name."""
+    levels: list[str] = field(default_factory=list)
+    """For a label: the commonest levels, most common first."""
+    counts: list[int] = field(default_factory=list)
+    unlisted_at_most: int = 0
+    """No level outside `levels` has more people than this."""
+
+
+def measure(study: Study, scores: Floats | None) -> list[Distribution]:
+    """`scores` has one value for each row of `study.x`."""
+    rows = np.sort(study.everyone)
+    found = [] if scores is None else [_of_numbers(None, scores[rows])]
+    for column, feature in enumerate(study.features):
+        values = study.x[rows, column]
+        if feature.levels is None:
+            found.append(_of_numbers(feature.name, values))
+        else:
+            found.append(_of_labels(feature.name, feature.levels, values))
+    return found
+
+
+def _of_labels(name: str, levels: tuple[str, ...], codes: Floats) -> Distribution:
+    known = codes[~np.isnan(codes)].astype(np.int64)
+    counts = np.bincount(known, minlength=len(levels))
+    order = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
+    listed = order[counts[order] >= FEWEST_PEOPLE_NAMED]
+    is_cut_short = len(listed) == MOST_LEVELS
+    return Distribution(
+        name,
+        "label",
+        people=len(codes),
+        missing=len(codes) - len(known),
+        levels=[levels[code] for code in listed],
+        counts=counts[listed].tolist(),
+        unlisted_at_most=int(counts[listed[-1]]) if is_cut_short else FEWEST_PEOPLE_NAMED - 1,
+    )
+
+
+def _of_numbers(name: str | None, values: Floats) -> Distribution:
+    ordered = np.sort(values[~np.isnan(values)])
+    edges = _edges(ordered)
+    below = np.searchsorted(ordered, edges, "left")
+    tied = np.searchsorted(ordered, edges, "right") - below
+    return Distribution(
+        name,
+        "number",
+        people=len(values),
+        missing=len(values) - len(ordered),
+        edges=edges.tolist(),
+        below=below.tolist(),
+        tied=np.where(tied >= FEWEST_PEOPLE_NAMED, tied, 0).tolist(),
+    )
+
+
+def _edges(ordered: Floats) -> Floats:
+    """One for each window of ranks: the value that fills it, or else a round number inside it."""
+    step = max(FEWEST_PEOPLE_NAMED, len(ordered) // MOST_RANGES)
+    reach = max(FEWEST_PEOPLE_NAMED // 2, step // 4)
+    # The outermost edges leave people beyond them, so that no extreme value shows.
+    first = FEWEST_PEOPLE_NAMED + reach - 1
+    last = len(ordered) - 1 - first
+    if last < first:
+        return np.empty(0)
+    centres = np.linspace(first, last, (last - first) // step + 1).astype(np.int64)
+    windows = zip(ordered[centres - reach].tolist(), ordered[centres + reach].tolist(), strict=True)
+    edges = [_roundest(low, high) for low, high in windows if np.isfinite([low, high]).all()]
+    # A value that fills a whole step is found at one of these ranks, wherever the windows fall.
+    candidates = ordered[::step]
+    ties = np.searchsorted(ordered, candidates, "right") - np.searchsorted(ordered, candidates)
+    return np.union1d(edges, candidates[(ties >= step) & np.isfinite(candidates)])
+
+
+def _roundest(low: float, high: float) -> float:
+    """The number with the fewest digits from `low` to `high`."""
+    if low <= 0 <= high:
+        return 0.0
+    shortened = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
+    return next((value for value in shortened if low <= value <= high), low)

@@ -1,0 +1,93 @@
+"""Whether each decision to accept a finding still holds."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from difflib import get_close_matches
+from typing import Literal
+
+from auditor.findings import RAISED, Status
+from auditor.labels import label_key
+from auditor.review.records import RATIOS, SIGNED, Record, allowance, harm
+from auditor.stats import Z
+
+State = Literal["accepted", "expired", "grown_worse", "matches_nothing", "not_needed"]
+
+# The least that is material, as a part of the distance from parity to the threshold.
+MATERIAL = 0.25
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A disposition of the config, on the day of the run."""
+
+    id: str
+    """As the finding spells it, or as typed where it matches nothing."""
+    reason: str
+    by: str
+    accepted_value: float
+    until: str
+    state: State
+    """Only `accepted` keeps a finding from tripping the gate. `not_needed`: the finding is within
+    its threshold or could not be assessed, so there is nothing to accept."""
+    status: Status | None = None
+    value: float | None = None
+    """The finding's, today."""
+    limit: float | None = None
+    """The worst value that the acceptance covers."""
+    nearest: str | None = None
+    """For `matches_nothing`: the raised finding whose id is most alike."""
+
+
+def standings(report: Record) -> list[Standing]:
+    today = datetime.fromisoformat(report["run"]["time"]).date()
+    findings = {_folded(finding["id"]): finding for finding in report["findings"]}
+    raised = [finding["id"] for finding in findings.values() if finding["status"] in RAISED]
+    found = []
+    for decision in report["config"].get("dispositions") or []:
+        recorded = decision["reason"], decision["by"], decision["value"], decision["until"]
+        finding = findings.get(_folded(decision["id"]))
+        if finding is None:
+            nearest = next(iter(get_close_matches(_folded(decision["id"]), raised, 1, 0.8)), None)
+            found.append(Standing(decision["id"], *recorded, "matches_nothing", nearest=nearest))
+            continue
+        limit = _limit(finding, decision["value"])
+        state = _state(finding, limit, today > date.fromisoformat(decision["until"]))
+        found.append(
+            Standing(finding["id"], *recorded, state, finding["status"], finding["value"], limit)
+        )
+    return found
+
+
+def accepted_until(report: Record) -> dict[str, str]:
+    """By id, the findings whose acceptance holds, and its last day."""
+    holding = [d for d in report["review"]["dispositions"] if d["state"] == "accepted"]
+    return {d["id"]: d["until"] for d in sorted(holding, key=lambda d: d["until"])}
+
+
+def _folded(finding_id: str) -> str:
+    return ":".join(label_key(part) for part in finding_id.split(":"))
+
+
+def _state(finding: Record, limit: float, has_expired: bool) -> State:
+    if finding["status"] in ("within", "not_assessed"):
+        return "not_needed"
+    if has_expired:
+        return "expired"
+    value = finding["value"]
+    is_worse = value is not None and round(harm(finding, value) - harm(finding, limit), 9) > 0
+    return "grown_worse" if is_worse else "accepted"
+
+
+def _limit(finding: Record, accepted: float) -> float:
+    """The accepted value plus noise; but a small sample does not excuse any value at all."""
+    room = allowance(finding) or abs(accepted)
+    margin = min(max(Z * (finding["standard_error"] or 0), MATERIAL * room), room)
+    if finding["check"] in RATIOS:
+        return accepted - margin
+    if finding["check"] not in SIGNED:
+        return accepted + margin
+    # People quote a gap by its size, so the sign that was typed does not count.
+    is_downward = harm(finding, 1) < 0 or (
+        finding["check"] == "shap_gap" and (finding["value"] or 0) < 0
+    )
+    return (abs(accepted) + margin) * (-1 if is_downward else 1)

@@ -1,0 +1,36 @@
+"""Which findings stop a scheduled run."""
+
+from collections import defaultdict
+
+from auditor.auditing.plain import plain
+from auditor.errors import InputError, suggest
+from auditor.findings import WORST_FIRST, Check, Finding
+from auditor.review.dispositions import accepted_until
+from auditor.review.records import Record, is_assessed
+
+LEVELS = ("flagged", "review", "inconclusive")
+
+
+def tripped(report: Record, fail_on: str) -> list[Record]:
+    """Findings at that status or worse that are not accepted, then required checks that did not run.
+
+    `report` has been through `reviewed`. Nobody can accept a check that did not run.
+    """
+    if fail_on not in LEVELS:
+        raise InputError(f"--fail-on: {fail_on!r} is not a level. {suggest(fail_on, LEVELS)}")
+    failing, accepted = LEVELS[: LEVELS.index(fail_on) + 1], accepted_until(report)
+    found = [f for f in report["findings"] if f["status"] in failing and f["id"] not in accepted]
+    for check in report["profile"]["required_checks"]:
+        found += _did_not_run(report, check)
+    return sorted(found, key=lambda finding: WORST_FIRST.index(finding["status"]))
+
+
+def _did_not_run(report: Record, check: Check) -> list[Record]:
+    """A finding for each attribute and measure on which the check judged nobody."""
+    parts = defaultdict(list)
+    for finding in report["findings"]:
+        if finding["check"] == check:
+            parts[finding["attribute"], finding["measure"]].append(finding)
+    if not parts:
+        return [plain(Finding(check, "not_assessed", reason="did_not_run"))]
+    return [findings[0] for findings in parts.values() if not any(map(is_assessed, findings))]

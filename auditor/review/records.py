@@ -1,0 +1,42 @@
+"""What the parts of a review need to know about the records of report.json."""
+
+from typing import Any
+
+Record = dict[str, Any]
+
+SUBJECT = ("id", "check", "attribute", "group", "feature", "measure")
+"""The fields that say what a finding is about."""
+
+RATIOS = ("impact_ratio", "conditional_impact")
+OUTCOME_CHECKS = (*RATIOS, "error_rate", "score_gap", "calibration")
+SIGNED = ("error_rate", "score_gap", "calibration", "shap_gap")
+"""Differences between two groups, which change sign when the groups change places."""
+
+
+def subject(finding: Record) -> Record:
+    return {key: finding.get(key) for key in SUBJECT}
+
+
+def is_assessed(finding: Record | None) -> bool:
+    return finding is not None and finding["status"] != "not_assessed"
+
+
+def parity(finding: Record) -> float:
+    """The value at which there is nothing at all to find."""
+    if finding["check"] in RATIOS:
+        return 1.0
+    return 0.5 if finding["check"] == "proxy" and finding["measure"] != "rare_values" else 0.0
+
+
+def harm(finding: Record, value: float) -> float:
+    """How far a value of this finding's measure lies from parity, towards its bad side."""
+    if finding["check"] == "shap_gap":
+        return abs(value)
+    lower_is_worse = finding["check"] in (*RATIOS, "error_rate", "score_gap")
+    return (parity(finding) - value) * (1 if lower_is_worse else -1)
+
+
+def allowance(finding: Record) -> float | None:
+    """The distance from parity to the threshold."""
+    threshold = finding["threshold"]
+    return None if threshold is None else abs(threshold - parity(finding))

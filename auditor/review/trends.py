@@ -1,0 +1,69 @@
+"""Findings over all the reviews at hand, for trend charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from auditor.findings import RAISED, WORST_FIRST, Check, Interval, Status
+from auditor.review.readings import Readings
+from auditor.review.records import Record, is_assessed, subject
+
+
+@dataclass(frozen=True)
+class Point:
+    review: int
+    """Position in `review.earlier`; one past its end for this review."""
+    value: float | None
+    """None where that review could not measure it: leave a gap in the line."""
+    interval: Interval | None
+    status: Status | None
+
+
+@dataclass(frozen=True)
+class Trend:
+    """Every point is against the same `reference`, whichever each review had for its own."""
+
+    id: str
+    check: Check
+    attribute: str | None
+    group: str | None
+    feature: str | None
+    measure: str | None
+    reference: str | None
+    threshold: float | None
+    worst_status: Status
+    """In any of the reviews."""
+    points: list[Point]
+    """One for each review, oldest first."""
+
+
+def trends_over(reviews: Sequence[Readings]) -> list[Trend]:
+    """Today's impact ratios and whatever was ever raised, worst first."""
+    followed = {
+        key: finding
+        for key, finding in reviews[-1].findings.items()
+        if finding["check"] == "impact_ratio" and is_assessed(finding)
+    }
+    for review in reviews:
+        followed |= {key: f for key, f in review.findings.items() if f["status"] in RAISED}
+    trends = [_trend(finding, reviews) for finding in followed.values()]
+    drawable = [t for t in trends if sum(point.value is not None for point in t.points) > 1]
+    return sorted(drawable, key=lambda trend: WORST_FIRST.index(trend.worst_status))
+
+
+def _trend(finding: Record, reviews: Sequence[Readings]) -> Trend:
+    points = []
+    for position, review in enumerate(reviews):
+        reading = review.read(finding)
+        status = review.status(finding, reading)
+        if reading is None or reading.is_ceiling:
+            points.append(Point(position, None, None, status))
+        else:
+            points.append(Point(position, reading.value, reading.interval, status))
+    today = reviews[-1].findings.get(finding["id"], finding)
+    return Trend(
+        **subject(finding),
+        reference=finding["reference"],
+        threshold=today["threshold"],
+        worst_status=min((p.status for p in points if p.status), key=WORST_FIRST.index),
+        points=points,
+    )
