@@ -6,6 +6,9 @@ from typing import Any, Literal, get_args
 
 from auditor.labels import label_key
 
+SCHEMA_VERSION = 1
+"""Of report.json."""
+
 Status = Literal["flagged", "review", "inconclusive", "not_assessed", "within"]
 Check = Literal[
     "impact_ratio",
