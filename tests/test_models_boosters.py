@@ -294,3 +294,10 @@ def test_a_lightgbm_file_with_windows_line_ends_or_cut_short(tmp_path):
     path.write_text(text[: len(text) // 2])
     with pytest.raises(InputError, match="cut short"):
         loaded(path)
+
+
+def test_catboost_labels_without_names():
+    array = TABLE.to_numpy()
+    estimator = make("catboost").fit(array, REPAID, cat_features=[1, 3])
+    found = predicted(adapted(estimator, "1", features=list(TABLE)), TABLE)
+    assert_allclose(found.score, estimator.predict_proba(array)[:, 1])

@@ -1,6 +1,6 @@
 """CatBoost models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -12,6 +12,7 @@ import pandas as pd
 from auditor.arrays import Ints
 from auditor.errors import InputError
 from auditor.inputs.models.feeding import Column
+from auditor.inputs.models.interface import CELLS_PER_CALL
 from auditor.inputs.models.scorer import Contributions, Scorer, tree_shap_is_quick
 
 _PROBABILITIES = ("Logloss", "CrossEntropy", "Focal", "MultiClass", "MultiClassOneVsAll")
@@ -86,16 +87,17 @@ class _HashedColumn(Column):
     def values(self, levels: Sequence[str]) -> list[Any]:
         options = [_spellings(level) for level in levels]
         tried = list(dict.fromkeys(spelling for spellings in options for spelling in spellings))
-        labels = self.model.get_cat_feature_indices()
-        names = self.model.feature_names_
-        rows = pd.DataFrame(
-            {name: _MADE_UP if i in labels else 0.0 for i, name in enumerate(names)},
-            range(len(tried) + 1),
-        )
-        rows[names[self.index]] = [_MADE_UP, *tried]
-        leaves = self.model.calc_leaf_indexes(catboost.Pool(rows, cat_features=labels))
-        known = set(compress(tried, (leaves[1:] != leaves[0]).any(axis=1)))
+        step = max(1, CELLS_PER_CALL // self.model.tree_count_)
+        known = {x for i in range(0, len(tried), step) for x in self._known(tried[i : i + step])}
         return [next((x for x in spellings if x in known), spellings[0]) for spellings in options]
+
+    def _known(self, spellings: list[str]) -> Iterable[str]:
+        labels = self.model.get_cat_feature_indices()
+        cells = {i: _MADE_UP if i in labels else 0.0 for i in range(len(self.model.feature_names_))}
+        rows = pd.DataFrame(cells | {self.index: [_MADE_UP, *spellings]})
+        pool = catboost.Pool(rows, cat_features=labels, feature_names=self.model.feature_names_)
+        leaves = self.model.calc_leaf_indexes(pool)
+        return compress(spellings, (leaves[1:] != leaves[0]).any(axis=1))
 
 
 def _spellings(level: str) -> list[str]:
