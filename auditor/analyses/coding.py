@@ -5,7 +5,7 @@ from scipy.special import ndtri
 
 from auditor.arrays import Floats, Ints
 from auditor.inputs.features import Feature
-from auditor.labels import FEWEST_PEOPLE_NAMED, as_label
+from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, as_label
 
 
 def ranks(values: Floats) -> Floats:
@@ -19,7 +19,7 @@ def ranks(values: Floats) -> Floats:
 
 def normal_scores(shares: Floats) -> Floats:
     """Ranks on a bell curve, where skewed features relate almost linearly. Missing is 0."""
-    return np.nan_to_num(ndtri(shares))
+    return ndtri(np.where(np.isnan(shares), 0.5, shares))
 
 
 def common_values(values: Floats) -> tuple[Floats, Ints]:
@@ -37,4 +37,6 @@ def by_frequency(values: Floats) -> Ints:
 
 
 def label_of(feature: Feature, value: float) -> str:
+    if np.isnan(value):
+        return MISSING
     return as_label(float(value)) if feature.levels is None else feature.levels[int(value)]

@@ -63,31 +63,31 @@ def group_curves(
     study: ModelStudy, column: int, grid: Floats, rows: Ints, ice: Floats, calls: int
 ) -> list[GroupCurve]:
     """From the curves that `rows` already have, with more for small groups while `calls` last."""
-    found = []
-    scores = study.prediction.score
-    for comparison in study.comparisons:
-        for group in _drawn(comparison):
-            own = np.isin(rows, group.rows, kind="table")
-            wanted = max(0, ROWS_A_GROUP - int(own.sum()))
-            spare = group.rows[: 2 * ROWS_A_GROUP]
-            more = spare[~np.isin(spare, rows, kind="table")][: min(wanted, calls // len(grid))]
-            if own.sum() + len(more) < FEWEST_TO_EXPLAIN:
-                continue
-            changes = ice[own] - scores[rows[own], None]
-            if len(more):
-                calls -= len(more) * len(grid)
-                extra = curves(study.predictor, study.x[more], [column], grid[:, None])
-                changes = np.vstack([changes, extra - scores[more, None]])
-            # Every member's own score is known, so only the change from it has to be sampled.
-            level = scores[group.rows]
-            average = level.mean() + changes.mean(0)
-            if study.predictor.description.units == "probability":
-                average = average.clip(0, 1)
-            variance = changes.var(0, ddof=1) / len(changes) + level.var(ddof=1) / len(level)
-            found.append(
-                GroupCurve(group.attribute, group.name, average, np.sqrt(variance), len(changes))
-            )
-    return found
+    has_curve = np.zeros(len(study.x), bool)
+    has_curve[rows] = True
+    members, added = [], np.zeros(0, np.int64)
+    for group in (group for comparison in study.comparisons for group in _drawn(comparison)):
+        has = has_curve[group.rows]
+        wanted = min(ROWS_A_GROUP - has.sum(), calls // len(grid) - len(added))
+        more = group.rows[~has][: max(0, wanted)]
+        if has.sum() + len(more) >= FEWEST_TO_EXPLAIN:
+            members.append((group, np.append(group.rows[has], more)))
+            added = np.union1d(added, more)
+    if len(added):
+        ice = np.vstack([ice, curves(study.predictor, study.x[added], [column], grid[:, None])])
+    place = np.zeros(len(study.x), np.int64)
+    place[np.append(rows, added)] = np.arange(len(ice))
+    return [_group_curve(study, group, own, ice[place[own]]) for group, own in members]
+
+
+def _group_curve(study: ModelStudy, group: Group, rows: Ints, ice: Floats) -> GroupCurve:
+    # Every member's own score is known, so only the change from it has to be sampled.
+    level, changes = study.prediction.score[group.rows], ice - study.prediction.score[rows, None]
+    average = level.mean() + changes.mean(0)
+    if study.predictor.description.units == "probability":
+        average = average.clip(0, 1)
+    variance = changes.var(0, ddof=1) / len(rows) + level.var(ddof=1) / len(level)
+    return GroupCurve(group.attribute, group.name, average, np.sqrt(variance), len(rows))
 
 
 def _drawn(comparison: Comparison) -> Sequence[Group]:

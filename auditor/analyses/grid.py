@@ -14,19 +14,29 @@ def grid_of(feature: Feature, values: Floats, points: int) -> Floats:
     common, counts = common_values(finite)
     if feature.levels is not None:
         return common[np.argsort(-counts, kind="stable")[:points]]
-    if len(finite) < FEWEST_PEOPLE_NAMED or (len(common) <= points and counts.sum() == len(finite)):
+    has_few = len(np.unique(finite)) <= points and len(common) > 1
+    if has_few or len(finite) - counts.max(initial=0) < FEWEST_PEOPLE_NAMED:
         return common
     grid = _quantiles(finite, points)
     # A column that is nearly all one value would leave the rest of it undrawn.
     others = finite[~np.isin(finite, grid)]
-    if 2 * len(grid) < points and len(others) >= FEWEST_PEOPLE_NAMED:
-        grid = np.union1d(grid, _quantiles(others, points - len(grid)))
+    if len(grid) <= 2 and len(others) >= FEWEST_PEOPLE_NAMED:
+        more = _quantiles(others, points // 2)
+        low, high = np.quantile(finite, [0.01, 0.99], method="inverted_cdf")
+        inner = more[(more >= low) & (more <= high)]
+        grid = np.union1d(grid, inner if len(inner) else more)
     if len(grid) < 2:
         return grid[np.isin(grid, common)]
     # A value that few people share is somebody's own, so it is rounded; whole numbers stay whole.
-    gaps = np.diff(grid)
-    nearest = np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
-    rounded = [rounded_to(value, gap / 2) for value, gap in zip(grid, nearest, strict=True)]
+    # It stays inside the data, where a model that takes logarithms is defined.
+    gaps = np.diff([finite.min(), *grid, finite.max()])
+    gaps[gaps == 0] = np.inf
+    nearest = np.minimum(gaps[:-1], gaps[1:])
+    rounded = np.clip(
+        [rounded_to(value, gap / 2) for value, gap in zip(grid, nearest, strict=True)],
+        finite.min(),
+        finite.max(),
+    )
     return np.unique(np.where(np.isin(grid, common), grid, rounded))
 
 

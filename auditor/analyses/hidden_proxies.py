@@ -6,11 +6,10 @@ Both are searched for in the first folds and scored on the last, which the searc
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from auditor.analyses.held_out import FOLDS, Separation, Tally, bin_scores, from_counts, separate
 from auditor.analyses.readings import Readings, Side
-from auditor.arrays import Bools, Floats
+from auditor.arrays import Bools, Floats, Ints, Singles
 
 SEARCH_FOLDS = 3
 CANDIDATE_PAIRS = 6
@@ -19,10 +18,9 @@ SEARCH_STEPS = 4
 ENOUGH_FOR_FINE = 400
 
 Pair = tuple[int, int]
-Singles = NDArray[np.float32]
 
 
-def _folds(side: Side) -> NDArray[np.int64]:
+def _folds(side: Side) -> Ints:
     return np.arange(side.people) % FOLDS
 
 
@@ -133,4 +131,5 @@ class Joint:
 
 def _score(scores: Singles, ours: Bools) -> Separation:
     rank = np.unique(scores, return_inverse=True)[1]
-    return from_counts(*(np.bincount(rank, side)[None, None] for side in (ours, ~ours)))
+    counts = np.array([np.bincount(rank, side) for side in (ours, ~ours)], float)
+    return from_counts(*counts[:, None, None])

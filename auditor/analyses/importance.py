@@ -1,5 +1,6 @@
 """Permutation importance: how much worse the model does once a feature is shuffled."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,7 @@ import numpy as np
 from auditor.analyses.study import FEWEST_TO_EXPLAIN, ModelStudy
 from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.findings import Interval
-from auditor.inputs.models.interface import Predictor
+from auditor.inputs.models.interface import CELLS_PER_CALL, Predictor
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.stats import normal_interval, placements
 
@@ -24,11 +25,20 @@ class Importance:
     rows: int
 
 
-def swapped(predictor: Predictor, x: Floats, donors: Floats, columns: list[int]) -> Floats:
-    """The output for `x` with these columns taken from `donors`."""
-    mixed = x.copy()
-    mixed[:, columns] = donors[:, columns]
-    return predictor.predict(mixed).score
+def swapped(
+    predictor: Predictor, x: Floats, donors: Floats, choices: Sequence[Sequence[int]]
+) -> Floats:
+    """Choices by rows: the output for `x` with each choice of columns taken from `donors`."""
+    taken = np.zeros((len(choices), x.shape[1]), bool)
+    for choice, columns in zip(taken, choices, strict=True):
+        choice[list(columns)] = True
+    outputs = np.empty((len(x), len(choices)))
+    step = max(1, CELLS_PER_CALL // taken.size)
+    for first in range(0, len(x), step):
+        rows = slice(first, first + step)
+        mixed = np.where(taken, donors[rows, None], x[rows, None]).reshape(-1, x.shape[1])
+        outputs[rows] = predictor.predict(mixed).score.reshape(-1, len(choices))
+    return outputs.T
 
 
 def permutation_importance(study: ModelStudy, calls: dict[int, int]) -> list[Importance]:
@@ -36,37 +46,41 @@ def permutation_importance(study: ModelStudy, calls: dict[int, int]) -> list[Imp
     if study.outcome is None:
         return []
     known = study.everyone[np.isfinite(study.outcome[study.everyone])]
-    found = []
-    for column, count in calls.items():
+    found: list[Importance] = []
+    for count in set(calls.values()):
         rows = known[:count]
         outcome = study.outcome[rows]
         fewest = min(np.sum(outcome == 1), np.sum(outcome != 1))
         if len(rows) >= FEWEST_TO_EXPLAIN and (
             study.outcome_is_numeric or fewest >= FEWEST_PEOPLE_NAMED
         ):
-            found.append(_importance(study, column, rows, outcome))
-    return sorted(found, key=lambda importance: -importance.value)
+            found += _importances(study, [k for k in calls if calls[k] == count], rows, outcome)
+    return sorted(found, key=lambda importance: (-importance.value, importance.feature))
 
 
-def _importance(study: ModelStudy, column: int, rows: Ints, outcome: Floats) -> Importance:
-    name = study.features[column].name
+def _importances(
+    study: ModelStudy, columns: list[int], rows: Ints, outcome: Floats
+) -> Iterator[Importance]:
     x, before = study.x[rows], study.prediction.score[rows]
-    donor = generator(study.seed, "importance", name).permutation(len(rows))
-    after = swapped(study.predictor, x, x[donor], [column])
-    if study.outcome_is_numeric:
-        losses = [(after - outcome) ** 2 - (before - outcome) ** 2]
-    else:
-        sign, good = study.predictor.description.direction, outcome == 1
-        loss = _ranked_right(sign * before, good) - _ranked_right(sign * after, good)
-        losses = [loss[good], loss[~good]]
-    value = float(losses[0].mean())
-    error = float(np.sqrt(sum(part.var(ddof=1) / len(part) for part in losses)))
+    donors = x[generator(study.seed, "importance").permutation(len(rows))]
+    shuffled = swapped(study.predictor, x, donors, [[column] for column in columns])
     metric: Literal["auc", "mse"] = "mse" if study.outcome_is_numeric else "auc"
-    return Importance(name, metric, value, normal_interval(value, error), error, len(rows))
+    sign, good = study.predictor.description.direction, outcome == 1
+    for column, after in zip(columns, shuffled, strict=True):
+        if metric == "mse":
+            losses = [(after - outcome) ** 2 - (before - outcome) ** 2]
+        else:
+            loss = _ranked_right(sign * before, good) - _ranked_right(sign * after, good)
+            losses = [loss[good], loss[~good]]
+        value = float(losses[0].mean())
+        error = float(np.sqrt(sum(part.var(ddof=1) / len(part) for part in losses)))
+        name = study.features[column].name
+        yield Importance(name, metric, value, normal_interval(value, error), error, len(rows))
 
 
 def _ranked_right(scores: Floats, good: Bools) -> Floats:
     """Each row's share of the other class that it is on the right side of, as DeLong has it."""
     rank = np.unique(scores, return_inverse=True)[1]
-    below_good, below_bad = (placements(np.bincount(rank, side))[rank] for side in (good, ~good))
+    counts = np.array([np.bincount(rank, side) for side in (good, ~good)], float)
+    below_good, below_bad = placements(counts)[:, rank]
     return np.where(good, below_bad, 1 - below_good)

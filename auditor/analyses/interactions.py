@@ -9,16 +9,16 @@ from scipy.special import logit
 from auditor.analyses.grid import grid_of, shown
 from auditor.analyses.ice import curves, spread_over
 from auditor.analyses.importance import swapped
-from auditor.analyses.study import ModelStudy
+from auditor.analyses.study import FEWEST_TO_EXPLAIN, ModelStudy
 from auditor.arrays import Floats, Ints, generator
 from auditor.inputs.features import Feature
 from auditor.stats import divide
 
-MOST_CANDIDATES = 12
+MOST_CANDIDATES, FIRST_ROWS, FINALISTS = 30, 40, 15
 # Below this, in standard deviations of the output, two features do not interact at all.
 LEAST_INTERACTION = 0.01
 POINTS = 8
-MOST_ROWS, FEWEST_ROWS = 200, 10
+MOST_ROWS = 200
 # A cell is empty if it holds under this part of what unrelated features would put in it.
 EMPTY = 0.05
 
@@ -42,36 +42,39 @@ class Screen:
         self._predictor = study.predictor
         self._x, self._before = study.x[rows], study.prediction.score[rows]
         self._donors = self._x[generator(study.seed, "screen").permutation(len(rows))]
-        self._after = {int(k): self._swapped([int(k)]) for k in study.predictor.columns}
-        self.strongest = sorted(
-            self._after, key=lambda k: -np.abs(self._after[k] - self._before).sum()
-        )
+        columns = study.predictor.columns.tolist()
+        after = swapped(self._predictor, self._x, self._donors, [[k] for k in columns])
+        self._after = dict(zip(columns, after, strict=True))
+        order = np.argsort(-np.abs(after - self._before).sum(1), kind="stable")
+        self.strongest = [columns[k] for k in order]
         """The model's columns, by how far they move its output."""
 
-    def _swapped(self, columns: list[int]) -> Floats:
-        if not len(self._x):
-            return np.zeros(0)
-        return swapped(self._predictor, self._x, self._donors, columns)
-
     def strongest_pair(self, among: list[int], calls: int) -> tuple[int, int] | None:
-        """The pair whose joint swap differs most from the sum of its two single ones."""
-        pairs = sorted(combinations(range(len(among[:MOST_CANDIDATES])), 2), key=sum)
-        tried = [(among[a], among[b]) for a, b in pairs[: calls // max(1, len(self._x))]]
-        if not tried or not len(self._x):
+        """Many pairs are tried on a few rows, and the best of them on all."""
+        rows = min(len(self._x), calls // 4)
+        if len(among) < 2 or rows < FEWEST_TO_EXPLAIN:
             return None
-        outputs = np.array(
-            [
-                [self._before, self._after[a], self._after[b], self._swapped([a, b])]
-                for a, b in tried
-            ]
-        )
+        few = min(rows, FIRST_ROWS)
+        places = sorted(combinations(range(len(among[:MOST_CANDIDATES])), 2), key=max)
+        pairs = [(among[a], among[b]) for a, b in places[: calls * 3 // 4 // few]]
+        order = np.argsort(-self._interaction(pairs, few), kind="stable")
+        pairs = [pairs[k] for k in order[: min(FINALISTS, calls // 4 // rows)]]
+        strength = self._interaction(pairs, rows)
+        return pairs[strength.argmax()] if strength.max() >= LEAST_INTERACTION else None
+
+    def _interaction(self, pairs: list[tuple[int, int]], rows: int) -> Floats:
+        """How far swapping both differs from the sum of swapping each, in standard deviations."""
+        both = swapped(self._predictor, self._x[:rows], self._donors[:rows], pairs)
+        alone = np.array([[self._after[k][:rows] for k in pair] for pair in pairs])
+        before = self._before
         # Probabilities flatten near 0 and 1, which would make any two strong features interact.
-        is_probability = self._predictor.description.units == "probability"
-        if is_probability and outputs.min() > 0 and outputs.max() < 1:
-            outputs = logit(outputs)
-        joint = np.array([1, -1, -1, 1]) @ outputs / 2
-        strength = np.nan_to_num(divide(np.sqrt((joint**2).mean(1)), outputs[0, 0].std()))
-        return tried[strength.argmax()] if strength.max() >= LEAST_INTERACTION else None
+        if self._predictor.description.units == "probability":
+            # A forest's exact 0 and 1 are no further out than its next value.
+            inner = np.concatenate([before, both.ravel(), alone.ravel()])
+            edge = np.minimum(inner, 1 - inner).min(where=inner % 1 > 0, initial=0.25).clip(1e-12)
+            before, alone, both = (logit(p.clip(edge, 1 - edge)) for p in (before, alone, both))
+        joint = (both - alone.sum(1) + before[:rows]) / 2
+        return np.nan_to_num(divide(np.sqrt((joint**2).mean(1)), before.std()))
 
 
 def pair_effect(
@@ -79,8 +82,8 @@ def pair_effect(
 ) -> PairEffect | None:
     """None where a feature does not vary, or `calls` model rows are too few."""
     first, second = (study.features[column] for column in columns)
-    values = study.x[np.ix_(rows, columns)].T
-    points = min(POINTS, int(np.sqrt(calls / FEWEST_ROWS)))
+    values = [study.x[rows, column] for column in columns]
+    points = min(POINTS, int(np.sqrt(calls / FEWEST_TO_EXPLAIN)))
     if points < 2:
         return None
     grids = grid_of(first, values[0], points), grid_of(second, values[1], points)

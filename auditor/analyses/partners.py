@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import ndtri
 
 from auditor.analyses.coding import by_frequency, normal_scores, ranks
@@ -34,27 +35,22 @@ class Fit:
 class Partners:
     def __init__(self, features: Sequence[Feature], x: Floats) -> None:
         self._features = len(features)
-        self._many_levels: dict[int, Ints] = {}
-        blocks = [self._terms_of(k, feature, x[:, k]) for k, feature in enumerate(features)]
+        many = [
+            k
+            for k, feature in enumerate(features)
+            if feature.levels is not None and len(np.unique(x[:, k])) > MOST_LEVELS
+        ]
+        self._many = _LevelMeans(many, x) if many else None
+        blocks = [
+            np.array([] if k in many else _terms_of(feature, x[:, k]), np.float32)
+            for k, feature in enumerate(features)
+        ]
         self._owner = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
-        terms = np.vstack(blocks)
+        terms = np.vstack([block.reshape(-1, len(x)) for block in blocks])
         terms -= terms.mean(1, keepdims=True)
         terms /= np.sqrt(np.vecdot(terms, terms)).clip(1e-2)[:, None]
         self._terms, self._gram = terms, terms @ terms.T
-        self._critical = float(ndtri(FALSE_PICK / 2 / max(1, len(terms)))) ** 2
-
-    def _terms_of(self, position: int, feature: Feature, values: Floats) -> Floats:
-        terms: list[Floats | Bools] = []
-        if feature.levels is None:
-            score = normal_scores(ranks(values))
-            terms = [score, *(np.abs(score - bend) for bend in BENDS)]
-            if np.count_nonzero(np.isnan(values)) >= FEWEST_PEOPLE_NAMED:
-                terms.append(np.isnan(values))
-        elif (codes := by_frequency(values)).max() < MOST_LEVELS:
-            terms = [codes == level for level in range(codes.max() + 1)]
-        else:
-            self._many_levels[position] = codes
-        return np.array(terms, np.float32).reshape(-1, len(values))
+        self._critical = float(ndtri(FALSE_PICK / 2 / (len(terms) + len(many)))) ** 2
 
     def fit(self, targets: Floats, owners: Sequence[int]) -> list[Fit]:
         """Each row of `targets`, NaN where unknown, from all features but its owner."""
@@ -67,11 +63,11 @@ class Partners:
             chosen, gains = self._pick(links[k], totals[k], owner, int(known[k].sum()))
             explained = np.bincount(self._owner[chosen], gains, self._features).astype(float)
             predicted = self._leave_one_out(chosen, targets[k], known[k])
-            for feature, codes in self._many_levels.items():
-                if feature != owner and totals[k] > 0:
-                    shift, gain = self._level_means(codes, targets[k] - predicted)
-                    predicted += shift
-                    explained[feature] = gain / totals[k]
+            left = targets[k] - predicted
+            if self._many and (found := self._many.best(left, owner, self._critical)):
+                feature, shift = found
+                predicted += shift
+                explained[feature] = shift**2 @ known[k] / totals[k]
             fits.append(Fit(predicted, explained))
         return fits
 
@@ -101,17 +97,44 @@ class Partners:
         design = np.vstack([self._terms[chosen], np.full(len(target), len(target) ** -0.5)])
         seen = design if known.all() else design * known
         solved = np.linalg.inv(seen @ seen.T + 1e-6 * np.eye(len(seen))) @ seen
-        values = np.nan_to_num(target)
+        values = np.where(known, target, 0)
         leverage = np.einsum("ij,ij->j", solved, seen).clip(max=0.5)
         return ((solved @ values) @ design - leverage * values) / (1 - leverage)
 
-    def _level_means(self, codes: Ints, residuals: Floats) -> tuple[Floats, float]:
-        """The mean residual of a row's fellows and the squares that it saves, if beyond chance."""
-        known, left = ~np.isnan(residuals), np.nan_to_num(residuals)
-        fellows = np.bincount(codes, known)[codes] - known
-        means = (np.bincount(codes, left)[codes] - left) / (fellows + 1e-9).clip(1)
-        link, size = float(means @ left), float(means**2 @ known)
-        # Every two fellows predict each other, which doubles the link's variance under chance.
-        if link <= 0 or link**2 * known.sum() <= 2 * self._critical * size * (left @ left):
-            return np.zeros(len(codes)), 0.0
-        return means * link / size, link**2 / size
+
+def _terms_of(feature: Feature, values: Floats) -> list[Floats | Bools]:
+    if feature.levels is not None:
+        codes = by_frequency(values)
+        return [codes == level for level in range(codes.max() + 1)]
+    score, missing = normal_scores(ranks(values)), np.isnan(values)
+    terms = [score, *(np.abs(score - bend) for bend in BENDS)]
+    return [*terms, missing] if missing.sum() >= FEWEST_PEOPLE_NAMED else terms
+
+
+class _LevelMeans:
+    """Labels with too many levels for a term each, which predict by their levels' means."""
+
+    def __init__(self, columns: list[int], x: Floats) -> None:
+        self._columns = np.array(columns)
+        codes = np.array([np.unique(x[:, k], return_inverse=True)[1] for k in columns])
+        self._starts = np.cumsum([0, *(codes.max(1) + 1)])[:-1]
+        self._levels = codes + self._starts[:, None]
+        rows = np.tile(np.arange(len(x)), len(columns))
+        self._members = csr_array((np.ones(codes.size), (self._levels.ravel(), rows)))
+
+    def best(self, residuals: Floats, owner: int, critical: float) -> tuple[int, Floats] | None:
+        """The label by which a row's fellows predict its residual beyond chance, and what by."""
+        known = ~np.isnan(residuals)
+        left = np.where(known, residuals, 0)
+        people, sums, squares = (self._members @ np.column_stack([known, left, left**2])).T
+        fellows = (people - 1).clip(1)
+        links = np.add.reduceat((sums**2 - squares) / fellows, self._starts)
+        sizes = np.add.reduceat(((people - 2) * sums**2 + squares) / fellows**2, self._starts)
+        gains = np.where(self._columns == owner, 0, links.clip(0) ** 2 / sizes.clip(1e-12))
+        best = int(gains.argmax())
+        # Every two fellows predict each other, which doubles the gain to be had by chance.
+        if gains[best] * known.sum() <= 2 * critical * (left @ left):
+            return None
+        level = self._levels[best]
+        means = (sums[level] - left) / (people[level] - known).clip(1)
+        return int(self._columns[best]), means * links[best] / sizes[best]

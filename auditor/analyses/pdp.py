@@ -89,11 +89,15 @@ def measure(study: ModelStudy, pairs: Sequence[tuple[str, str]] = ()) -> PdpResu
         return PdpResult([], dict.fromkeys(names.values(), "too_few_rows"), [], [*pairs], [], [])
     budget = Budget(study.budget, len(inputs))
     screen = Screen(study, rows[: budget.screen_rows])
-    x = study.x[rows]
+    # Read a column at a time, so kept by column.
+    x = np.asfortranarray(study.x[rows])
     grids, sizes, skipped = {}, {}, {}
     for column, calls in budget.for_curves(screen.strongest).items():
         sizes[column] = Sizes(calls)
-        grid = grid_of(study.features[column], x[:, column], sizes[column].points)
+        feature = study.features[column]
+        # Among thousands of levels, it takes the whole sample to find the commonest.
+        values = x[:, column] if feature.levels is None else study.x[study.everyone, column]
+        grid = grid_of(feature, values, sizes[column].points)
         if len(grid) < 2:
             skipped[names[column]] = "no_values_to_compare"
         elif calls < FEWEST_CALLS:

@@ -39,7 +39,7 @@ class Proxy:
     interval: Interval
     standard_error: float
     p_value: float
-    """Of an AUC above chance; Holm-adjusted over the attribute's records of this kind."""
+    """Of an AUC above chance; Holm-adjusted over all that was tried for the attribute."""
     rows: int
     reference_rows: int
     parts: tuple[float, ...] = ()
@@ -55,7 +55,8 @@ class ProxyResult:
 
 
 def measure(study: Study) -> ProxyResult:
-    proxies, rare_values = [], []
+    proxies: list[Proxy] = []
+    rare_values: list[RareValues] = []
     for comparison in study.comparisons:
         columns = _searched(study, comparison)
         if columns and comparison.others:
@@ -85,10 +86,7 @@ class _Search:
         for side in self._readings.others():
             singles = self._singles(side)
             found += [*singles, *self._missingness(side), *self._joint(side, singles)]
-        p = np.array([proxy.p_value for proxy in found])
-        kinds = np.array([proxy.kind for proxy in found])
-        for kind in set(kinds):
-            p[kinds == kind] = holm(p[kinds == kind])
+        p = holm([proxy.p_value for proxy in found])
         adjusted = (replace(proxy, p_value=float(q)) for proxy, q in zip(found, p, strict=True))
         return [proxy for proxy in adjusted if proxy.kind != "pair" or _stands_out(proxy)]
 
@@ -199,34 +197,31 @@ def judge(result: ProxyResult, study: Study, reliances: Reliances | None) -> lis
         elif proxy.kind == "pair" and max(proxy.parts) < threshold:
             details = {"leans": leans, "features": proxy.features, "parts": proxy.parts}
             findings.append(_finding(proxy, threshold, details))
-        elif proxy.kind == "together":
+        elif proxy.kind == "together" and len(proxy.features) > 1:
             rest = remainders.get(key)
             details = {
                 "removed": rest.removed if rest else (),
                 "remainder_auc": rest.auc if rest else None,
             }
             findings.append(_finding(proxy, threshold, details))
-    for rare in result.rare_values:
-        alone = by_kind.get((rare.attribute, rare.group, "single", rare.feature))
-        if rare.share >= RARE_SHARE and _hides(rare, alone, result, threshold):
-            findings.append(_rare_finding(rare, reliances))
+    # Rare values are raised where the AUC misses them. A reference has no AUC but the others'.
+    known = {
+        (proxy.attribute, group, *proxy.features)
+        for proxy in result.proxies
+        if proxy.kind == "single" and proxy.auc >= threshold
+        for group in (proxy.group, proxy.reference)
+    }
+    findings += [
+        _rare_finding(rare, reliances)
+        for rare in result.rare_values
+        if rare.share >= RARE_SHARE and (rare.attribute, rare.group, rare.feature) not in known
+    ]
     findings += [
         Finding("proxy", "not_assessed", comparison.attribute, reason="no_other_features")
         for comparison in study.comparisons
         if not _searched(study, comparison)
     ]
     return findings
-
-
-def _hides(rare: RareValues, alone: Proxy | None, result: ProxyResult, threshold: float) -> bool:
-    """Whether the feature's AUC misses these values. A reference has no AUC but the others'."""
-    if alone is not None:
-        return alone.auc < threshold
-    return all(
-        proxy.auc < threshold
-        for proxy in result.proxies
-        if proxy.attribute == rare.attribute and proxy.features == (rare.feature,)
-    )
 
 
 def _finding(proxy: Proxy, threshold: float, details: dict[str, Any]) -> Finding:

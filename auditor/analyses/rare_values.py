@@ -8,7 +8,8 @@ from scipy.special import bdtrc
 
 from auditor.analyses.coding import common_values, label_of
 from auditor.analyses.study import Comparison, Study
-from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING
+from auditor.arrays import Floats, Ints
+from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.stats import ALPHA
 
 MOST_ROWS = 20_000
@@ -52,15 +53,10 @@ def find_rare_values(
     rows, member = np.concatenate(taken), np.repeat(np.arange(len(groups)), sizes[:, 0])
     against = np.vstack([sizes[1:].sum(), *[sizes[0]] * len(comparison.others)])
     names = [groups[1].name if len(groups) == 2 else None, *[groups[0].name] * (len(groups) - 1)]
-    for column in columns:
-        feature, values = study.features[column], study.x[rows, column]
-        common = common_values(values)[0]
-        missing = np.isnan(values)
-        counted = missing | np.isin(values, common)
-        # A NaN sorts last, so missing values get the bin after the common ones.
-        bins = len(common) + 1
-        cells = member[counted] * bins + np.searchsorted(common, values[counted])
-        held = np.bincount(cells, minlength=len(groups) * bins).reshape(-1, bins)
+    tables = {k: _holders(study.x[rows, k], member, len(groups)) for k in columns}
+    tables = {k: (values, held) for k, (values, held) in tables.items() if len(values)}
+    for column, (values, held) in tables.items():
+        feature = study.features[column]
         elsewhere = np.vstack([held[1:].sum(0), *[held[0]] * len(comparison.others)])
         share, other_share = held / sizes, elsewhere / against
         telling = (held >= FEWEST_PEOPLE_NAMED) & (share >= TIMES_AS_COMMON * other_share)
@@ -68,11 +64,11 @@ def find_rare_values(
         # Given how many hold a value, chance splits them as the two sides' sizes are split.
         expected = np.broadcast_to(sizes / (sizes + against), held.shape)[telling]
         p = bdtrc(held[telling] - 1, (held + elsewhere)[telling], expected)
-        telling[telling] = p * held.size * len(columns) < ALPHA
+        telling[telling] = p * held.size * len(tables) < ALPHA
         for k in np.flatnonzero(telling.any(1)):
             found = np.flatnonzero(telling[k])
             listed = found[np.argsort(-held[k, found], kind="stable")[:MOST_LISTED]]
-            labels = [MISSING if v == len(common) else label_of(feature, common[v]) for v in listed]
+            labels = [label_of(feature, values[v]) for v in listed]
             yield RareValues(
                 comparison.attribute,
                 groups[k].name,
@@ -88,3 +84,13 @@ def find_rare_values(
                 int(sizes[k, 0]),
                 int(against[k, 0]),
             )
+
+
+def _holders(values: Floats, member: Ints, groups: int) -> tuple[Floats, Ints]:
+    """The values that may be named, missing last, and how many of each group hold each."""
+    common, missing = common_values(values)[0], np.isnan(values)
+    counted = missing | np.isin(values, common)
+    if missing.any():
+        common = np.append(common, np.nan)
+    cells = member[counted] * len(common) + np.searchsorted(common, values[counted])
+    return common, np.bincount(cells, minlength=groups * len(common)).reshape(groups, len(common))

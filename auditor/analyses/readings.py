@@ -53,7 +53,7 @@ class Readings:
         taken = [self._reference.rows[:MOST_ROWS], *(group.rows[:each] for group in self._others)]
         self._ends = np.cumsum([0, *map(len, taken)])
         rows = np.concatenate(taken)
-        table = np.ascontiguousarray(study.x[np.ix_(rows, columns)].T)
+        table = np.ascontiguousarray(study.x[rows[:, None], columns].T)
         self.missing: Bools = np.isnan(table)
         self.plain: list[Reading] = []
         """One for each feature, by ranks for a number."""

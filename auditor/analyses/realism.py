@@ -15,7 +15,8 @@ TAIL = 0.005
 """A number is unrealistic outside the central 99% of those that similar rows have."""
 TIMES_RARER = 20
 """A level is unrealistic if it is this much rarer among similar rows than overall."""
-# A number with no more values than this has no spread to speak of, so each value is predicted.
+# A number with no more values than this, or that is mostly one value, has no centre and spread to
+# speak of, so each of its grid values is predicted by itself.
 FEW_VALUES = 6
 # Rows among which a value never occurs prove nothing unless this many were to be expected.
 FEWEST_EXPECTED = 6
@@ -54,7 +55,7 @@ def assess(
     found = {}
     for k, marks in real.items():
         by_row = marks.unrealistic.mean(1)
-        variance = by_row.var() / len(x) + marks.doubt**2 + chance[k].doubt ** 2
+        variance = by_row.var() / len(x) + marks.doubt**2
         closest = np.argsort(-marks.explained, kind="stable")[:MOST_PARTNERS]
         least = LEAST_EXPLAINED
         if by_row.mean() > chance[k].unrealistic.mean() + LEAST_EXPLAINED:
@@ -63,7 +64,7 @@ def assess(
             marks.unrealistic,
             float(chance[k].unrealistic.mean()),
             # What was seen in none of n rows can still be true of 3 in n.
-            max(float(np.sqrt(variance)), 1.5 / np.count_nonzero(~np.isnan(x[:, k]))),
+            float(max(np.sqrt(variance), 1.5 / np.count_nonzero(~np.isnan(x[:, k])))),
             [int(partner) for partner in closest if marks.explained[partner] >= least],
         )
     return found
@@ -76,7 +77,8 @@ def _mark(
     for k, grid in grids.items():
         values = x[:, k]
         is_label = features[k].levels is not None
-        if is_label or len(np.unique(values[~np.isnan(values)])) <= FEW_VALUES:
+        counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
+        if is_label or len(counts) <= FEW_VALUES or 2 * counts.max() > counts.sum():
             marks[k] = _by_events(partners, k, values, grid, is_label=is_label)
         else:
             spread_out.append(k)
@@ -86,8 +88,8 @@ def _mark(
         centres = partners.fit(scores, spread_out)
         residuals = scores - [fit.predicted for fit in centres]
         spreads = partners.fit(np.abs(residuals), spread_out)
-        for k, *fitted in zip(spread_out, residuals, centres, spreads, strict=True):
-            marks[k] = _by_range(x[:, k], grids[k], *fitted)
+        for k, left, centre, spread in zip(spread_out, residuals, centres, spreads, strict=True):
+            marks[k] = _by_range(x[:, k], grids[k], left, centre, spread)
     for k, grid in grids.items():
         # Whatever a regression says, a row as it stands in the table is real.
         marks[k].unrealistic[x[:, k, None] == grid] = False
@@ -104,13 +106,14 @@ def _by_range(values: Floats, grid: Floats, residuals: Floats, centre: Fit, spre
     distance = (normal_scores(shares) - centre.predicted[:, None]) / scale[:, None]
 
     def outside(tail: float) -> Bools:
-        beyond = int(tail * len(seen))
+        beyond = int(min(tail, 0.5) * len(seen))
         return (distance < seen[beyond]) | (distance > seen[-1 - beyond])
 
     unrealistic = outside(TAIL)
-    # How far the share moves if both tails are one standard error, and at least a row, larger.
-    wider = outside(TAIL + max(np.sqrt(TAIL / len(seen)), 1 / len(seen)))
-    doubt = (wider.mean() - unrealistic.mean()) / np.sqrt(2)
+    # Twice the error of the share is about how far it moves when both tails grow by three of
+    # their standard errors; a smaller step would rest on the gap between two rows.
+    wider = outside(TAIL + 3 * max(np.sqrt(TAIL / len(seen)), 1 / len(seen)))
+    doubt = (wider.mean() - unrealistic.mean()) / 2
     unexplained = max(0.0, 1 - centre.explained.sum())
     return _Marks(unrealistic, float(doubt), centre.explained + unexplained * spread.explained)
 
@@ -131,7 +134,7 @@ def _by_events(
         _too_rare(event, fit.predicted, limit)
         for event, fit, limit in zip(events, fits, limits, strict=True)
     ]
-    unrealistic = np.array([rows for rows, _ in found]).reshape(-1, len(grid), len(values)).any(0)
+    unrealistic = np.array([rows for rows, _ in found]).reshape(-1, len(grid), len(values)).max(0)
     doubt = np.linalg.norm([doubt for _, doubt in found]) / len(grid)
     explained = np.array([fit.explained for fit in fits])
     return _Marks(unrealistic.T, float(doubt), explained[explained.any(1)].sum(0) / len(grid))
@@ -141,8 +144,13 @@ def _too_rare(event: Floats, score: Floats, limit: float) -> tuple[Bools, float]
     """The lowest-scoring rows, as far as an isotonic fit puts the event's rate under `limit`."""
     known = ~np.isnan(event)
     overall = event[known].mean()
-    if overall < limit or np.ptp(score) == 0:
-        return np.full(len(event), overall < limit), 0.0
+    if overall < limit:
+        return np.ones(len(event), bool), 0.0
+    if event[known].sum() <= FEWEST_EXPECTED:
+        # Any share is possible, and this is the standard deviation of one drawn at random.
+        return np.zeros(len(event), bool), 12**-0.5
+    if np.ptp(score) == 0:
+        return np.zeros(len(event), bool), 0.0
     scores, position = np.unique(score[known].round(6), return_inverse=True)
     rows, events = np.cumsum(np.bincount(position)), np.cumsum(np.bincount(position, event[known]))
     last = int(np.argmax(limit * rows - events))
