@@ -10,8 +10,9 @@ import pandas as pd
 from auditor.config.schema import Data
 from auditor.errors import InputError, suggest
 from auditor.inputs.columns import Dataset, Note, Partition, Wanted
-from auditor.inputs.tables.cells import tidy
+from auditor.inputs.tables.cells import UNDECODABLE, UNDECODABLE_FIX, tidy
 from auditor.inputs.tables.numbers import Numbers
+from auditor.inputs.tables.parquet import Parquet
 from auditor.inputs.tables.source import Piece, Source, check_width, reading
 from auditor.inputs.tables.spellings import Levels
 from auditor.inputs.tables.spool import Held, Spool
@@ -64,6 +65,7 @@ class Table:
         self._settings = settings
         self.name = source.name
         self.files = source.files
+        self.is_parquet = isinstance(source, Parquet)
         self.columns = tuple(dict.fromkeys(filter(None, source.header)))
         self._positions: dict[str, list[int]] = defaultdict(list)
         for position, name in enumerate(source.header):
@@ -76,7 +78,10 @@ class Table:
         alike = self._positions.get(label_key(name), [])
         found = [position for position in alike if header[position] == name] or alike
         if not found:
-            nearest = suggest(name, self.columns)
+            garbled = any(UNDECODABLE in column for column in header)
+            nearest = (
+                f"In its header, {UNDECODABLE_FIX}" if garbled else suggest(name, self.columns)
+            )
             raise InputError(f"{where}: {self.name} has no column {name!r}. {nearest}")
         if len(found) > 1:
             raise InputError(
