@@ -1,6 +1,7 @@
 """The one error that a user is meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 MOST_CHOICES_LISTED = 12
@@ -8,6 +9,27 @@ MOST_CHOICES_LISTED = 12
 
 class InputError(Exception):
     """Bad input or set-up. The message names the cause and what to change; the exit code is 2."""
+
+
+class Mistakes:
+    """Gathers errors, so that a user can mend them all in one go."""
+
+    def __init__(self) -> None:
+        self._messages: list[str] = []
+
+    def add(self, message: str) -> None:
+        self._messages.append(message)
+
+    @contextmanager
+    def gathered(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.add(str(error))
+
+    def raise_any(self) -> None:
+        if self._messages:
+            raise InputError("\n".join(dict.fromkeys(self._messages)))
 
 
 def suggest(found: str, choices: Iterable[str]) -> str:

@@ -66,7 +66,7 @@ def group_records(roster: Roster, columns: Columns) -> list[dict[str, Any]]:
         {
             "attribute": roster.attribute,
             "group": name,
-            "reference": roster.groups[roster.reference],
+            "reference": roster.reference_name,
             "is_unknown": position == len(roster.groups),
             "too_small_to_be_reference": position < len(roster.groups)
             and not roster.large[position],

@@ -31,8 +31,9 @@ def assess_inferred(
     roster = Roster.draw_up(attribute, people, weighted, reference_rule)
 
     def compare(groups: Ints, others: Ints, growth: Floats) -> Contrast:
-        parts = (covariance[a, b] / growth for a, b in [(groups, groups), (others, others)])
-        return _ratio(rates[groups], rates[others], *parts, covariance[groups, others] / growth)
+        var_top, var_bottom = covariance[groups, groups], covariance[others, others]
+        cov = covariance[groups, others] / growth
+        return _ratio(rates[groups], rates[others], var_top / growth, var_bottom / growth, cov)
 
     pairs = Pairs(roster, compare)
     reach = Z * np.sqrt(np.diag(covariance))

@@ -35,6 +35,8 @@ class AttributeSummary:
     parts: tuple[str, ...] = ()
     """For an intersection: the attributes that are crossed."""
     is_inferred: bool = False
+    scoring_reference: str | None = None
+    """What `scoring_ratio` is against: the group that scores highest need not be selected most."""
 
 
 @dataclass(frozen=True)
@@ -154,10 +156,13 @@ class OutcomeTests:
                 columns |= accuracy.regression_columns(residuals)
         return columns
 
-    def _assess(self, attribute: Attribute, result: Outcomes) -> None:
+    def _roster(self, attribute: Attribute, counts: Floats) -> Roster:
         people = self.tallies["cells", attribute.name].sum((1, 2))
+        return Roster.draw_up(attribute, people, rate(counts).value, self.profile.reference)
+
+    def _assess(self, attribute: Attribute, result: Outcomes) -> None:
         counts = self._decisions(attribute) if self.has_decisions else self._above_median(attribute)
-        roster = Roster.draw_up(attribute, people, rate(counts).value, self.profile.reference)
+        roster = self._roster(attribute, counts)
         columns = self._own_measures(attribute) | selection.unknown_columns(counts, roster)
         for test in (self._test_selection, self._test_scores, self._test_errors):
             measures, findings = test(attribute, roster)
@@ -167,9 +172,16 @@ class OutcomeTests:
             not_assessed(check, attribute.name, reason) for check, reason in self.cannot_run.items()
         )
         parts = tuple(p.name for p in attribute.parts) if isinstance(attribute, Crossed) else ()
-        reference = roster.groups[roster.reference]
+        by_score = self._roster(attribute, self._above_median(attribute)) if self.scale else None
         result.attributes.append(
-            AttributeSummary(attribute.name, reference, roster.is_named, int(people[-1]), parts)
+            AttributeSummary(
+                attribute.name,
+                roster.reference_name,
+                roster.is_named,
+                unknown=int(self.tallies["cells", attribute.name][-1].sum()),
+                parts=parts,
+                scoring_reference=by_score.reference_name if by_score else None,
+            )
         )
         result.groups.extend(group_records(roster, columns))
         if parts:
@@ -205,10 +217,7 @@ class OutcomeTests:
         findings = judge_groups(gaps, rule)
 
         above = self._above_median(attribute)
-        # The group that scores highest need not be the one that is selected most.
-        people = np.append(roster.people, above[-1].sum())
-        by_score = Roster.draw_up(attribute, people, rate(above).value, self.profile.reference)
-        ratios = Pairs(by_score, from_sums(rate_ratio, above))
+        ratios = Pairs(self._roster(attribute, above), from_sums(rate_ratio, above))
         if not self.has_decisions or "scoring_rate" in self.profile.required_tables:
             rule = selection.ratio_rule(self.thresholds["impact_ratio"], above, "scoring_rate")
             findings += judge_groups(ratios, rule)
@@ -265,9 +274,10 @@ class OutcomeTests:
             attribute, self.tallies, self.profile.reference, self.thresholds["impact_ratio"]
         )
         unknown = int(self.tallies["no_memberships", attribute.name].sum())
-        reference = roster.groups[roster.reference]
         result.attributes.append(
-            AttributeSummary(attribute.name, reference, roster.is_named, unknown, is_inferred=True)
+            AttributeSummary(
+                attribute.name, roster.reference_name, roster.is_named, unknown, is_inferred=True
+            )
         )
         result.groups.extend(group_records(roster, columns))
         result.findings.extend(findings)

@@ -43,6 +43,10 @@ class Roster:
     large: Bools
     """Comparable, and with enough people to be the reference."""
 
+    @property
+    def reference_name(self) -> str:
+        return self.groups[self.reference]
+
     @classmethod
     def draw_up(
         cls, attribute: Attribute | Inferred, people: Floats, rates: Floats, rule: ReferenceRule

@@ -89,7 +89,7 @@ def threshold_curves(histogram: Floats, roster: Roster, scale: ScoreScale) -> li
         ThresholdCurve(
             roster.attribute,
             name,
-            roster.groups[roster.reference],
+            roster.reference_name,
             scale.direction * scale.edges[cuts],
             rate(counts.sum(0)).value,
             *rate_ratio(counts[group], counts[roster.reference])[:3],

@@ -80,7 +80,24 @@ def listed(items: Iterable[object], most: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def brief(text: str, most: int = 60) -> str:
+    """A label for use in a sentence. Tables give it whole."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-most // 3 :]}"
+
+
 FILTERS: dict[str, Callable[..., str]] = {
     style.__name__: style
-    for style in (decimal, percent, points, number, exact, whole, counted, p_value, span, listed)
+    for style in (
+        decimal,
+        percent,
+        points,
+        number,
+        exact,
+        whole,
+        counted,
+        p_value,
+        span,
+        listed,
+        brief,
+    )
 }

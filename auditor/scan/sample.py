@@ -37,7 +37,7 @@ def draw_sample(
     census: Census,
     seed: int,
     mapper: Mapper,
-    size: int = UNIFORM_PEOPLE,
+    size: int,
 ) -> Sample:
     """Everyone has a ticket from 0 to 1, and is drawn if it is under one of their groups' rates."""
     rate = min(1.0, size / census.audited)

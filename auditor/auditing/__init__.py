@@ -1,0 +1,1 @@
+"""One audit, from its config to the contents of report.json."""

@@ -1,0 +1,46 @@
+"""One person's decision and its principal reasons."""
+
+from typing import Any
+
+from auditor.analyses.reasons import explain_row
+from auditor.auditing.plain import plain
+from auditor.auditing.prepare import Inputs
+from auditor.auditing.scanning import survey
+from auditor.errors import InputError
+from auditor.inputs.models.interface import Predictor
+
+BACKGROUND_PEOPLE = 5_000
+
+
+def explain_one(inputs: Inputs, row: int) -> dict[str, Any]:
+    """`row` counts data rows from 1."""
+    dataset, layout, config = inputs.dataset, inputs.layout, inputs.config
+    if inputs.model is None:
+        raise InputError(
+            f"{inputs.origin.at('model')}: the reasons for one person's decision need the real "
+            "model. A stand-in's reasons would not be the ones that were used."
+        )
+    if not 1 <= row <= dataset.rows:
+        raise InputError(f"--row: {inputs.table.name} has rows 1 to {dataset.rows:,}, not {row:,}.")
+    partition = next(part for part in reversed(dataset.partitions) if part.first_row < row)
+    frame = partition.read(layout.keys).iloc[[row - 1 - partition.first_row]]
+    sample = survey(inputs, size=BACKGROUND_PEOPLE).sample
+    predictor = Predictor(inputs.model, layout.features)
+    explanation = explain_row(
+        predictor,
+        layout.features,
+        layout.matrix(frame)[0],
+        sample.x[sample.everyone],
+        config.seed,
+        config.model.budget,
+    )
+    recorded = layout.selected(frame, prediction=None)
+    return plain(
+        {
+            **vars(explanation),
+            "where": inputs.table.locate(row - 1),
+            "recorded_decision": None if recorded is None else recorded[0],
+            "model": predictor.description,
+            "names": {f.name: inputs.names.get(f.name, f.name) for f in layout.features},
+        }
+    )

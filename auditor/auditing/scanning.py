@@ -1,0 +1,47 @@
+"""Runs the scan's passes over the prepared inputs."""
+
+from dataclasses import dataclass
+
+from auditor.auditing.prepare import Inputs
+from auditor.errors import InputError
+from auditor.inputs.models.interface import Prediction, Predictor
+from auditor.scan.census import Census, Mapper, take_census
+from auditor.scan.rulers import Rulers, fit_rulers
+from auditor.scan.sample import UNIFORM_PEOPLE, Sample, draw_sample
+from auditor.scan.tallies import Tallies, take_tallies
+
+
+@dataclass(frozen=True)
+class Survey:
+    census: Census
+    sample: Sample
+    predictor: Predictor | None
+    """The user's own model."""
+    prediction: Prediction | None
+    """Its scores for the sample."""
+
+
+def survey(inputs: Inputs, mapper: Mapper = map, size: int = UNIFORM_PEOPLE) -> Survey:
+    layout, partitions = inputs.layout, inputs.dataset.partitions
+    census = take_census(layout, partitions, inputs.table.locate, mapper)
+    if not census.audited:
+        cause = (
+            f"column {layout.required.column!r} is blank"
+            if census.read and layout.required
+            else None
+        )
+        raise InputError(
+            f"{inputs.table.name}: nobody to audit, as {cause or 'the count is 0'} in every row."
+        )
+    sample = draw_sample(layout, partitions, census, inputs.config.seed, mapper, size)
+    predictor = Predictor(inputs.model, layout.features) if inputs.model else None
+    return Survey(census, sample, predictor, predictor.predict(sample.x) if predictor else None)
+
+
+def tally(inputs: Inputs, found: Survey, mapper: Mapper = map) -> tuple[Rulers, Tallies]:
+    layout, partitions = inputs.layout, inputs.dataset.partitions
+    description = found.predictor.description if found.predictor else None
+    rulers = fit_rulers(layout, found.sample, found.prediction, description)
+    return rulers, take_tallies(
+        layout, rulers, found.predictor, partitions, found.sample, found.prediction, mapper
+    )

@@ -1,0 +1,149 @@
+"""Turns the sample into what the explanations study, fitting a stand-in where there is no model."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from auditor.analyses.outcomes import Outcomes
+from auditor.analyses.study import FEWEST_TO_EXPLAIN, Comparison, Group, ModelStudy, Study
+from auditor.arrays import Bools, Floats, Ints
+from auditor.auditing.prepare import Inputs
+from auditor.auditing.scanning import Survey
+from auditor.findings import RAISED, WORST_FIRST, Status
+from auditor.inputs.models.interface import Prediction, Predictor
+from auditor.inputs.models.stand_in import fit_stand_in
+from auditor.stats import auc_of_scores, divide
+
+MOST_TRAINING_ROWS = 50_000
+LOWEST_FIDELITY = {"r2": 0.8, "auc": 0.9}
+
+
+@dataclass(frozen=True)
+class StandIn:
+    fitted_to: Literal["score", "decision", "outcome"]
+    training_rows: int
+    held_out_rows: int
+    measure: Literal["r2", "auc"]
+    fidelity: float
+    """On the held-out rows."""
+    lowest_fidelity: float | None
+    """Fitted to an outcome it imitates no model, so none is asked of it."""
+
+
+@dataclass(frozen=True)
+class Explainable:
+    """The model's study, or the reason that there is none."""
+
+    study: ModelStudy | None
+    obstacle: str | None = None
+    stand_in: StandIn | None = None
+
+
+def study_of(inputs: Inputs, found: Survey, outcomes: Outcomes | None) -> Study:
+    layout, sample = inputs.layout, found.sample
+    recorded = layout.selected(sample.roles, prediction=None)
+    return Study(
+        features=layout.features,
+        x=sample.x,
+        everyone=sample.everyone,
+        comparisons=_comparisons(inputs, found, outcomes) if outcomes else [],
+        outcome=layout.outcome.values(sample.roles) if layout.outcome else None,
+        outcome_is_numeric=layout.outcome is not None and layout.outcome.is_numeric,
+        recorded_decision=None if recorded is None else recorded.astype(bool),
+        thresholds=inputs.thresholds,
+        seed=inputs.config.seed,
+    )
+
+
+def _comparisons(inputs: Inputs, found: Survey, outcomes: Outcomes) -> list[Comparison]:
+    gaps = [f for f in outcomes.findings if f.check in ("impact_ratio", "score_gap")]
+    comparisons = []
+    singles = inputs.layout.single_attributes
+    for attribute, sizes in zip(singles, found.census.group_sizes, strict=True):
+        groups = []
+        for code, name in enumerate(attribute.groups):
+            own = (f.status for f in gaps if (f.attribute, f.group) == (attribute.name, name))
+            status: Status = min(own, key=WORST_FIRST.index, default="within")
+            rows = found.sample.members[attribute.name][code]
+            groups.append(Group(attribute.name, name, int(sizes[code]), rows, status))
+        comparisons += _comparison(groups, attribute.reference)
+    return comparisons
+
+
+def _comparison(groups: list[Group], named: str | None) -> list[Comparison]:
+    """Against the named reference, or else the largest group with no finding. Empty if too few."""
+    groups = [group for group in groups if len(group.rows) >= FEWEST_TO_EXPLAIN]
+    if len(groups) < 2:
+        return []
+    reference = max(groups, key=lambda g: (g.name == named, g.status not in RAISED, g.people))
+    return [Comparison(reference.attribute, groups, reference)]
+
+
+def explainable(inputs: Inputs, found: Survey, study: Study) -> Explainable:
+    budget, fit = inputs.config.model.budget, inputs.config.model.fit
+    if found.predictor and found.prediction:
+        return Explainable(_with_model(study, found.predictor, found.prediction, budget))
+    if fit is None:
+        return Explainable(None, "no_model")
+
+    role = getattr(inputs.layout, fit)
+    target = role.values(found.sample.roles)
+    known = study.everyone[~np.isnan(target[study.everyone])]
+    training, testing = np.split(known, [min(len(known) // 2, MOST_TRAINING_ROWS)])
+    if len(training) < FEWEST_TO_EXPLAIN or np.ptp(target[training]) == 0:
+        return Explainable(None, "too_little_to_fit")
+    fitted = fit_stand_in(
+        study.features,
+        study.x[training],
+        target[training],
+        numeric=role.is_numeric,
+        direction=role.direction,
+        seed=study.seed,
+        threshold=role.threshold,
+    )
+    predictor = Predictor(fitted, study.features)
+    measure: Literal["r2", "auc"] = "r2" if role.is_numeric else "auc"
+    fidelity = _fidelity(target[testing], predictor.predict(study.x[testing]).score, measure)
+    lowest = None if fit == "outcome" else LOWEST_FIDELITY[measure]
+    stand_in = StandIn(fit, len(training), len(testing), measure, fidelity, lowest)
+    if lowest and not fidelity >= lowest:
+        return Explainable(None, "poor_stand_in", stand_in)
+    held_out = _without(study, training)
+    explained = _with_model(held_out, predictor, predictor.predict(held_out.x), budget)
+    return Explainable(explained, stand_in=stand_in)
+
+
+def _with_model(
+    study: Study, predictor: Predictor, prediction: Prediction, budget: int
+) -> ModelStudy:
+    return ModelStudy(**vars(study), predictor=predictor, prediction=prediction, budget=budget)
+
+
+def _fidelity(target: Floats, scores: Floats, measure: str) -> float:
+    if measure == "auc":
+        return auc_of_scores(target, scores)[0]
+    return float(1 - divide(np.mean((target - scores) ** 2), target.var()))
+
+
+def _without(study: Study, dropped: Ints) -> Study:
+    kept: Bools = np.ones(len(study.x), bool)
+    kept[dropped] = False
+    new_position = np.cumsum(kept) - 1
+
+    def renumbered(rows: Ints) -> Ints:
+        return new_position[rows[kept[rows]]]
+
+    comparisons = []
+    for comparison in study.comparisons:
+        groups = [replace(group, rows=renumbered(group.rows)) for group in comparison.groups]
+        comparisons += _comparison(groups, comparison.reference.name)
+    recorded = study.recorded_decision
+    return replace(
+        study,
+        x=study.x[kept],
+        everyone=renumbered(study.everyone),
+        comparisons=comparisons,
+        outcome=None if study.outcome is None else study.outcome[kept],
+        recorded_decision=None if recorded is None else recorded[kept],
+    )

@@ -1,0 +1,161 @@
+"""Fills the page template: once for the screen, once for print."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Literal
+
+from jinja2 import Environment, TemplateError, pass_context
+from jinja2.runtime import Context
+
+from auditor.errors import InputError
+from auditor.report import evidence, stories
+from auditor.report.charts.canvas import Drawing
+from auditor.report.charts.effects import worst_grid_position
+from auditor.report.environment import environment, printable, words
+from auditor.report.formats import brief, number, whole
+from auditor.report.view import Record, View, where
+from auditor.review.dispositions import accepted_until
+
+Medium = Literal["screen", "print"]
+
+
+@cache
+def page_environment(overrides: Path | None) -> Environment:
+    if overrides and not overrides.is_dir():
+        raise InputError(f"report.templates: {overrides} is not a folder.")
+    jinja = environment(overrides)
+    jinja.filters |= {
+        "best_options": _best_options,
+        "by_concern": stories.by_concern,
+        "columns_in_use": _columns_in_use,
+        "crossing": _crossing,
+        "each_check_within": _each_check_within,
+        "extent": lambda values: max(values) - min(values),
+        "grid_steps": _grid_steps,
+        "least_realistic": worst_grid_position,
+        "measured_in": _measured_in,
+        "names": _names,
+        "titled": lambda check: words("checks")[check]["title"],
+    }
+    return jinja
+
+
+def page_context(view: View) -> dict[str, Any]:
+    report = view.report
+    gaps = sorted(
+        (gap for gap in where(report["gaps"], raised=True) if gap["by_feature"]),
+        key=lambda gap: -abs(gap["total"]),
+    )
+    has_content = {
+        "findings": True,
+        "changes": report["review"]["earlier"] or report["review"]["dispositions"],
+        "outcomes": report["groups"],
+        "public_summary": report["groups"]
+        and "public_summary" in report["profile"]["required_tables"],
+        "causes": gaps,
+        "alternatives": (report["alternative_search"] or {}).get("searches"),
+        "iv": report["iv"],
+        "shap": report["shap"],
+        "proxies": report["proxies"],
+        "pdp": report["pdp"],
+        "evidence": report["features"],
+        "rulebook": report["config"]["protected"],
+        "methods": True,
+        "sign_off": True,
+    }
+    look = report["config"]["report"]
+    chosen = has_content if look["sections"] is None else ["findings", *look["sections"]]
+    return {
+        "r": report,
+        "view": view,
+        "look": look,
+        "sections": [name for name, content in has_content.items() if content and name in chosen],
+        "silent": [name for name, content in has_content.items() if not content],
+        "overridden": [
+            k for k, limit in report["config"]["thresholds"].items() if limit is not None
+        ],
+        "accepted": accepted_until(report),
+        "moved": stories.moved(view),
+        "told": stories.stories(view),
+        "grid": stories.grid(view),
+        "unassessed": stories.unassessed(view),
+        "register": stories.register(view),
+        "outcome_checks": stories.OUTCOME_CHECKS,
+        "gaps": gaps,
+        "evidence": evidence.evidence(view),
+        "scattered": {plot["feature"] for plot in report["plots"]["effects"] if plot["scatter"]},
+        "cause_of": partial(stories.cause_of, view),
+        "proxy_rows": partial(evidence.proxy_rows, view),
+    }
+
+
+def render_page(
+    jinja: Environment,
+    context: dict[str, Any],
+    medium: Medium,
+    draw: Callable[..., Drawing],
+    overrides: Path | None,
+) -> str:
+    try:
+        page = jinja.get_template("page.html").render(context, medium=medium, draw=draw)
+    except TemplateError as error:
+        if overrides is None:
+            raise
+        place = "".join(
+            f", {getattr(error, key)}" for key in ("name", "lineno") if getattr(error, key, None)
+        )
+        raise InputError(f"report.templates: {overrides}{place}: {error.message}.") from None
+    return printable(page)
+
+
+@pass_context
+def _names(context: Context, features: Iterable[str]) -> list[str]:
+    return [brief(context["view"].name(feature)) for feature in features]
+
+
+def _best_options(options: Sequence[Record], most: int) -> list[Record]:
+    """Today's model, the recommended change, the best threshold, and then the best ratios."""
+    best_first = sorted(options, key=lambda option: -(option["impact_ratio"] or 0))
+    kept = [
+        *where(options, change="current"),
+        *where(options, recommended=True),
+        *where(best_first, change="threshold")[:1],
+        *where(best_first, change="neutralise"),
+    ]
+    return [option for place, option in enumerate(kept) if option not in kept[:place]][:most]
+
+
+def _columns_in_use(rows: Sequence[evidence.Evidence], *columns: str) -> list[Record | None]:
+    """For each column, its first cell that is filled, if any is."""
+    return [next(filter(None, (getattr(row, name) for row in rows)), None) for name in columns]
+
+
+def _measured_in(
+    measures: Iterable[Sequence[str]], groups: Sequence[Record]
+) -> list[Sequence[str]]:
+    return [m for m in measures if any(group[m[1]] is not None for group in groups)]
+
+
+def _crossing(curves: Iterable[Record], limit: float) -> bool:
+    sides = ({ratio < limit for ratio in c["impact_ratio"] if ratio is not None} for c in curves)
+    return any(len(side) > 1 for side in sides)
+
+
+def _each_check_within(findings: Sequence[Record], most: int) -> list[Record]:
+    """Each check's worst, then each one's second worst, and so on; in their own order."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for place, finding in enumerate(findings):
+        seen[finding["check"]] += 1
+        turns.append((seen[finding["check"]], place))
+    return [findings[place] for place in sorted(place for _, place in sorted(turns)[:most])]
+
+
+def _grid_steps(effect: Record) -> dict[str, list[str]]:
+    """What the slider shows at each grid value."""
+    shown = {
+        key: list(map(number, effect[key])) for key in ("grid", "average", "realistic", "bias")
+    }
+    return shown | {"unrealistic_count": list(map(whole, effect["unrealistic_count"]))}

@@ -1,0 +1,62 @@
+"""The print page as a tagged, archival PDF."""
+
+import contextlib
+import io
+import logging
+from types import ModuleType
+
+from auditor.errors import InputError
+
+
+class NoPangoError(InputError):
+    """WeasyPrint's system library is missing, which costs the PDF and nothing else."""
+
+
+def load_weasyprint() -> ModuleType:
+    try:
+        # It prints its own advice before it raises.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        raise NoPangoError(
+            "The PDF needs Pango. Install it with `apt install libpango-1.0-0 libpangoft2-1.0-0 "
+            "libharfbuzz-subset0` (Debian, Ubuntu), `dnf install pango` (Fedora) or `brew install "
+            "pango` (macOS), or leave the PDF out with `--format html`."
+        ) from None
+    return weasyprint
+
+
+class _Complaints(logging.Handler):
+    """WeasyPrint only logs what it leaves out of a document."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+def to_pdf(page: str) -> tuple[bytes, list[str]]:
+    """The PDF, and warnings of what is missing from it."""
+    weasyprint = load_weasyprint()
+    complaints = _Complaints()
+    weasyprint.LOGGER.addHandler(complaints)
+    try:
+        only_inline = weasyprint.URLFetcher(allowed_protocols={"data"})
+        pdf = weasyprint.HTML(string=page, url_fetcher=only_inline).write_pdf(
+            pdf_variant="pdf/a-3a"
+        )
+    finally:
+        weasyprint.LOGGER.removeHandler(complaints)
+    warnings = [
+        f"The PDF lacks something that the page refers to: {message:.200}"
+        for message in complaints.messages
+        if message.startswith(("Failed to", "Relative URI"))
+    ]
+    if any(".notdef" in message for message in complaints.messages):
+        warnings.append(
+            "No installed font has some of the characters in the labels, so the PDF shows boxes "
+            "for them. Install one that does (such as fonts-noto-cjk) and run `auditor render`."
+        )
+    return pdf, list(dict.fromkeys(warnings))

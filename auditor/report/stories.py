@@ -1,0 +1,192 @@
+"""Page one: related findings told as one, the grid of checks, and what was not assessed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from auditor.findings import CHECKS, RAISED
+from auditor.report.view import Record, View, first, severity, where, worst
+
+OUTCOME_CHECKS = ("impact_ratio", "conditional_impact", "score_gap", "error_rate", "calibration")
+FEATURE_CHECKS = ("suspicious_iv", "drift", "pdp_correlation", "ice_crossing")
+# Between stories of one status. A wrong model version comes first, as it undoes all the rest.
+ORDER = ("score_mismatch", "protected_input", *OUTCOME_CHECKS, "proxy", "shap_gap", *FEATURE_CHECKS)
+
+
+@dataclass(frozen=True)
+class Cause:
+    """The feature that carries most of a group's gap, and what else is known of it."""
+
+    gap: Record
+    feature: str
+    proxy: Record | None
+    iv: Record | None
+
+
+@dataclass(frozen=True)
+class Story:
+    lead: Record
+    alike: list[Record]
+    """The same check's other groups or features."""
+    also: list[str] = field(default_factory=list)
+    """Further checks that are raised for the lead's attribute."""
+    intersections: list[Record] = field(default_factory=list)
+    cause: Cause | None = None
+    search: Record | None = None
+    alternative: Record | None = None
+    current: Record | None = None
+    """The model as it is, on the rows that `alternative` is reported on."""
+
+
+def by_concern(findings: list[Record]) -> list[Record]:
+    def size(finding: Record) -> float:
+        value = finding["value"] or 0
+        is_ratio = finding["check"] in ("impact_ratio", "conditional_impact")
+        return value if is_ratio else -abs(value)
+
+    def concern(f: Record) -> tuple[int, int, bool, float]:
+        is_aside = f["check"] == "proxy" and f["measure"] is not None
+        return severity(f["status"]), ORDER.index(f["check"]), is_aside, size(f)
+
+    return sorted(findings, key=concern)
+
+
+def stories(view: View) -> list[Story]:
+    told = [
+        story
+        for summary in view.report["attributes"]
+        for story in _attribute_stories(view, summary)
+    ]
+    for check in ("score_mismatch", *FEATURE_CHECKS):
+        told += _plain_story(view.raised(check))
+    leads = by_concern([story.lead for story in told])
+    return sorted(told, key=lambda story: leads.index(story.lead))
+
+
+def _plain_story(findings: list[Record]) -> list[Story]:
+    ordered = by_concern(findings)
+    return [Story(ordered[0], ordered[1:])] if ordered else []
+
+
+def _outcome_findings(view: View, attribute: str) -> list[Record]:
+    return by_concern([f for c in OUTCOME_CHECKS for f in view.raised(c, attribute=attribute)])
+
+
+def _attribute_stories(view: View, summary: Record) -> Iterator[Story]:
+    attribute = summary["attribute"]
+    outcomes = _outcome_findings(view, attribute)
+    if summary["parts"]:
+        # An intersection is news only where it is worse than both of its parts.
+        parts = worst(f for part in summary["parts"] for f in _outcome_findings(view, part))
+        if outcomes and severity(outcomes[0]["status"]) < severity(parts):
+            yield _gap_story(view, outcomes)
+        return
+    proxies, pushes = (view.raised(check, attribute=attribute) for check in ("proxy", "shap_gap"))
+    yield from _plain_story(view.raised("protected_input", attribute=attribute))
+    if outcomes:
+        story = _gap_story(view, outcomes)
+        yield story
+        pushes = []
+        if story.cause and story.cause.proxy:
+            proxies = [f for f in proxies if f["feature"] not in (story.cause.feature, None)]
+    else:
+        unsure = view.findings("impact_ratio", attribute=attribute, status="inconclusive")
+        yield from _plain_story(unsure)
+    yield from _plain_story(proxies)
+    revealing = {finding["feature"] for finding in proxies}
+    direct = {f["feature"] for f in view.report["features"] if f["attribute"] == attribute}
+    yield from _plain_story([f for f in pushes if f["feature"] not in revealing | direct])
+
+
+def _gap_story(view: View, outcomes: list[Record]) -> Story:
+    report, lead = view.report, outcomes[0]
+    attribute = lead["attribute"]
+    who = {"attribute": attribute, "group": lead["group"]}
+    same = where(outcomes[1:], check=lead["check"], measure=lead["measure"])
+    crossed = [a["attribute"] for a in report["attributes"] if attribute in a["parts"]]
+    searches = (report["alternative_search"] or {}).get("searches", [])
+    is_about_rates = lead["check"] in ("impact_ratio", "score_gap")
+    return Story(
+        lead,
+        alike=same,
+        also=list(dict.fromkeys(f["check"] for f in outcomes if f["check"] != lead["check"])),
+        intersections=by_concern(
+            [f for name in crossed for f in view.raised("impact_ratio", attribute=name)]
+        ),
+        cause=cause_of(view, first(report["gaps"], **who)) if is_about_rates else None,
+        search=first(searches, **who),
+        alternative=first(report["alternatives"], **who, recommended=True),
+        current=first(report["alternatives"], **who, change="current"),
+    )
+
+
+def cause_of(view: View, gap: Record | None) -> Cause | None:
+    """None unless one feature's part has the gap's sign beyond doubt."""
+    if not gap or not gap["total"]:
+        return None
+    sure = [
+        feature
+        for feature, part in gap["by_feature"].items()
+        if all(end is not None and end * gap["total"] > 0 for end in gap["intervals"][feature])
+    ]
+    if not sure:
+        return None
+    about = {"attribute": gap["attribute"], "group": gap["group"], "feature": sure[0]}
+    proxy = first(view.raised("proxy", measure=None), **about)
+    return Cause(gap, sure[0], proxy, first(view.report["iv"], feature=sure[0]))
+
+
+def grid(view: View) -> tuple[list[str], list[tuple[str | None, list[str | None]]]]:
+    """The checks that ran for some attribute, and each attribute's worst status in each.
+
+    Intersections share one row, named None, if there are several.
+    """
+    crossed = [summary["attribute"] for summary in view.intersections]
+    rows: dict[str | None, list[str]] = {
+        name: [name] for name in view.report["config"]["protected"]
+    }
+    if crossed:
+        rows[crossed[0] if len(crossed) == 1 else None] = crossed
+    checks: list[str] = [
+        check
+        for check in CHECKS
+        if any(f["attribute"] for f in view.findings(check)) and not view.obstacle(check)
+    ]
+    cells = [
+        (label, [worst(f for f in view.findings(c) if f["attribute"] in names) for c in checks])
+        for label, names in rows.items()
+    ]
+    return checks, cells
+
+
+def unassessed(view: View) -> list[Record]:
+    """One entry for each reason: the checks that it stopped, and whom, unless it was everyone."""
+    by_reason = defaultdict(list)
+    for finding in where(view.report["findings"], status="not_assessed"):
+        by_reason[finding["reason"]].append(finding)
+    entries = []
+    for reason, findings in by_reason.items():
+        partly = [f for f in findings if not view.obstacle(f["check"])]
+        subjects = (f["group"] or f["attribute"] or view.name(f["feature"] or "") for f in partly)
+        entries.append(
+            {
+                "reason": reason,
+                "checks": list(dict.fromkeys(finding["check"] for finding in findings)),
+                "subjects": [subject for subject in dict.fromkeys(subjects) if subject],
+            }
+        )
+    return sorted(entries, key=lambda entry: bool(entry["subjects"]))
+
+
+def moved(view: View) -> dict[str, list[Record]]:
+    """By kind of change, the raised findings that have changed since the last review."""
+    by_kind = defaultdict(list)
+    for change in where(view.report["changes"], is_raised=True):
+        if change["change"] != "unchanged":
+            by_kind[change["change"]].append(change)
+    return by_kind
+
+
+def register(view: View) -> list[Record]:
+    """Every raised finding, worst first."""
+    return by_concern([f for f in view.report["findings"] if f["status"] in RAISED])

@@ -1,0 +1,77 @@
+"use strict";
+// The page reads in full without this. It adds sorting, the ICE switch and the PDP sliders.
+
+function sortKey(cell) {
+  const text = cell.firstChild ? cell.innerText.split("\n")[0] : "";
+  const number = text.replace("−", "-").replaceAll(",", "").match(/^[■▲◊(\s]*([-+]?[\d.]+(e[-+]\d+)?)/);
+  return number ? Number(number[1]) : text;
+}
+
+function sortBy(head) {
+  const body = head.closest("table").tBodies[0];
+  const sign = head.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  for (const other of head.parentNode.cells) other.removeAttribute("aria-sort");
+  head.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const keyed = [...body.rows].map((row) => [sortKey(row.cells[head.cellIndex]), row]);
+  keyed.sort(([a], [b]) => {
+    if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1; // dashes go last
+    return sign * (typeof a === "number" ? a - b : a.localeCompare(b));
+  });
+  body.append(...keyed.map(([, row]) => row));
+}
+
+for (const head of document.querySelectorAll("table:not(.signatures) thead th")) {
+  const button = document.createElement("button");
+  button.append(...head.childNodes);
+  button.addEventListener("click", () => sortBy(head));
+  head.append(button);
+}
+
+// Charts are images, so that nothing in them can touch the page. To change one, edit its source.
+const sources = new Map();
+
+function edit(image, change) {
+  if (!sources.has(image)) {
+    const bytes = Uint8Array.from(atob(image.src.split(",")[1]), (byte) => byte.charCodeAt(0));
+    sources.set(image, new DOMParser().parseFromString(new TextDecoder().decode(bytes), "image/svg+xml"));
+  }
+  const svg = sources.get(image);
+  change(svg);
+  image.src = "data:image/svg+xml," + encodeURIComponent(new XMLSerializer().serializeToString(svg));
+}
+
+function trace(svg, id, path) {
+  svg.querySelector(`[id="${id}"] path`)?.setAttribute("d", path);
+}
+
+const iceSwitch = document.getElementById("ice-switch");
+if (iceSwitch) {
+  iceSwitch.hidden = false;
+  iceSwitch.addEventListener("change", ({ target }) => {
+    for (const image of document.querySelectorAll("#pdp img")) {
+      edit(image, (svg) => svg.getElementById("ice")?.setAttribute("display", target.checked ? "inline" : "none"));
+    }
+  });
+}
+
+for (const slider of document.querySelectorAll(".slider")) {
+  const steps = JSON.parse(slider.dataset.steps);
+  const input = slider.querySelector("input");
+  const show = () => {
+    const step = input.valueAsNumber;
+    for (const field of slider.querySelectorAll("[data-show]")) field.textContent = steps[field.dataset.show][step];
+    input.setAttribute("aria-valuetext", steps.grid[step]);
+    for (const image of slider.parentNode.querySelectorAll("img[data-places]")) {
+      const { grid, span, x, y, unrealistic } = JSON.parse(image.dataset.places);
+      const dots = (across) => (unrealistic?.[step] ?? []).map((i) => `M${across(i)} ${y[i]}h0.01`).join("");
+      edit(image, (svg) => {
+        trace(svg, "chosen-line", `M${grid[step]} ${span[0]}V${span[1]}`);
+        trace(svg, "chosen-people", dots((i) => x[i]));
+        trace(svg, "chosen-moved", dots(() => grid[step]));
+      });
+    }
+  };
+  input.addEventListener("input", show);
+  slider.hidden = false;
+  show();
+}

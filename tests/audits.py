@@ -1,0 +1,41 @@
+"""Small tables and shortcuts for tests that go through the Python API."""
+
+import pandas as pd
+
+import auditor
+
+DECIDED = {"decision": {"column": "selected", "favourable": 1}}
+
+
+def counted(**groups):
+    """A count table from each group's (selected, people)."""
+    rows = [
+        (name, selected, people)
+        for name, (yes, total) in groups.items()
+        for selected, people in [(1, yes), (0, total - yes)]
+    ]
+    return pd.DataFrame(rows, columns=["group", "selected", "n"])
+
+
+def audit_counts(table, protected=None, **settings):
+    config = {"data": {**DECIDED, "count": "n"}, "protected": {"group": protected}, **settings}
+    return auditor.audit(config, data=table).contents
+
+
+def group(report, name, attribute=None):
+    [found] = [
+        record
+        for record in report["groups"]
+        if record["group"] == name and attribute in (None, record["attribute"])
+    ]
+    return found
+
+
+def findings(report, check, **fields):
+    wanted = {"check": check, **fields}
+    return [f for f in report["findings"] if all(f[key] == wanted[key] for key in wanted)]
+
+
+def finding(report, check, **fields):
+    [found] = findings(report, check, **fields)
+    return found
