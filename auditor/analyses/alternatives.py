@@ -17,7 +17,7 @@ from auditor.analyses.variant_search import (
     split,
     variants_to_report,
 )
-from auditor.analyses.variants import CURRENT, Part, Variant
+from auditor.analyses.variants import CURRENT, Part, Variant, key
 from auditor.findings import Interval
 from auditor.stats import ALPHA, holm, normal_interval, normal_p
 
@@ -94,6 +94,8 @@ class AlternativesResult:
     limits: Limits = LIMITS
     rows_to_choose: int = 0
     rows_to_report: int = 0
+    too_small_to_check: list[tuple[str, str]] = field(default_factory=list)
+    """The attribute and name of each group that a change might hurt without `hurts` showing it."""
     reason: str | None = None
     """Why nothing was searched."""
 
@@ -143,6 +145,12 @@ def measure(study: ModelStudy, gaps: Sequence[Gap]) -> AlternativesResult:
         cost_measure=_cost_measure(study, reporting),
         rows_to_choose=choosing.size(),
         rows_to_report=reporting.size(),
+        too_small_to_check=[
+            key(group)
+            for comparison in study.comparisons
+            for group in comparison.others
+            if not Target(group, comparison.reference).can_be_tried_on(reporting)
+        ],
     )
 
 

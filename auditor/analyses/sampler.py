@@ -106,8 +106,11 @@ def _without_partner_effects(credits: Floats, person: Ints, partner: Ints) -> tu
     means = credits.reshape(people, walks, -1).mean(axis=1)
     totals = np.zeros((size, credits.shape[1]))
     np.add.at(totals, partner, credits - means[person])
-    effects = np.linalg.lstsq(np.diag(met.sum(axis=0)) - met.T @ met / walks, totals, 1e-10)[0]
+    shared = met.T @ met / walks
+    inverse = np.linalg.pinv(np.diag(met.sum(axis=0)) - shared, 1e-10, hermitian=True)
+    effects = inverse @ totals
     values = means - met @ effects / walks
     residuals = credits - values[person] - effects[partner]
-    freedom = max(len(person) - people - size + 1, 1)
-    return values, np.sqrt((residuals**2).sum(axis=0) / freedom / walks)
+    of_a_walk = (residuals**2).sum(axis=0) / max(len(person) - people - size + 1, 1)
+    # The partners' effects are estimates too, which adds to the error of a mean of walks.
+    return values, np.sqrt(of_a_walk / walks * (1 + (inverse * shared).sum() / people))

@@ -138,8 +138,11 @@ def _means(
     means, spreads, weights = [], [], []
     for many, few in places:
         expected = trend[many]
-        means.append(expected.mean(axis=0) + residuals[few].mean(axis=0))
-        people = np.maximum(values[few].var(axis=0, ddof=1), expected.var(axis=0))
-        spreads.append([people, left_out[few].var(axis=0, ddof=1)])
+        plain, missed = values[few].var(axis=0, ddof=1), left_out[few].var(axis=0, ddof=1)
+        # A trend that other groups have shaped may not fit this one at all.
+        helps = missed <= np.maximum(plain, expected.var(axis=0) / 2)
+        corrected = expected.mean(axis=0) + residuals[few].mean(axis=0)
+        means.append(np.where(helps, corrected, values[few].mean(axis=0)))
+        spreads.append(np.where(helps, [np.maximum(plain, expected.var(axis=0)), missed], plain))
         weights.append([[1 / len(many)], [1 / len(few) - 1 / len(many)]])
     return Means(np.array(means), np.array(spreads), np.array(weights))

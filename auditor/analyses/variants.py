@@ -80,12 +80,12 @@ class Part:
     ) -> None:
         assert study.prediction.decision is not None
         self._study = study
-        self._rows = rows_in([everyone, *members.values()])
-        self._everyone = np.searchsorted(self._rows, everyone)
-        self._members = {name: np.searchsorted(self._rows, rows) for name, rows in members.items()}
+        self.rows = rows_in([everyone, *members.values()])
+        self._everyone = np.searchsorted(self.rows, everyone)
+        self._members = {name: np.searchsorted(self.rows, rows) for name, rows in members.items()}
         self._direction = study.predictor.description.direction
-        self._scores = self._direction * study.prediction.score[self._rows]
-        self._today = study.prediction.decision[self._rows].astype(float)
+        self._scores = self._direction * study.prediction.score[self.rows]
+        self._today = study.prediction.decision[self.rows].astype(float)
         self._outcome = np.full(len(everyone), np.nan) if outcome is None else outcome[everyone]
         self._trials: dict[Variant, Trial] = {}
         known = ~np.isnan(self._outcome)
@@ -96,7 +96,7 @@ class Part:
         )
 
     def size(self, group: Group | None = None) -> int:
-        return len(self._members[key(group)] if group else self._rows)
+        return len(self._members[key(group)] if group else self.rows)
 
     @property
     def variants_tried(self) -> int:
@@ -113,7 +113,7 @@ class Part:
         if variant.cut is not None:
             selected = (scores >= variant.cut).astype(float)
         elif variant.columns:
-            x = self._study.x[self._rows]
+            x = self._study.x[self.rows]
             x[:, variant.columns] = [neutral_value(self._study, j) for j in variant.columns]
             scores = self._direction * self._study.predictor.predict(x).score
             selected = _select(scores, scores[self._everyone], int(today.sum()))
