@@ -1,5 +1,6 @@
 """Any column as stored numbers and text, so that typing is the same for every format."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
@@ -14,14 +15,18 @@ from auditor.labels import as_label
 
 # Stands for bytes that are not text in the file's encoding. Unicode never assigns this one.
 UNDECODABLE = "\ufdd0"
+UNDECODABLE_FIX = (
+    "the text's encoding is not clear. Save the file as UTF-8, or set `data.encoding`, "
+    "such as cp1250, cp1251 or gb18030."
+)
 
-_INVISIBLE = dict.fromkeys(map(ord, "\x00\u200b\ufeff"))
+_INVISIBLE = re.compile("[\x00\u200b\ufeff]")
 _MIDNIGHT = " 00:00:00"
 
 
 def tidy(text: str) -> str:
     """Without the differences that nobody can see."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
 
 
 def as_text(value: object) -> str:
@@ -60,7 +65,8 @@ def split(cells: pa.Array) -> tuple[pa.Array | None, pa.Array | None]:
     """The cells stored as numbers, and the others as text, which may be dictionary-encoded."""
     kind = cells.type
     if pa.types.is_struct(kind):
-        return cells.field(0), cells.field(1)
+        numbers, text = cells.flatten()
+        return numbers, text
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return (cells.cast(pa.float32()) if pa.types.is_float16(kind) else cells), None
     if pa.types.is_null(kind):

@@ -34,6 +34,8 @@ LONGEST_ROW = 2 << 20
 
 # Where two fit equally well, the comma is the one that also turns up inside cells.
 _SEPARATORS = "\t;|,"
+_BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
+_LAST_ROW = "\ufdd1"
 _NO_DOWNLOADS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
 
@@ -81,6 +83,11 @@ class DelimitedText(Source):
         self._encoding = encoding_of(path, settings.encoding)
         with open_text(path, self._encoding) as file:
             text = file.read(LONGEST_ROW) + file.readline(LONGEST_ROW)
+        if len(_BINARY.findall(text[:1000])) > len(text[:1000]) // 20:
+            raise InputError(
+                f"{self.name} is not a CSV, Excel or Parquet file. "
+                "If it is text, set `data.encoding` to its encoding."
+            )
         self._separator = self._find_separator(text)
         self.usual_decimal = "." if self._separator == "," else None
 
@@ -134,10 +141,9 @@ class DelimitedText(Source):
             while fresh := file.read(BLOCK_CHARACTERS) + file.readline(LONGEST_ROW):
                 block = unfinished + fresh
                 cleaned, blanks = self._cleaned(block)
-                try:
+                table = None
+                with suppress(duckdb.Error):
                     table = self._parse(database, scratch, cleaned, positions)
-                except duckdb.Error:
-                    table = None
                 if table is None or self._overflows(table):
                     self._explain(block, line, more_may_follow=True)
                     unfinished = block
@@ -159,9 +165,11 @@ class DelimitedText(Source):
 
     def _parse(
         self, database: "DuckDBPyConnection", scratch: IO[bytes], block: str, wanted: Sequence[int]
-    ) -> pa.Table:
+    ) -> pa.Table | None:
         scratch.seek(0)
         scratch.write(block.encode())
+        # A quote left open makes DuckDB drop the rest in silence, and this row with it.
+        scratch.write(f"{_LAST_ROW}{self._separator * (self._width - 1)}\n".encode())
         scratch.truncate()
         scratch.seek(0)
         # Except on Windows, the scratch file has a descriptor but no name.
@@ -174,7 +182,9 @@ class DelimitedText(Source):
                 delim = ?, quote = '"', escape = '"', new_line = '\\n', strict_mode = true,
                 nullstr = ?, max_line_size = {4 * LONGEST_ROW}, parallel = false)
         """
-        return database.sql(query, params=[path, self._separator, "\r"]).to_arrow_table()
+        table = database.sql(query, params=[path, self._separator, "\r"]).to_arrow_table()
+        complete = table.num_rows and table["c0"][-1].as_py() == _LAST_ROW
+        return table.slice(0, table.num_rows - 1) if complete else None
 
     def _overflows(self, table: pa.Table) -> bool:
         """Whether anything stands to the right of the header's last cell."""
@@ -192,8 +202,8 @@ class DelimitedText(Source):
                 if len(cells) != self._width or any(map(str.strip, cells[named:])):
                     expected = named if len(cells) == self._width else self._width
                     raise InputError(
-                        f"{self.name}, line {line:,} has {len(cells):,} cells where {expected:,} "
-                        f"are expected; it starts with {quoted(cells[0])}. Correct or delete the "
+                        f"{self.name}, line {line:,}: expected {expected:,} cells but found "
+                        f"{len(cells):,}, starting with {quoted(cells[0])}. Correct or delete the "
                         f"row. A cell that holds {self._separator!r} needs quotes around it."
                     )
         except csv.Error as error:
@@ -221,7 +231,7 @@ class DelimitedText(Source):
 
 def _width(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
     """Cells in each row. A separator may trail after the header, after all rows, or both."""
-    if not rows:
-        return len(header)
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    return len(header) if any(header[usual:]) else usual
+    widths = Counter(
+        len(row) for row in rows if not any((*row[len(header) :], *header[len(row) :]))
+    )
+    return max(widths, key=widths.__getitem__, default=len(header))

@@ -38,20 +38,26 @@ def find_header(name: str, rows: Sequence[Row], settings: Data) -> int:
     def named(at: int) -> int:
         return len(expected.intersection(map(label_key, rows[at])))
 
-    above = list(takewhile(lambda at: not _is_data(rows[at], rows[at + 1 :]), full))
-    if above:
+    def is_data(at: int) -> bool:
+        numbers, familiar, standing_out = _likeness(rows[at], rows[at + 1 :])
+        return numbers + familiar > standing_out
+
+    if above := list(takewhile(lambda at: not is_data(at), full)):
         return max(above, key=lambda at: (named(at), filled[at]))
-    first = [cell for cell in rows[full[0]] if cell]
-    if named(full[0]) or first == [str(number) for number in range(len(first))]:
-        return full[0]
+    # Columns may be named by years, or by their positions.
+    top = full[0]
+    cells = [cell for cell in rows[top] if cell]
+    _, familiar, standing_out = _likeness(rows[top], rows[top + 1 :])
+    if named(top) or standing_out > familiar or cells == [str(n) for n in range(len(cells))]:
+        return top
     raise InputError(
-        f"{name} has no header row: it starts with data ({', '.join(map(quoted, first[:3]))}). "
+        f"{name} has no header row: it starts with data ({', '.join(map(quoted, cells[:3]))}). "
         "Add a first row that names each column."
     )
 
 
-def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    """Whether its cells are like those under them. A name stands out from its column."""
+def _likeness(row: Row, below: Sequence[Row]) -> tuple[int, int, int]:
+    """How many cells are numbers, recur below, or stand out from their column as a name does."""
     numbers = familiar = standing_out = 0
     others = [other for other in below if other != row]
     for at, cell in enumerate(row):
@@ -62,7 +68,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
             patterned = sum(n for text, n in column.items() if n > 1 or is_number(text))
             familiar += cell in column
             standing_out += cell not in column and 2 * patterned > column.total()
-    return familiar > standing_out or (numbers > 0 and not standing_out)
+    return numbers, familiar, standing_out
 
 
 def skipped_notes(title_rows: int, blank_rows: int) -> list[Note]:

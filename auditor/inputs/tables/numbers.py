@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,6 +19,7 @@ NO_NUMBER = ("?", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null"
 OTHER_MARK = {".": ",", ",": "."}
 MOST_CODES = 20
 
+_BOOLEANS = ("false", "true")
 _GLANCE = 200
 _THOUSANDS = " \u00a0\u202f\u2009'’"
 
@@ -34,7 +35,7 @@ def _digits(mark: str) -> str:
 _NUMBER = {mark: rf"^[+-]?(?:{_digits(mark)}|inf|infinity)$" for mark in OTHER_MARK}
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _LEADING_ZERO = r"^0\d"
-_ADORNMENT = r"[-+()%$€£¥₹\s\x{a0}]*"
+_ADORNMENT = r"[-()%$€£¥₹\s\x{a0}]*"
 _ADORNED = rf"^{_ADORNMENT}(?:{_digits('.')}|{_digits(',')}){_ADORNMENT}$"
 _ANY_NUMBER = re.compile("|".join(_NUMBER.values()), re.IGNORECASE)
 
@@ -102,9 +103,6 @@ class Numbers:
         return np.append(values, np.nan)[positions]
 
 
-_BOOLEANS = ("false", "true")
-
-
 @dataclass(frozen=True, order=True)
 class Example:
     row: int
@@ -122,7 +120,7 @@ class NumberSurvey:
     def __init__(self, decimal: str | None, missing: tuple[str, ...]) -> None:
         self._decimal = decimal
         self._missing = missing
-        self._blanks = ["", *missing, *NO_NUMBER, *(marker.upper() for marker in NO_NUMBER), "NaN"]
+        self._gaps = ["", *missing, *NO_NUMBER, *(marker.upper() for marker in NO_NUMBER), "NaN"]
         self.counts: Counter[str] = Counter()
         self.first: dict[str, Example] = {}
         self.some_values: set[object] = set()
@@ -140,7 +138,7 @@ class NumberSurvey:
         found = self._classify(text, first_row)
         marks = [mark for mark in OTHER_MARK if mark in found]
         unsure = not marks and not self._decimal and found & {"unsure .", "unsure ,"}
-        if unsure or len(marks) > 1 or found & {"word", "code", "boolean"} or "number" not in found:
+        if unsure or len(marks) > 1 or found & {"word", "code", "boolean"}:
             return None
         return Numbers(marks[0] if marks else self._decimal or ".", self._missing)(cells)
 
@@ -151,40 +149,36 @@ class NumberSurvey:
         if values is not stored:
             self.counts["declared"] += int((~np.isnan(stored) & ~present).sum())
         if len(self.some_values) <= MOST_CODES:
-            self.some_values.update(np.unique(values[present])[: MOST_CODES + 1].tolist())
+            self.some_values.update(pd.unique(values[present])[: MOST_CODES + 1].tolist())
         return values
 
     def _read_plain(self, text: pa.Array, first_row: int) -> Floats | None:
-        """The usual case, ten times faster than `_classify`: bare numbers and gaps."""
+        """A short cut for the usual case: bare numbers and gaps, whose top proves the mark."""
         if pa.types.is_dictionary(text.type):
             return None
-        glance = pc.utf8_trim_whitespace(text[:_GLANCE])
-        mark = "," if _matches(glance, ",").any() else "."
-        proofs = _matches(glance, f"[{mark}]") & _matches(glance, _NUMBER[mark])
-        proofs &= ~_matches(glance, _EITHER_WAY) & ~_among(glance, self._blanks)
-        if not (_matches(glance, _NUMBER[mark]) | _among(glance.fill_null(""), self._blanks)).all():
+        glance = pc.ascii_trim_whitespace(text[:_GLANCE].fill_null(""))
+        mark = "," if _holds(glance, ",") else "."
+        gaps, numbers = _among(glance, self._gaps), _matches(glance, _NUMBER[mark])
+        if not (gaps | numbers).all():
             return None
+        proofs = numbers & ~gaps & _matches(glance, f"[{mark}]") & ~_matches(glance, _EITHER_WAY)
+
         text = pc.ascii_trim_whitespace(text)
-        gaps = _among(text, self._blanks)
+        gaps = _among(text, self._gaps)
         filled = pc.if_else(gaps, None, text) if gaps.any() else text
-        if (mark == "," or not proofs.any()) and _holds(filled, "."):
+        proven = mark if proofs.any() else None
+        if (proven != "." and _holds(filled, ".")) or _has_leading_zero(filled):
             return None
-        if mark == "," and not proofs.any():
+        try:
+            values = _floats(pc.replace_substring(filled, ",", ".") if proven == "," else filled)
+        except pa.ArrowInvalid:
             return None
-        with suppress(pa.ArrowInvalid):
-            values = _floats(pc.replace_substring(filled, ",", ".") if mark == "," else filled)
-            zeros = pc.and_not(pc.starts_with(filled, "0"), pc.starts_with(filled, "0" + mark))
-            if _matches(
-                filled.filter(pc.and_not(zeros, pc.equal(filled, "0"))), _LEADING_ZERO
-            ).any():
-                return None
-            if proofs.any():
-                row = int(proofs.argmax())
-                self.first.setdefault(mark, Example(first_row + row, glance[row].as_py()))
-            if gaps.any():
-                self._classify(text.filter(gaps), first_row)
-            return values
-        return None
+        if proven:
+            row = int(proofs.argmax())
+            self.first.setdefault(proven, Example(first_row + row, glance[row].as_py()))
+        if gaps.any():
+            self._classify(text.filter(gaps), first_row)
+        return values
 
     def _classify(self, text: pa.Array, first_row: int) -> set[str]:
         spellings, positions = distinct(text)
@@ -221,3 +215,8 @@ class NumberSurvey:
 
 def _holds(text: pa.Array, character: str) -> bool:
     return bool(pc.any(pc.match_substring(text, character)).as_py())
+
+
+def _has_leading_zero(text: pa.Array) -> bool:
+    # 00 to 09 sort together, and comparing is much faster than matching a pattern.
+    return bool(pc.any(pc.and_(pc.greater_equal(text, "00"), pc.less(text, "0:"))).as_py())

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -40,16 +40,34 @@ class _File:
     ) -> Iterator[tuple[int, dict[str, pa.Array]]]:
         stored = {tidy(name): name for name in parquet.schema_arrow.names}
         inside = [stored[name] for name in names if name in stored]
-        for batch in parquet.iter_batches(rows, groups, inside):
-            yield (
-                batch.num_rows,
-                {
-                    name: batch[stored[name]]
-                    if name in stored
-                    else pa.repeat(self.from_folders[name], batch.num_rows)
-                    for name in names
-                },
-            )
+        for parts in _whole_batches(parquet.iter_batches(rows, groups, inside), rows):
+            size = sum(part.num_rows for part in parts)
+            columns = {name: _joined(parts, stored[name]) for name in names if name in stored}
+            for name in set(names) - set(stored):
+                columns[name] = pa.repeat(self.from_folders[name], size)
+            yield size, columns
+
+
+def _whole_batches(parts: Iterable[pa.RecordBatch], rows: int) -> Iterator[list[pa.RecordBatch]]:
+    """Arrow also cuts where a dictionary changes, which depends on the columns asked for."""
+    batch: list[pa.RecordBatch] = []
+    size = 0
+    for part in parts:
+        batch.append(part)
+        size += part.num_rows
+        if size >= rows:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _joined(parts: Sequence[pa.RecordBatch], name: str) -> pa.Array:
+    columns = [part[name] for part in parts]
+    if len(columns) == 1:
+        return columns[0]
+    coded = pa.types.is_dictionary(columns[0].type)
+    return pa.concat_arrays([c.dictionary_decode() for c in columns] if coded else columns)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,15 @@ def quoted(cell: str) -> str:
 @contextmanager
 def reading(name: str, *faults: type[BaseException]) -> Iterator[None]:
     """Turns a library's complaint about a damaged or unreadable file into a message."""
-    expected = (OSError, EOFError, UnicodeError, zlib.error, pa.ArrowException, *faults)
+    expected = (
+        OSError,
+        EOFError,
+        UnicodeError,
+        OverflowError,
+        zlib.error,
+        pa.ArrowException,
+        *faults,
+    )
     try:
         yield
     except expected as error:

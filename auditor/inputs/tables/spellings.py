@@ -41,15 +41,15 @@ def settle_levels(
 ) -> tuple[Levels, list[Note]]:
     """From the number of rows with each spelling."""
     declared = {label_key(marker) for marker in missing}
-    keys = {spelling: label_key(tidy(spelling)) for spelling in counts}
-    kept = {s: rows for s, rows in counts.items() if keys[s] and keys[s] not in declared}
+    filled = {spelling: rows for spelling, rows in counts.items() if tidy(spelling)}
+    kept = {s: rows for s, rows in filled.items() if not declared or label_key(s) not in declared}
     names = _names(kept, wanted.trained_levels or ()) if wanted.merge_spellings else None
     names = names or {spelling: spelling for spelling in kept}
     levels = tuple(sorted(set(names.values())))
     position = {level: index for index, level in enumerate(levels)}
 
     notes = _merge_notes(wanted.name, kept, names)
-    if dropped := sum(rows for s, rows in counts.items() if keys[s] and s not in kept):
+    if dropped := sum(filled.values()) - sum(kept.values()):
         notes.append(Note("declared_missing", wanted.name, dropped))
     return Levels(levels, {spelling: position[name] for spelling, name in names.items()}), notes
 
@@ -79,6 +79,9 @@ def _names(counts: Mapping[str, int], trained: Sequence[str]) -> dict[str, str]:
     boolean = families.keys() <= {"true", "false"}
     names: dict[str, str] = {}
     for family, spellings in families.items():
+        if len(spellings) == 1 and family not in known and not boolean:
+            names[spellings[0]] = _plain(spellings[0])
+            continue
         unknown: Counter[str] = Counter()
         matched = {s: _trained_level(s, known.get(family, [])) for s in spellings}
         for spelling in spellings:
@@ -108,7 +111,7 @@ def _merge_notes(column: str, counts: Mapping[str, int], names: Mapping[str, str
     respelled = {
         name: [spelling for spelling in found if spelling != name]
         for name, found in spellings.items()
-        if len(found) > 1 or name not in (found[0], _plain(found[0]))
+        if len(found) > 1 or (name != found[0] and name != _plain(found[0]))
     }
     if not respelled:
         return []

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
-from auditor.inputs.tables.cells import cell_text, distinct, split
+from auditor.inputs.tables.cells import cell_text, distinct, spelled, split
 from auditor.inputs.tables.numbers import NO_NUMBER, is_number
 from auditor.inputs.tables.source import Batch, Source, quoted
 from auditor.labels import label_key
@@ -21,6 +21,7 @@ _TOTAL = (
 )
 _ROWS_EXAMINED = 20
 _FEWEST_TERMS = 3
+_RARE = 0.02
 
 
 class StrayRows:
@@ -77,27 +78,30 @@ class StrayRows:
     def _check_header(self, columns: Mapping[str, pa.Array]) -> None:
         rows = None
         for name, cells in columns.items():
-            same = _rows_matching(
-                cells, rf"(?i)^[\s\x{{feff}}]*\Q{name.replace(chr(92), '')}\E\s*$"
-            )
+            same = _rows_matching(cells, rf"(?i)^[\s\x{{feff}}]*{re.escape(name)}\s*$")
             rows = same if rows is None else np.intersect1d(rows, same)
             if not len(rows):
                 return
         # Flags such as hired = "hired" repeat their column's name too, but in many rows.
-        if rows is not None and len(rows) <= max(1, len(cells) // _ROWS_EXAMINED):
+        if rows is not None and len(rows) <= max(1, _RARE * len(cells)):
             self._refuse(rows[0], "the header again")
 
     def _check_totals(self, rows: Ints, cells: pa.Array, columns: Mapping[str, pa.Array]) -> None:
-        """ "Total" can be a label, so the rest of its rows must look like totals as well."""
+        """Words like "Total" can be labels, so their rows must also be unlike the others."""
         if not len(rows):
             return
-        alone_at_the_end = rows[0] == len(cells) - 1
+        blank = set(columns)
         for row in rows[:_ROWS_EXAMINED].tolist():
-            texts = [cell_text(column, row) for column in columns.values()]
-            if any(map(_is_a_label, texts)) or (all(texts) and not alone_at_the_end):
+            texts = {name: cell_text(column, row) for name, column in columns.items()}
+            if any(map(_is_a_label, texts.values())):
                 return
-        word = cell_text(cells, int(rows[0]))
-        self._refuse(rows[0], f"a totals row: it says {quoted(word)}")
+            blank -= {name for name, text in texts.items() if text}
+        words = {cell_text(cells, row) for row in rows[:_ROWS_EXAMINED].tolist()}
+        at_the_end = rows[0] == len(cells) - len(words)
+        blank_only_there = any(_count_blanks(columns[name]) == len(rows) for name in blank)
+        if at_the_end or blank_only_there or (blank and len(rows) == 1):
+            word = cell_text(cells, int(rows[0]))
+            self._refuse(rows[0], f"a totals row: it says {quoted(word)}")
 
     def _check_margins(self, totals: Mapping[str, Ints], numbers: Mapping[str, Floats]) -> None:
         """In a table of counts, a "Total" level that holds as many people as all the others."""
@@ -113,6 +117,11 @@ class StrayRows:
 
 def _is_plain_floats(cells: pa.Array) -> bool:
     return cells.type == pa.float64() and not cells.null_count
+
+
+def _count_blanks(cells: pa.Array) -> int:
+    labels, positions = spelled(cells)
+    return int(np.array([not label.strip() for label in (*labels, "")])[positions].sum())
 
 
 def _is_a_label(text: str) -> bool:

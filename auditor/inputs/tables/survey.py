@@ -10,7 +10,7 @@ import pyarrow as pa
 from auditor.config.schema import Data
 from auditor.errors import InputError
 from auditor.inputs.columns import Note, Wanted
-from auditor.inputs.tables.cells import UNDECODABLE, count_each, spelled
+from auditor.inputs.tables.cells import UNDECODABLE, UNDECODABLE_FIX, count_each, spelled
 from auditor.inputs.tables.numbers import MOST_CODES, OTHER_MARK, Example, Numbers, NumberSurvey
 from auditor.inputs.tables.source import MOST_LABELS, Source, quoted
 from auditor.inputs.tables.spellings import Levels, settle_levels
@@ -33,7 +33,8 @@ class ColumnSurvey:
         """Gives the cells back in the form that is cheapest to keep and read again."""
         if self._kind != "label":
             values = self._numbers.add(cells, first_row)
-            if values is not None:
+            # An empty stretch says nothing about the column, so it must not force a second look.
+            if values is not None and not np.isnan(values).all():
                 self._spellings_complete = False
                 return pa.array(values)
             if self._kind == "number":
@@ -45,6 +46,8 @@ class ColumnSurvey:
                 self._spellings[spelling] += each[position]
                 if UNDECODABLE in spelling:
                     self._refuse_bytes(first_row + int((positions == position).argmax()))
+        if pa.types.is_struct(cells.type):
+            return cells  # Its stored numbers must not become text, which a decimal comma changes.
         codes = pa.array(positions.astype(np.int32), mask=positions < 0)
         return pa.DictionaryArray.from_arrays(codes, pa.array(spellings, pa.large_string()))
 
@@ -143,11 +146,10 @@ class ColumnSurvey:
         self._refuse(word, f"is not a number. {fix}")
 
     def _refuse_bytes(self, row: int) -> NoReturn:
-        raise InputError(
-            f"{self._source.locate(row)}, column {self.wanted.name!r}: the text is not in the "
-            "expected encoding. Save the file as UTF-8, or set `data.encoding`, such as cp1252."
-        )
+        raise InputError(f"{self._place(row)}: {UNDECODABLE_FIX}")
 
     def _refuse(self, cell: Example, problem: str) -> NoReturn:
-        place = f"{self._source.locate(cell.row)}, column {self.wanted.name!r}"
-        raise InputError(f"{place}: {quoted(cell.text)} {problem}")
+        raise InputError(f"{self._place(cell.row)}: {quoted(cell.text)} {problem}")
+
+    def _place(self, row: int) -> str:
+        return f"{self._source.locate(row)}, column {self.wanted.name!r}"

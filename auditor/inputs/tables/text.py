@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 from pathlib import Path
 from typing import IO, TextIO
 
@@ -12,11 +13,16 @@ from auditor.inputs.tables.cells import UNDECODABLE
 _GZIP_MAGIC = b"\x1f\x8b"
 _SAMPLE_BYTES = 1 << 20
 _SAMPLES_SEARCHED = 64
-# What Windows and Excel write, commonest first. A few accents fit several of them equally well.
 _ENCODINGS = [
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "cp950", "cp1253", "cp1254"),
-    *("cp1255", "cp1256", "cp1257", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *(f"cp{page}" for page in (932, 949, 950, *range(1250, 1258))),
+    *("gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
 ]
+# Accents and signs that stand among plain letters, as they do in Western European text.
+_WESTERN = re.compile(
+    r"(?!.*[^\0-~]{3}|[À-ÿ]{2}$)[¡¿]?[\0-~À-ÏÑ-Üß-ïñ-üœ€£§°ºª²½µ©®™´«»–—‘’“”„…•\xa0]*"
+)
+_NEARLY_ALL = 0.9
+_WORD_BREAKS = bytes.maketrans(b',;"', b"   ")
 _MARK_UNDECODABLE = "auditor.mark"
 
 # A bad byte matters only if it is in a column that the audit uses.
@@ -46,31 +52,36 @@ def encoding_of(path: Path, given: str | None) -> str:
                 "Common ones are utf-8, utf-16, cp1252 and cp1250."
             ) from None
     sample = _telling_sample(path)
-    as_utf8 = sample.decode(errors="ignore")
-    wide = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
-    # Mostly sound UTF-8 is UTF-8 with a few bad bytes; any code page would garble all of it.
-    if len(sample) - len(as_utf8.encode()) <= wide and not _is_wide(sample):
-        return "utf-8"
+    if not _is_wide(sample):
+        as_utf8 = sample.decode(errors="ignore")
+        accents = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
+        # Mostly sound UTF-8 is UTF-8 with a few bad bytes; any code page would garble all of it.
+        if len(sample) - len(as_utf8.encode()) <= accents:
+            return "utf-8"
+        # A table has too few words for statistics to tell the commonest code page from its kin.
+        words = sample.decode("cp1252", "replace").split(" ")
+        if sum(bool(_WESTERN.fullmatch(word)) for word in words) >= _NEARLY_ALL * len(words):
+            return "cp1252"
 
     from charset_normalizer import from_bytes
 
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    if not (best := matches.best()):
-        raise InputError(
-            f"{path.name} is not CSV, Excel or Parquet, or its text encoding is unusual. "
-            "Save it as UTF-8, or set `data.encoding`."
-        )
-    fitting = {name for m in matches if m.chaos <= best.chaos for name in m.could_be_from_charset}
-    return codecs.lookup("cp1252" if "cp1252" in fitting else best.encoding).name
+    best = matches.best()
+    rivals = [
+        m for m in matches if best and m.chaos <= best.chaos and m.coherence >= best.coherence
+    ]
+    # With no clear answer, the bytes are marked, and refused if the audit needs them.
+    return codecs.lookup(rivals[0].encoding).name if len(rivals) == 1 else "utf-8"
 
 
 def _is_wide(sample: bytes) -> bool:
     """UTF-16 has a zero byte beside each digit and separator."""
-    return sample.count(0) > len(sample) // 8
+    marked = sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return marked or sample.count(0) > len(sample) // 8
 
 
 def _telling_sample(path: Path) -> bytes:
-    """The first lines that are not plain ASCII, since only they say anything about the encoding."""
+    """The first words that are not plain ASCII: only they say anything about the encoding."""
     with _open_bytes(path) as file:
         for index in range(_SAMPLES_SEARCHED):
             sample = file.read(_SAMPLE_BYTES)
@@ -78,5 +89,6 @@ def _telling_sample(path: Path) -> bytes:
                 return sample
             sample += file.readline(_SAMPLE_BYTES)
             if not sample.isascii():
-                return b"\n".join(line for line in sample.splitlines() if not line.isascii())
+                words = dict.fromkeys(sample.translate(_WORD_BREAKS).split())
+                return b" ".join(word for word in words if not word.isascii())
     return b""

@@ -102,17 +102,23 @@ class Workbook(Source):
         return f"{self.name}, row {number:,}"
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _choose_sheet(file: str, book: CalamineWorkbook, settings: Data) -> CalamineSheet:
     names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if settings.sheet is not None:
         if (position := find_label(settings.sheet, names)) is None:
             nearest = suggest(settings.sheet, names)
             raise InputError(f"data.sheet: {file} has no sheet {settings.sheet!r}. {nearest}")
-        return book.get_sheet_by_name(names[position])
+        return _load(book, names[position])
 
-    sheets = [
-        (sheet, head) for sheet in map(book.get_sheet_by_name, names) if (head := _head(sheet))
-    ]
+    loaded = (_load(book, name) for name in names)
+    sheets = [(sheet, head) for sheet in loaded if (head := _head(sheet))]
     if not sheets:
         raise InputError(f"{file} is empty.")
     # A cover sheet has no two rows of several cells; a glossary lacks the config's columns.
