@@ -60,6 +60,17 @@ def test_two_proxies_are_removed_together():
     assert record(result, "neutralise", ["postcode", "school"]).recommended
 
 
+def test_proxies_that_cover_for_each_other_are_removed_together():
+    result = search(
+        world(
+            formula=lambda f: f.merit - 0.7 * ((f.postcode < -3) | (f.school < -3)),
+            shifts={"postcode": -6, "school": -6},
+        )
+    )
+    assert record(result, "neutralise", ["postcode"]).improvement < 0.02
+    assert record(result, "neutralise", ["postcode", "school"]).recommended
+
+
 def test_where_the_only_predictor_carries_the_gap_the_cost_is_shown():
     result = search(world(formula=lambda f: f.merit, shifts={"merit": -1}))
     lottery = record(result, "neutralise", ["merit"])

@@ -208,7 +208,7 @@ def _record(
         agreement=trial.agreement,
         by_lot=trial.by_lot,
         costs_little=costs_little(part, variant),
-        hurts=list(harms),
+        hurts=[harm for harm in harms if (harm.attribute, harm.group) != key(target.group)],
     )
 
 

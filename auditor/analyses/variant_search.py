@@ -9,7 +9,7 @@ from auditor.analyses.draws import leading_rows
 from auditor.analyses.gaps import Gap
 from auditor.analyses.study import FEWEST_TO_EXPLAIN, Group, ModelStudy
 from auditor.analyses.variants import CURRENT, Part, Variant, key, yes_or_no_outcome
-from auditor.arrays import generator
+from auditor.arrays import Floats, generator
 
 BUDGET_SHARE = 0.10
 MOST_FEATURES = 5
@@ -112,31 +112,32 @@ def variants_to_report(
 ) -> list[Variant]:
     """The current model, the best threshold, each feature alone, and the greedy combinations."""
 
-    def parity(variant: Variant) -> float:
-        return float(np.mean([target.parity(choosing, variant) for target in targets]))
+    def parities(variant: Variant) -> Floats:
+        return np.array([target.parity(choosing, variant) for target in targets])
 
-    def cheap_first(variant: Variant) -> tuple[bool, float]:
-        gains = parity(variant) > parity(CURRENT)
-        return gains and costs_little(choosing, variant), parity(variant)
+    def best_after(before: Variant, options: Sequence[Variant]) -> Variant:
+        """The one that narrows the gaps the most, from the cheap ones if any of them helps."""
+        worthwhile = parities(before).mean() + WORTH_A_FEATURE / len(targets)
+        cheap = [
+            v for v in options if parities(v).mean() >= worthwhile and costs_little(choosing, v)
+        ]
+        return max(cheap or options, key=lambda variant: parities(variant).mean())
 
     thresholds = [
         variant
         for variant in _thresholds(study)
         if all(_keeps_the_rate(part, variant) for part in (choosing, reporting))
     ]
-    variants = [CURRENT, *sorted(thresholds, key=cheap_first)[-1:]]
+    variants = [CURRENT, *([best_after(CURRENT, thresholds)] if thresholds else [])]
     variants += [Variant("neutralise", (column,)) for column in columns]
-    best = CURRENT
-    while steps := [
-        step
-        for column in columns
-        if column not in best.columns
-        if parity(step := Variant("neutralise", (*best.columns, column)))
-        >= parity(best) + WORTH_A_FEATURE
-    ]:
-        best = max(steps, key=cheap_first)
-        variants.append(best)
-    return list(dict.fromkeys(variants))
+    # The search runs to the end, since of two proxies for each other neither matters alone.
+    step, reached = CURRENT, parities(CURRENT)
+    while left := [column for column in columns if column not in step.columns]:
+        step = best_after(step, [Variant("neutralise", (*step.columns, column)) for column in left])
+        if len(step.columns) > 1 and (parities(step) >= reached + WORTH_A_FEATURE).any():
+            variants.append(step)
+        reached = np.maximum(reached, parities(step))
+    return variants
 
 
 def _thresholds(study: ModelStudy) -> list[Variant]:
