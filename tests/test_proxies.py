@@ -6,7 +6,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 from studies import FormulaModel, study_of
 
-from auditor.analyses import proxies
+from auditor.analyses import gaps, proxies, shap_values
 from auditor.analyses.study import Reliance
 from auditor.findings import RAISED
 
@@ -84,17 +84,17 @@ def test_identifiers_and_random_levels_are_no_proxies(rng, member):
     assert {finding.status for finding in findings.values()} == {"within"}
 
 
-@pytest.mark.parametrize(
-    ("reliances", "status"),
-    [
-        ({("g", "b", "x"): Reliance(True)}, "flagged"),
-        ({("g", "b", "x"): Reliance(False)}, "review"),
-        (None, "review"),
-    ],
-)
-def test_a_planted_proxy_is_flagged_only_if_the_model_leans_on_it(rng, member, reliances, status):
-    _, findings = audit({"x": rng.normal(size=len(member)) + 2 * member}, member, reliances)
-    assert findings["proxy:g:b:x"].status == status
+@pytest.mark.parametrize(("weight", "status"), [(-1, "flagged"), (0, "review")])
+def test_a_planted_proxy_is_flagged_only_if_the_model_uses_it(rng, member, weight, status):
+    frame = pd.DataFrame(rng.normal(size=(len(member), 2)), columns=["x", "merit"])
+    frame["x"] += 2 * member
+    model = FormulaModel(lambda rows: rows.merit + weight * rows.x, list(frame), threshold=0)
+    study = study_of(frame, model, {"g": np.where(member, "b", "a")})
+    result = proxies.measure(study)
+    reliances = gaps.reliances(shap_values.measure(study), gaps.measure(study), study)
+    planted, innocent, _ = proxies.judge(result, study, reliances)
+    assert (planted.feature, planted.status, innocent.status) == ("x", status, "within")
+    assert proxies.judge(result, study, None)[0].status == "review"
 
 
 @pytest.mark.parametrize(
