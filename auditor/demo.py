@@ -82,7 +82,7 @@ def write_inputs(folder: Path) -> Path:
         make_column_transformer(
             (OneHotEncoder(sparse_output=False), LABELS), ("passthrough", NUMBERS)
         ),
-        GradientBoostingClassifier(n_estimators=60, learning_rate=0.2, random_state=0),
+        GradientBoostingClassifier(max_depth=2, min_samples_leaf=100, random_state=0),
     ).fit(past[LABELS + NUMBERS], past["repaid"])
     folder.mkdir(parents=True)
     skops.io.dump(model, folder / "model.skops")

@@ -42,3 +42,4 @@ too_few_for_drift: Drift needs 40 people in each review.
 reference_gone: The group that it was measured against can no longer be compared with it.
 not_in_this_review: Its group, feature or check is not part of this review.
 did_not_run: The check did not run on these inputs.
+levels_too_rare: Most people are at levels too rare for a report to keep, so drift cannot be measured.

@@ -62,12 +62,14 @@ for (const slider of document.querySelectorAll(".slider")) {
     for (const field of slider.querySelectorAll("[data-show]")) field.textContent = steps[field.dataset.show][step];
     input.setAttribute("aria-valuetext", steps.grid[step]);
     for (const image of slider.parentNode.querySelectorAll("img[data-places]")) {
-      const { grid, span, x, y, unrealistic } = JSON.parse(image.dataset.places);
-      const dots = (across) => (unrealistic?.[step] ?? []).map((i) => `M${across(i)} ${y[i]}h0.01`).join("");
+      const { ends, along, people, unrealistic } = JSON.parse(image.dataset.places);
+      const [from, to] = ends.map((end) => end[step]);
+      const marked = (unrealistic?.[step] ?? []).map((position) => people[position]);
+      const dots = (points) => points.map((point) => `M${point}h0.01`).join("");
       edit(image, (svg) => {
-        trace(svg, "chosen-line", `M${grid[step]} ${span[0]}V${span[1]}`);
-        trace(svg, "chosen-people", dots((i) => x[i]));
-        trace(svg, "chosen-moved", dots(() => grid[step]));
+        trace(svg, "chosen-line", `M${from}L${to}`);
+        trace(svg, "chosen-people", dots(marked));
+        trace(svg, "chosen-moved", dots(marked.map((point) => point.with(along, from[along]))));
       });
     }
   };

@@ -82,7 +82,7 @@ def measure(layout: Layout, rulers: Rulers, tallies: Tallies, seed: int) -> list
             defined = ~np.isnan(ivs - chances)
             left = divide(people[defined] @ (ivs - chances)[defined], people[defined].sum())
             if beyond_chance and iv - chance >= BANDS["not useful"]:
-                survives[attribute.name] = float(np.maximum(left, 0) / (iv - chance))
+                survives[attribute.name] = float(np.clip(left / (iv - chance), 0, 1))
 
         listed = [
             Bin(label, int(counts[b, YES]), int(counts[b, NO]), woe[b], not counts[b].all())

@@ -39,7 +39,8 @@ def environment(
         autoescape=autoescape,
         finalize=finalize,
         undefined=StrictUndefined,
-        trim_blocks=True,
+        # In HTML a line break after a tag is the space between two sentences.
+        trim_blocks=not autoescape,
         lstrip_blocks=True,
     )
     jinja.filters |= FILTERS | {"note": note_sentence}

@@ -99,6 +99,8 @@ def proxy_rows(view: View, attribute: str, most: int) -> list[Record]:
         if proxy["kind"] in ("single", "pair", "missingness"):
             feature = " × ".join(sorted(proxy["features"]))
             finding = findings.get((proxy["group"], proxy["kind"], feature))
+            if proxy["kind"] == "pair" and not finding:
+                continue  # one of its parts says as much alone
             status = finding["status"] if finding else None
             rank = (min(severity(status), len(RAISED)), -proxy["auc"])
             row = {**proxy, "feature": feature, "finding": finding, "rank": rank}

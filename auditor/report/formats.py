@@ -12,22 +12,27 @@ def _fixed(value: float, decimals: int, sign: str = "-") -> str:
     return text.lstrip("+") if round(value, decimals) == 0 else text.replace("-", "−")
 
 
-def _decimals(value: float, decimals: int, limits: Iterable[float | None]) -> int:
+def _decimals(value: float, decimals: int, limit: float | None) -> int:
     """More decimals where rounding would put a value on a limit that it is not on."""
-    near = [abs(limit) for limit in limits if limit is not None and abs(limit) != abs(value)]
-    while decimals < MOST_DECIMALS and round(abs(value), decimals) in near:
+    while decimals < MOST_DECIMALS and abs(value) != limit == round(abs(value), decimals):
         decimals += 1
     return decimals
 
 
-def decimal(value: float | None, limit: float | None = None, decimals: int = 2) -> str:
-    return UNDEFINED if value is None else _fixed(value, _decimals(value, decimals, [limit]))
+def decimal(
+    value: float | None, limit: float | None = None, decimals: int = 2, sign: str = "-"
+) -> str:
+    return UNDEFINED if value is None else _fixed(value, _decimals(value, decimals, limit), sign)
 
 
 def percent(value: float | None, decimals: int = 1) -> str:
     if value is None:
         return UNDEFINED
-    return _fixed(100 * value, _decimals(100 * value, decimals, [0, 100])) + "%"
+    # Few is not nobody, and most is not everyone.
+    for bound, words in ((0, "<"), (100, ">")):
+        if 0 < value < 1 and round(100 * value, decimals) == bound:
+            return f"{words}{abs(bound - 10**-decimals):.{decimals}f}%"
+    return _fixed(100 * value, decimals) + "%"
 
 
 def points(value: float | None, limit: float | None = None, sign: str = "+") -> str:
@@ -35,7 +40,7 @@ def points(value: float | None, limit: float | None = None, sign: str = "+") -> 
     if value is None:
         return UNDEFINED
     hundredths = round(100 * value, 10)
-    return _fixed(hundredths, _decimals(hundredths, 1, [limit and round(100 * limit, 10)]), sign)
+    return _fixed(hundredths, _decimals(hundredths, 1, limit and round(100 * limit, 10)), sign)
 
 
 def number(value: float | str | None, sign: str = "-") -> str:
@@ -69,13 +74,13 @@ def span(interval: Sequence[float | None] | None, style: str = "decimal") -> str
     if not interval:
         return ""
     low, high = (FILTERS[style](end) for end in interval)
-    return f"{low} or more" if interval[1] is None else f"{low} to {high}"
+    return f"{low} or more" if interval[1] is None else f"{low.rstrip('%')} to {high}"
 
 
 def listed(items: Iterable[object], most: int = 4) -> str:
     """`a, b and c`, or `a, b, c, d and 3 more`."""
     words = [str(item) for item in items]
-    if len(words) > most:
+    if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
@@ -85,19 +90,11 @@ def brief(text: str, most: int = 60) -> str:
     return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-most // 3 :]}"
 
 
+def quoted(labels: Iterable[str]) -> str:
+    return " or ".join(f"“{brief(label)}”" for label in labels)
+
+
+_NUMBERS = (decimal, percent, points, number, exact, whole, counted, p_value, span)
 FILTERS: dict[str, Callable[..., str]] = {
-    style.__name__: style
-    for style in (
-        decimal,
-        percent,
-        points,
-        number,
-        exact,
-        whole,
-        counted,
-        p_value,
-        span,
-        listed,
-        brief,
-    )
+    style.__name__: style for style in (*_NUMBERS, listed, brief, quoted)
 }

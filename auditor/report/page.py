@@ -37,6 +37,7 @@ def page_environment(overrides: Path | None) -> Environment:
         "least_realistic": worst_grid_position,
         "measured_in": _measured_in,
         "names": _names,
+        "widest_distance": _widest_distance,
         "titled": lambda check: words("checks")[check]["title"],
     }
     return jinja
@@ -71,6 +72,7 @@ def page_context(view: View) -> dict[str, Any]:
         "r": report,
         "view": view,
         "look": look,
+        "people": "people" if report["config"]["protected"] else "rows",
         "sections": [name for name, content in has_content.items() if content and name in chosen],
         "silent": [name for name, content in has_content.items() if not content],
         "overridden": [
@@ -121,6 +123,7 @@ def _best_options(options: Sequence[Record], most: int) -> list[Record]:
     kept = [
         *where(options, change="current"),
         *where(options, recommended=True),
+        *where(options, narrows_most=True),
         *where(best_first, change="threshold")[:1],
         *where(best_first, change="neutralise"),
     ]
@@ -141,6 +144,11 @@ def _measured_in(
 def _crossing(curves: Iterable[Record], limit: float) -> bool:
     sides = ({ratio < limit for ratio in c["impact_ratio"] if ratio is not None} for c in curves)
     return any(len(side) > 1 for side in sides)
+
+
+def _widest_distance(curves: Iterable[Record]) -> float:
+    at_each_value = zip(*(curve["average"] for curve in curves), strict=True)
+    return max(max(averages) - min(averages) for averages in at_each_value)
 
 
 def _each_check_within(findings: Sequence[Record], most: int) -> list[Record]:

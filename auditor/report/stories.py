@@ -105,6 +105,7 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
     same = where(outcomes[1:], check=lead["check"], measure=lead["measure"])
     crossed = [a["attribute"] for a in report["attributes"] if attribute in a["parts"]]
     searches = (report["alternative_search"] or {}).get("searches", [])
+    options = where(report["alternatives"], **who)
     is_about_rates = lead["check"] in ("impact_ratio", "score_gap")
     return Story(
         lead,
@@ -115,8 +116,8 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
         ),
         cause=cause_of(view, first(report["gaps"], **who)) if is_about_rates else None,
         search=first(searches, **who),
-        alternative=first(report["alternatives"], **who, recommended=True),
-        current=first(report["alternatives"], **who, change="current"),
+        alternative=first(options, recommended=True) or first(options, narrows_most=True),
+        current=first(options, change="current"),
     )
 
 
@@ -188,5 +189,7 @@ def moved(view: View) -> dict[str, list[Record]]:
 
 
 def register(view: View) -> list[Record]:
-    """Every raised finding, worst first."""
-    return by_concern([f for f in view.report["findings"] if f["status"] in RAISED])
+    """Every raised finding, worst first. Intersections mostly echo their parts, so come last."""
+    crossed = {summary["attribute"] for summary in view.intersections}
+    raised = by_concern([f for f in view.report["findings"] if f["status"] in RAISED])
+    return sorted(raised, key=lambda finding: finding["attribute"] in crossed)

@@ -197,17 +197,21 @@ def shap_waterfalls(view: View, attribute: str) -> Canvas:
 
 def _to_scale(value: float, spread: float | None) -> str:
     """To about a hundredth of the output's spread: finer digits are noise."""
-    return _signed(round(value, 2 - int(np.floor(np.log10(spread or 1) + 0.5))))
+    decimals = max(0, 2 - int(np.floor(np.log10(spread or 1) + 0.5)))
+    return decimal(value, decimals=decimals, sign="+")
 
 
 @chart
-def gap_waterfall(view: View, attribute: str, group: str) -> Canvas:
+def gap_waterfall(view: View, attribute: str, group: str, is_alone: bool) -> Canvas:
     [gap] = where(view.report["gaps"], attribute=attribute, group=group)
     parts = list(gap["by_feature"].items())
-    shown, rest = parts[:MOST_STEPS], [part for _, part in parts[MOST_STEPS:]]
+    most = MOST_STEPS + (len(parts) == MOST_STEPS + 1)
+    shown, rest = parts[:most], [part for _, part in parts[most:]]
     labels = [view.name(feature) for feature, _ in shown] + [_rest(len(rest))] * bool(rest)
     steps = [part for _, part in shown] + [sum(rest)] * bool(rest) + [gap["remainder"]]
-    canvas, panel = row_chart(HALF, [*labels, "Sampling remainder", "Whole gap"], right=36)
+    canvas, panel = row_chart(
+        FULL if is_alone else HALF, [*labels, "Sampling remainder", "Whole gap"], right=36
+    )
     starts = np.cumsum(steps) - steps
     ends = [
         floats(gap["intervals"][name]) + start

@@ -30,8 +30,9 @@ Numbers = ArrayLike | Sequence[Any]
 FULL, HALF, THIRD = 500, 243, 160
 FONT_SIZE = 7.5
 ROW = 12.5
+SLANT = 44  # the height that slanted labels need
 INK, GREY, PALE, RULE = "#1d2329", "#69737d", "#c3cad1", "#e4e8ec"
-HELPS, HARMS, WARNS = "#3b6ea5", "#b5452a", "#f3dfb8"
+HELPS, HARMS = "#3b6ea5", "#b5452a"
 
 _STYLE: Any = {
     "font.sans-serif": ["Liberation Sans", "Arial", "Helvetica", "DejaVu Sans"],
@@ -152,7 +153,7 @@ class Panel:
         self.axes.set_ylim(_range(values))
 
     def x_numbers(self, title: str = "", unit: str = "", times: float = 1, drop: float = 0) -> None:
-        ticks, labels = _ticks(self.axes.get_xlim(), self.width / 42, unit, times)
+        ticks, labels = _ticks(self.axes.get_xlim(), self.width / 30, unit, times)
         self.upright(ticks, RULE, 0.5, zorder=0)
         for x, label in zip(self.across(ticks), labels, strict=True):
             self.write(x, -9 - drop, label, color=GREY)
@@ -166,20 +167,20 @@ class Panel:
         self.write(0, self.height + 4, shortened(text, self.width), "left")
 
     def y_numbers(self, title: str = "", unit: str = "", times: float = 1) -> None:
-        ticks, labels = _ticks(self.axes.get_ylim(), self.height / 24, unit, times)
+        ticks, labels = _ticks(self.axes.get_ylim(), self.height / 14, unit, times)
         self.level(ticks, RULE, 0.5, zorder=0)
         for y, label in zip(self.up(ticks), labels, strict=True):
             self.write(-3, y - 2.5, label, "right", color=GREY)
         self.title(title)
 
-    def x_labels(self, labels: Sequence[str], drop: float = 0) -> None:
+    def x_labels(self, labels: Sequence[str]) -> None:
         """At 0, 1, 2 and so on; slanted where they would collide."""
         step = self.width / len(labels)
         for x, label in zip(self.across(range(len(labels))), labels, strict=True):
             if label_room(labels, np.inf) - 6 <= step:
-                self.write(x, -9 - drop, label)
+                self.write(x, -9, label)
             else:
-                self.write(x + 2, -6 - drop, shortened(label, 52), "right", rotation=45, size=6.5)
+                self.write(x + 2, -6, shortened(label, 76), "right", rotation=45, size=6.5)
 
     def rows(self, count: int) -> None:
         """Rows 0, 1, 2 and so on, from the top."""
@@ -207,7 +208,7 @@ def _ticks(
     limits: tuple[float, float], room: float, unit: str, times: float
 ) -> tuple[Floats, list[str]]:
     low, high = sorted(limits)
-    locator = MaxNLocator(int(np.clip(room, 2, 7)), steps=[1, 2, 5, 10], min_n_ticks=2)
+    locator = MaxNLocator(int(np.clip(room, 3, 7)), steps=[1, 2, 5, 10], min_n_ticks=2)
     candidates = floats(locator.tick_values(low * times, high * times))
     step = candidates[1] - candidates[0]
     ticks = candidates[(candidates >= low * times) & (candidates <= high * times)]

@@ -1,6 +1,7 @@
 """Charts of partial dependence: the curves, the rows that they rest on, and pairs."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 from matplotlib import colormaps
@@ -13,20 +14,21 @@ from auditor.report.charts.canvas import (
     HARMS,
     HELPS,
     INK,
-    PALE,
+    SLANT,
     THIRD,
     Canvas,
-    Panel,
     chart,
     floats,
     label_room,
 )
+from auditor.report.charts.grid_chart import GridChart
 from auditor.report.charts.outcomes import DASHED
 from auditor.report.formats import number
 from auditor.report.view import Record, View, where
 
 ALE = "#009e73"
-STRIP = 12
+STRIP = 14
+Z = NormalDist().inv_cdf(0.975)
 HEAT_LEVELS = 7
 
 
@@ -36,83 +38,38 @@ def _effect(view: View, feature: str) -> tuple[Record, Record]:
     return effect, plot
 
 
-def _grid_panel(
-    view: View, effect: Record, width: float, height: float, strip: float = 0
-) -> tuple[Canvas, Panel, Floats]:
-    """A panel with the feature along the bottom, and where each grid value lies on it."""
-    is_label = effect["kind"] == "label"
-    canvas = Canvas(width, height + strip + 22 * is_label)
-    panel = canvas.panel(36, 25 + strip + 22 * is_label, top=13)
-    if is_label:
-        x = np.arange(len(effect["grid"]), dtype=float)
-        panel.x_range([-0.4, len(x) - 0.6])
-        panel.x_labels(effect["grid"], strip)
-    else:
-        x = floats(effect["grid"])
-        panel.x_range(x)
-        panel.x_numbers(view.name(effect["feature"]), drop=strip)
-    return canvas, panel, x
-
-
 def _output_title(view: View) -> str:
     is_probability = view.report["explained_model"]["units"] == "probability"
     return "Favourable probability" if is_probability else "Model output"
 
 
-def _ice(panel: Panel, x: Floats, curves: Floats) -> None:
-    """One path, with an id by which the page's switch finds it."""
-    apart = np.column_stack([curves, np.full(len(curves), np.nan)])
-    panel.line(np.tile(np.append(x, np.nan), len(curves)), apart.ravel(), PALE, 0.45, gid="ice")
+def _frame(effect: Record, width: float, height: float, strip: float = 0) -> GridChart:
+    return GridChart(effect["grid"], effect["kind"] == "label", (width, height), strip)
 
 
 @chart
-def partial_dependence(view: View, feature: str, size: str) -> Canvas:
+def partial_dependence(view: View, feature: str, is_small: bool) -> Canvas:
     effect, plot = _effect(view, feature)
-    is_small = size == "third"
-    canvas, panel, x = _grid_panel(
-        view, effect, THIRD if is_small else HALF, 95 if is_small else 140, 0 if is_small else STRIP
-    )
-    ice = floats(plot["ice"]).reshape(-1, len(x))[:: 2 if is_small else 1]
+    frame = _frame(effect, THIRD, 105) if is_small else _frame(effect, HALF, 135, STRIP)
+    panel, grid = frame.panel, frame.grid
+    ice = floats(plot["ice"]).reshape(-1, len(grid))[:: 2 if is_small else 1]
     average, realistic = floats(effect["average"]), floats(effect["realistic"])
-    panel.y_range(ice, average, realistic, effect["ale"])
-    panel.y_numbers(_output_title(view))
-    _ice(panel, x, ice)
-    if effect["kind"] == "label":
-        panel.strokes((x, effect["average_low"]), (x, effect["average_high"]), INK, 1)
-        panel.marks(x, realistic, HARMS, "_", 9)
-        panel.marks(x, average, INK, "o", 3.5)
+    frame.scales(view.name(feature), _output_title(view), [ice, average, realistic, effect["ale"]])
+    frame.ice(ice)
+    frame.spread(effect["average_low"], effect["average_high"], GREY)
+    if frame.is_label:
+        panel.strokes((realistic, grid - 0.3), (realistic, grid + 0.3), HARMS, 1.3)
+        panel.dots(average, grid, INK, 4.5)
     else:
-        panel.band(x, effect["average_low"], effect["average_high"], GREY)
-        panel.line(x, realistic, HARMS, 1.2, linestyle=DASHED)
-        panel.line(x, effect["ale"], ALE, 1.8, linestyle=(0, (1, 1)))
-        panel.line(x, average, INK, 1.5)
+        panel.line(grid, realistic, HARMS, 1.2, linestyle=DASHED)
+        panel.line(grid, effect["ale"], ALE, 1.8, linestyle=(0, (1, 1)))
+        panel.line(grid, average, INK, 1.5)
     if (doubtful := np.array(effect["mostly_unrealistic"])).any():
-        panel.marks(x[doubtful], average[doubtful], HARMS, "x", 5)
+        panel.marks(*frame.xy(grid[doubtful], average[doubtful]), HARMS, "x", 6)
     if not is_small:
-        _unrealistic_strip(panel, x, floats(effect["unrealistic_share"]))
-        panel.upright(x[worst_grid_position(effect)], gid="chosen-line")
-        canvas.places = {"grid": _from_left(canvas, panel, x), "span": _span(canvas, panel)}
-    return canvas
-
-
-def _unrealistic_strip(panel: Panel, x: Floats, shares: Floats) -> None:
-    bottom, top = panel.axes.get_ylim()
-    a_point = (top - bottom) / panel.height
-    floor, height = bottom - STRIP * a_point, (STRIP - 2) * a_point
-    panel.strokes((x, floor), (x, floor + height), "#eceff2", 3.5)
-    panel.strokes((x, floor), (x, floor + height * shares), HARMS, 3.5)
-
-
-def _from_left(canvas: Canvas, panel: Panel, x: Floats) -> list[float]:
-    return (panel.axes.get_position().x0 * canvas.width + panel.across(x)).round(1).tolist()
-
-
-def _from_top(canvas: Canvas, panel: Panel, y: Floats) -> list[float]:
-    return ((1 - panel.axes.get_position().y0) * canvas.height - panel.up(y)).round(1).tolist()
-
-
-def _span(canvas: Canvas, panel: Panel) -> list[float]:
-    return _from_top(canvas, panel, floats(panel.axes.get_ylim()))
+        frame.shares(floats(effect["unrealistic_share"]))
+        frame.choose(worst_grid_position(effect))
+    return frame.canvas
 
 
 def _positions(values: Sequence[float | str], first: Sequence[str]) -> tuple[Floats, list[str]]:
@@ -133,86 +90,62 @@ def partner_scatter(view: View, feature: str) -> Canvas:
     """Real people, and what the PDP makes of them at its least realistic grid value."""
     effect, plot = _effect(view, feature)
     scatter, is_label = plot["scatter"], effect["kind"] == "label"
-    x, x_levels = _positions(scatter["x"], effect["grid"] if is_label else [])
-    y, y_levels = _positions(scatter["y"], [])
-    grid = np.arange(len(effect["grid"]), dtype=float) if is_label else floats(effect["grid"])
-    canvas = Canvas(HALF, 140 + STRIP + 22 * is_label)
-    room = label_room(y_levels, 80) if y_levels else 36
-    panel = canvas.panel(room, 25 + 22 * is_label, top=13)
-    panel.x_range(x, grid)
-    if is_label:
-        panel.x_range([-0.4, len(x_levels) - 0.6])
-        panel.x_labels(x_levels)
-    else:
-        panel.x_numbers(view.name(feature))
-    if y_levels:
-        panel.rows(len(y_levels))
-        panel.row_labels(y_levels, room)
-        panel.title(view.name(scatter["partner"]))
-    else:
-        panel.y_range(y)
-        panel.y_numbers(view.name(scatter["partner"]))
-    panel.dots(x, y, HELPS, 2.4, alpha=0.6)
+    own, levels = _positions(scatter["x"], effect["grid"] if is_label else [])
+    partner, partner_levels = _positions(scatter["y"], [])
+    frame = GridChart(levels or effect["grid"], is_label, (HALF, 135 + STRIP), 0, partner_levels)
+    frame.scales(view.name(feature), view.name(scatter["partner"]), [partner], beyond=own)
     worst = worst_grid_position(effect)
-    marked = scatter["unrealistic"][worst]
-    panel.upright(grid[worst], INK, gid="chosen-line")
-    panel.dots(x[marked], y[marked], "#f0b8a8", 3.4, gid="chosen-people")
-    panel.dots(np.full(len(marked), grid[worst]), y[marked], HARMS, 3.4, gid="chosen-moved")
-    canvas.places = {
-        "grid": _from_left(canvas, panel, grid),
-        "span": _span(canvas, panel),
-        "x": _from_left(canvas, panel, x),
-        "y": _from_top(canvas, panel, y),
-        "unrealistic": scatter["unrealistic"],
-        "start": worst,
-    }
-    return canvas
+    marked, dots = scatter["unrealistic"][worst], frame.panel.dots
+    frame.choose(worst)
+    dots(*frame.xy(own, partner), HELPS, 2.4, alpha=0.6)
+    dots(*frame.xy(own[marked], partner[marked]), "#e9a28f", 3.2, gid="chosen-people")
+    moved = np.full(len(marked), frame.grid[worst])
+    dots(*frame.xy(moved, partner[marked]), HARMS, 3.2, gid="chosen-moved")
+    frame.canvas.places["people"] = frame.in_picture(*frame.xy(own, partner))
+    frame.canvas.places["unrealistic"] = scatter["unrealistic"]
+    return frame.canvas
 
 
 @chart
 def centred_ice(view: View, feature: str) -> Canvas:
     effect, plot = _effect(view, feature)
-    canvas, panel, x = _grid_panel(view, effect, HALF, 130)
-    ice, average = floats(plot["ice"]).reshape(-1, len(x)), floats(effect["average"])
-    panel.y_range(ice - ice[:, :1], average - average[0])
-    panel.y_numbers("Change from the first value")
-    _ice(panel, x, ice - ice[:, :1])
-    panel.line(x, average - average[0], INK, 1.5)
-    return canvas
+    frame, average = _frame(effect, HALF, 130), floats(effect["average"])
+    ice = floats(plot["ice"]).reshape(-1, len(average))
+    ice, average = ice - ice[:, :1], average - average[0]
+    frame.scales(view.name(feature), "Change from the first value", [ice, average])
+    frame.ice(ice)
+    frame.panel.line(*frame.xy(frame.grid, average), INK, 1.5)
+    return frame.canvas
 
 
 @chart
 def effect_by_group(view: View, feature: str, attribute: str) -> Canvas:
     effect, plot = _effect(view, feature)
-    canvas, panel, x = _grid_panel(view, effect, HALF, 130)
-    curves = view.coloured(plot["by_group"], attribute)
-    bands = [
-        floats(c["average"]) + np.outer([-1.96, 1.96], floats(c["standard_error"])) for c in curves
-    ]
-    panel.y_range(*bands)
-    panel.y_numbers(_output_title(view))
+    frame, curves = _frame(effect, HALF, 130), view.coloured(plot["by_group"], attribute)
+    bands = [floats(c["average"]) + np.outer([-Z, Z], floats(c["standard_error"])) for c in curves]
+    frame.scales(view.name(feature), _output_title(view), bands)
     for curve, (low, high) in zip(curves, bands, strict=True):
-        style, every = view.style(curve), 1 + len(x) // 12
-        if effect["kind"] == "label":
-            panel.strokes((x, low), (x, high), style.colour, 0.8)
-        else:
-            panel.band(x, low, high, style.colour)
-            panel.line(x, curve["average"], style.colour)
-        panel.marks(x[::every], curve["average"][::every], style.colour, style.marker, 3)
-    return canvas
+        style, every = view.style(curve), 1 if frame.is_label else 2
+        frame.spread(low, high, style.colour)
+        if not frame.is_label:
+            frame.panel.line(frame.grid, curve["average"], style.colour)
+        marked = frame.xy(frame.grid[::every], curve["average"][::every])
+        frame.panel.marks(*marked, style.colour, style.marker, 3)
+    return frame.canvas
 
 
 @chart
 def pair_effect(view: View, position: int) -> Canvas:
     pair = view.report["pdp_pairs"][position]
     columns, rows = ([number(value) for value in grid] for grid in pair["grids"])
-    canvas, room = Canvas(HALF, 180), label_room(rows, 70)
-    panel = canvas.panel(room, 56, right=46, top=13)
+    canvas, room = Canvas(HALF, 180), label_room(rows, 85)
+    slant = SLANT if any(isinstance(value, str) for value in pair["grids"][0]) else 14
+    panel = canvas.panel(room, 25 + slant, right=46, top=13)
     panel.axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-0.5, len(rows) - 0.5))
     panel.row_labels(rows, room)
     panel.x_labels(columns)
     panel.title(view.name(pair["features"][1]))
-    panel.x_title(view.name(pair["features"][0]), drop=31)
+    panel.x_title(view.name(pair["features"][0]), drop=slant)
     average = floats(pair["average"])
     known = average[~np.isnan(average)]
     edges = np.linspace(known.min(), known.max(), HEAT_LEVELS + 1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from auditor.report.charts.canvas import HALF, INK, Canvas, chart, floats
+from auditor.report.charts.canvas import HALF, INK, SLANT, Canvas, chart, floats
 from auditor.report.charts.outcomes import DASHED
 from auditor.report.view import View, where
 from auditor.review.records import SIGNED
@@ -22,8 +22,8 @@ def trend(view: View, finding_id: str, in_points: bool) -> Canvas:
     limit = floats([series["threshold"]])
     if series["check"] in SIGNED:
         limit = limit * (1 if np.nansum(values) > 0 else -1)
-    canvas, style = Canvas(HALF, 125), view.style(series)
-    panel = canvas.panel(34, 36, top=6)
+    canvas, style = Canvas(HALF, 135), view.style(series)
+    panel = canvas.panel(34, SLANT, top=6)
     panel.x_range([-0.4, len(x) - 0.6])
     panel.y_range(values, low, high, limit)
     panel.x_labels([review["period"] or review["time"][:10] for review in reviews])
