@@ -91,7 +91,7 @@ def verify(
         typer.echo(f"{name} is not part of the report.")
     for each in inputs:
         typer.echo(f"Input {each.name} is {each.state}: {each.path}")
-        # Inputs move on after a review, which is no fault of the report unless they are asked about.
+        # Inputs move on after a review. That is no fault, unless they are asked about.
         if each.state != "unchanged" and (repeat or given.get(each.name)):
             faults.append(f"the {each.name} ({each.path}) is {each.state}")
     typer.echo(f"SHA-256 of {MANIFEST}: {sha256_of_files([folder / MANIFEST])}\n{CAUTION}")

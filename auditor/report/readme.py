@@ -122,7 +122,7 @@ def _place(
     key, index = _item(root, INDEX)
     if key is None:
         return lines, lines, root.start_mark.column if root else 0, True
-    _, results = _item(index.value[entry], "results") if index.value else (None, None)
+    _, results = _item(index.value[entry] if index.value else None, "results")
     is_block = isinstance(results, yaml.SequenceNode) and not results.flow_style
     if not is_block or (len(results.value) == 1 and not added):
         return key.start_mark.line, _line_after(index), key.start_mark.column, True

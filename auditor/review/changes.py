@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from auditor.findings import RAISED, Check, Finding, Interval, Status
+from auditor.findings import RAISED, Finding, Interval, Status
 from auditor.review.readings import Reading, Readings
 from auditor.review.records import (
     OUTCOME_CHECKS,
     RATIOS,
     Record,
+    Subject,
     harm,
     is_assessed,
     parity,
@@ -24,16 +25,9 @@ ORDER: tuple[Kind, ...] = ("new", "worse", "no_longer_assessed", "resolved", "be
 
 
 @dataclass(frozen=True)
-class Change:
+class Change(Subject):
     """One finding against the last review. Both values are against the same `reference`."""
 
-    id: str
-    check: Check
-    attribute: str | None
-    group: str | None
-    feature: str | None
-    measure: str | None
-    reference: str | None
     change: Kind
     basis: Basis
     """`test`: of the two values. `reliance`: a proxy's AUC is as it was, but the tested SHAP gap
@@ -101,9 +95,9 @@ def changes_between(old: Readings, new: Readings) -> list[Change]:
 def _pair(key: str, old: Readings, new: Readings) -> _Pair:
     """On the reference of the finding that is raised; of today's, if both are or neither is."""
     sides = [side.findings[key] for side in (new, old) if key in side.findings]
-    sides.sort(key=lambda finding: (finding["status"] not in RAISED, not is_assessed(finding)))
+    raised = [finding for finding in sides if finding["status"] in RAISED]
     pairs = []
-    for finding in sides:
+    for finding in raised or [*filter(is_assessed, sides)] or sides:
         before, after = old.read(finding), new.read(finding)
         statuses = old.status(finding, before), new.status(finding, after)
         pairs.append(_Pair(finding, before, after, *statuses))
@@ -120,7 +114,6 @@ def _judged(pair: _Pair, p: float, adjusted_p: float, new: Readings) -> Change:
     )
     return Change(
         **subject(pair.finding),
-        reference=pair.finding["reference"],
         change=kind,
         basis=basis,
         is_raised=pair.is_raised,
@@ -148,7 +141,7 @@ def _kind(pair: _Pair, adjusted_p: float) -> tuple[Kind, Basis]:
         return "new" if is_raised else "resolved", "fact"
     if not before or not after or math.isnan(adjusted_p):
         # A gap to a group that has gone is not closed, and one to a group that has come is news.
-        if was_raised and not is_raised and not after:
+        if finding["reference"] and was_raised and not is_raised and not after:
             return "no_longer_assessed", "not_comparable"
         if is_raised and not was_raised and not before:
             return "new", "first_assessed"

@@ -16,7 +16,7 @@ SCORE = "(score)"
 
 MOST_BINS = 10
 FEWEST_A_BIN = 20
-FEWEST_A_LEVEL = 5
+FEWEST_A_LEVEL = 10
 # Drift is significant once it is proven to exceed this part of the threshold: 0.1 of 0.25, which
 # by convention is no shift at all. A test against zero would raise one small sample in twenty.
 NEGLIGIBLE = 0.4
@@ -94,6 +94,8 @@ def _shift(old: Record, new: Record) -> _Shift | str:
     fewest = min(old["people"], new["people"])
     if fewest < 2 * FEWEST_A_BIN:
         return "too_few_for_drift"
+    if old["kind"] == "label" and all(map(_is_mostly_unlisted, (old, new))):
+        return "levels_too_rare"
     known = _by_range(old, new) if old["kind"] == "number" else _by_level(old, new)
     shares = np.column_stack([known, [side["missing"] / side["people"] for side in (old, new)]])
     shares = shares[:, shares.max(0) > 1e-9]
@@ -102,6 +104,10 @@ def _shift(old: Record, new: Record) -> _Shift | str:
     before, after = shares / shares.sum(1, keepdims=True)
     psi = float((after - before) @ np.log(after / before))
     return _Shift(psi, len(before), 1 / old["people"] + 1 / new["people"])
+
+
+def _is_mostly_unlisted(side: Record) -> bool:
+    return 2 * sum(side["counts"]) < side["people"] - side["missing"]
 
 
 def _steps(side: Record) -> tuple[Floats, Floats]:
@@ -150,7 +156,7 @@ def _by_level(old: Record, new: Record) -> Floats:
     for counts, side in zip(listed, (old, new), strict=True):
         for level, count in zip(side["levels"], side["counts"], strict=True):
             counts[label_key(level)] = counts.get(label_key(level), 0) + count
-    levels = list(listed[0] | listed[1])
+    levels = sorted(listed[0] | listed[1])
     people = np.array([[old["people"]], [new["people"]]], float)
     recorded = np.array([[counts.get(level, 0) for level in levels] for counts in listed]) / people
     present = 1 - np.array([[old["missing"]], [new["missing"]]]) / people
@@ -160,5 +166,10 @@ def _by_level(old: Record, new: Record) -> Floats:
     room = (present - recorded.sum(1, keepdims=True)).clip(min=0)
     hidden *= np.minimum(1, room / np.maximum(hidden.sum(1, keepdims=True), 1e-12))
     shares = recorded + hidden
-    shares = shares[:, shares.mean(0) * people.min() >= FEWEST_A_LEVEL]
-    return np.column_stack([shares, (present - shares.sum(1, keepdims=True)).clip(min=0)])
+    rest = (present - shares.sum(1, keepdims=True)).clip(min=0)
+    expected = shares.mean(0) * people.min()
+    is_rare = expected < FEWEST_A_LEVEL
+    # Alphabetical neighbours, such as postcodes, share a bin: a single pool would hide all drift.
+    pools = (np.cumsum(expected[is_rare]) // FEWEST_A_BIN).astype(np.int64)
+    pooled = [np.bincount(pools, side[is_rare]) for side in shares]
+    return np.column_stack([shares[:, ~is_rare], pooled, rest])

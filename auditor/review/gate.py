@@ -12,7 +12,7 @@ LEVELS = ("flagged", "review", "inconclusive")
 
 
 def tripped(report: Record, fail_on: str) -> list[Record]:
-    """Findings at that status or worse that are not accepted, then required checks that did not run.
+    """Findings at that status or worse and not accepted, then required checks that did not run.
 
     `report` has been through `reviewed`. Nobody can accept a check that did not run.
     """

@@ -96,7 +96,7 @@ class Readings:
 
     def _from_counts(self, finding: Record) -> Reading | None:
         kind = finding["check"], finding["measure"]
-        fields = PART_AND_WHOLE.get(kind) or PART_AND_REST.get(kind, ())
+        fields = PART_AND_WHOLE.get(kind) or PART_AND_REST.get(kind)
         counts = []
         for side in ("group", "reference"):
             record = self._groups.get((_key(finding["attribute"]), _key(finding[side])), {})

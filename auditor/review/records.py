@@ -1,11 +1,11 @@
 """What the parts of a review need to know about the records of report.json."""
 
+from dataclasses import dataclass, fields
 from typing import Any
 
-Record = dict[str, Any]
+from auditor.findings import Check
 
-SUBJECT = ("id", "check", "attribute", "group", "feature", "measure")
-"""The fields that say what a finding is about."""
+Record = dict[str, Any]
 
 RATIOS = ("impact_ratio", "conditional_impact")
 OUTCOME_CHECKS = (*RATIOS, "error_rate", "score_gap", "calibration")
@@ -13,8 +13,21 @@ SIGNED = ("error_rate", "score_gap", "calibration", "shap_gap")
 """Differences between two groups, which change sign when the groups change places."""
 
 
+@dataclass(frozen=True)
+class Subject:
+    """The fields that say what a finding is about."""
+
+    id: str
+    check: Check
+    attribute: str | None
+    group: str | None
+    feature: str | None
+    measure: str | None
+    reference: str | None
+
+
 def subject(finding: Record) -> Record:
-    return {key: finding.get(key) for key in SUBJECT}
+    return {field.name: finding[field.name] for field in fields(Subject)}
 
 
 def is_assessed(finding: Record | None) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from auditor.findings import RAISED, WORST_FIRST, Check, Interval, Status
+from auditor.findings import RAISED, WORST_FIRST, Interval, Status
 from auditor.review.readings import Readings
-from auditor.review.records import Record, is_assessed, subject
+from auditor.review.records import Record, Subject, is_assessed, subject
 
 
 @dataclass(frozen=True)
@@ -19,16 +19,9 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Trend:
+class Trend(Subject):
     """Every point is against the same `reference`, whichever each review had for its own."""
 
-    id: str
-    check: Check
-    attribute: str | None
-    group: str | None
-    feature: str | None
-    measure: str | None
-    reference: str | None
     threshold: float | None
     worst_status: Status
     """In any of the reviews."""
@@ -62,7 +55,6 @@ def _trend(finding: Record, reviews: Sequence[Readings]) -> Trend:
     today = reviews[-1].findings.get(finding["id"], finding)
     return Trend(
         **subject(finding),
-        reference=finding["reference"],
         threshold=today["threshold"],
         worst_status=min((p.status for p in points if p.status), key=WORST_FIRST.index),
         points=points,
