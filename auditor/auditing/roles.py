@@ -53,13 +53,6 @@ def labelled_role(
             raise InputError(
                 f"{where}: column {column!r} has no label {label!r}. {suggest(label, levels)}"
             )
-    bare = {label_key(label).rstrip(".") for label in favourable}
-    for level, value in zip(levels, values, strict=True):
-        if value == 0 and label_key(level).rstrip(".") in bare:
-            raise InputError(
-                f"{where}: column {column!r} also has {level!r}, which would count as "
-                "unfavourable. List it as favourable too, or correct the file."
-            )
     return Role(key, column, tuple(values))
 
 

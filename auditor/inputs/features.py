@@ -38,8 +38,10 @@ class Decoder:
         }
 
     def __call__(self, x: Floats) -> pd.DataFrame:
-        frame = pd.DataFrame(x, columns=self._names, copy=False)
+        if not self._dtypes:
+            return pd.DataFrame(x, columns=self._names, copy=False)
+        columns = dict(zip(self._names, x.T, strict=True))
         for position, dtype in self._dtypes.items():
-            codes = np.nan_to_num(x[:, position], nan=-1).astype(np.int32)
-            frame[self._names[position]] = pd.Categorical.from_codes(codes, dtype=dtype)
-        return frame
+            codes = np.fmax(x[:, position], -1).astype(np.int32)  # NaN becomes -1, for missing
+            columns[self._names[position]] = pd.Categorical.from_codes(codes, dtype=dtype)
+        return pd.DataFrame(columns, copy=False)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.errors import InputError
+from auditor.process import collect_garbage_seldom
 from auditor.report.printed import Documents
 
 Press = Callable[[dict[str, Any], Collection[str], Path | None], Callable[[], Documents]]
@@ -58,6 +59,7 @@ def warming_press(formats: Collection[str]) -> Iterator[Press]:
 def _serve(connection: "Connection[Any, Any]", formats: Collection[str]) -> None:
     # Ctrl-C is the parent's to report. If the parent dies, the pipe closes and this ends too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     from auditor.report.documents import documents, warm_up
 
     warm_up(formats)

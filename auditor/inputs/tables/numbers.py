@@ -148,8 +148,11 @@ class NumberSurvey:
         self.counts["number"] += int(present.sum())
         if values is not stored:
             self.counts["declared"] += int((~np.isnan(stored) & ~present).sum())
-        if len(self.some_values) <= MOST_CODES:
-            self.some_values.update(pd.unique(values[present])[: MOST_CODES + 1].tolist())
+        # A measurement shows itself in its first rows, which spares hashing all the rest.
+        for rows in (slice(_GLANCE), slice(None)):
+            if len(self.some_values) <= MOST_CODES:
+                different = pd.unique(values[rows][present[rows]])
+                self.some_values.update(different[: MOST_CODES + 1].tolist())
         return values
 
     def _read_plain(self, text: pa.Array, first_row: int) -> Floats | None:
