@@ -1,8 +1,13 @@
-"""Small tables and shortcuts for tests that go through the Python API."""
+"""Small tables and shortcuts for tests of whole audits."""
+
+import json
 
 import pandas as pd
+from pypdf import PdfReader
+from typer.testing import CliRunner
 
 import auditor
+from auditor.cli import app
 
 DECIDED = {"decision": {"column": "selected", "favourable": 1}}
 
@@ -39,3 +44,18 @@ def findings(report, check, **fields):
 def finding(report, check, **fields):
     [found] = findings(report, check, **fields)
     return found
+
+
+def command(*arguments, env=None):
+    return CliRunner().invoke(app, list(map(str, arguments)), env=env, catch_exceptions=False)
+
+
+def stored(folder):
+    return json.loads((folder / "report.json").read_bytes())
+
+
+def pdf_pages(folder):
+    """Each page's text, with single spaces."""
+    return [
+        " ".join(page.extract_text().split()) for page in PdfReader(folder / "report.pdf").pages
+    ]

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from audits import command
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +12,12 @@ def public_data():
     if not folder:
         pytest.skip("AUDITOR_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The folder that `auditor demo` writes."""
+    folder = tmp_path_factory.mktemp("demo") / "report"
+    result = command("demo", "--out", folder)
+    assert result.exit_code == 0, result.output
+    return folder

@@ -35,7 +35,9 @@ def power(tries, people, small_groups):
 
 def coverage(tries, people, rates):
     rng = np.random.default_rng(0)
-    ratio = rate_ratio(*(draw(np.full(tries, n), p, rng) for n, p in zip(people, rates, strict=True)))
+    ratio = rate_ratio(
+        *(draw(np.full(tries, n), p, rng) for n, p in zip(people, rates, strict=True))
+    )
     truth = rates[0] / rates[1]
     return np.mean((ratio.low <= truth) & ~(ratio.high < truth))
 

@@ -24,7 +24,9 @@ SCORED = {
 
 def random_table(seed, rows=900):
     rng = np.random.default_rng(seed)
-    table = pd.DataFrame({"race": rng.choice(list("ABC"), rows), "sex": rng.choice(list("FM"), rows)})
+    table = pd.DataFrame(
+        {"race": rng.choice(list("ABC"), rows), "sex": rng.choice(list("FM"), rows)}
+    )
     table["score"] = rng.beta(np.where(table.race == "B", 2, 3), 3).round(2 + seed)
     return table.assign(y=(rng.random(rows) < table.score).astype(int))
 
@@ -53,7 +55,9 @@ def test_every_shared_measure_equals_fairlearns(seed):
                 metrics=measures, y_true=table.y, y_pred=predicted, sensitive_features=labels.values
             )
             for name, expected in theirs.by_group.iterrows():
-                assert {m: group(report, name)[m] for m in measures} == pytest.approx(dict(expected))
+                assert {m: group(report, name)[m] for m in measures} == pytest.approx(
+                    dict(expected)
+                )
         ours = [group(report, name) for name in labels.unique()]
         given = {"y_true": table.y, "y_pred": decided, "sensitive_features": labels.values}
         ratio, difference = (min(g[m] for g in ours) for m in ("impact_ratio", "difference"))

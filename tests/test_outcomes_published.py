@@ -105,7 +105,9 @@ def test_german_credit_information_values_are_pdtoolkits(public_data):
     ivs = {record["feature"]: record for record in report["iv"]}
     assert {name: ivs[name]["iv"] for name in GERMAN_IVS} == pytest.approx(GERMAN_IVS, abs=1e-9)
     woe = sorted(each["woe"] for each in ivs["checking_status"]["bins"])
-    assert woe == pytest.approx([-0.8180987057, -0.4013917827, 0.4054651081, 1.1762632229], abs=1e-9)
+    assert woe == pytest.approx(
+        [-0.8180987057, -0.4013917827, 0.4054651081, 1.1762632229], abs=1e-9
+    )
     assert [f["feature"] for f in findings(report, "suspicious_iv", status="review")] == [
         "checking_status"
     ]

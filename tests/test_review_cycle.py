@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 import pytest
 import skops.io
 import yaml
+from audits import command
+from audits import stored as read
 from quarters import CONFIG, applicants, lender
-from typer.testing import CliRunner
 
-from auditor.cli import app
 from auditor.review.folder import publish
 
 RATIO, PROXY = "impact_ratio:group:b", "proxy:group:b:distance"
@@ -18,16 +18,7 @@ RATIO, PROXY = "impact_ratio:group:b", "proxy:group:b:distance"
 
 def auditor(*arguments, month=1):
     epoch = int(datetime(2027, month, 15, tzinfo=UTC).timestamp())
-    return CliRunner().invoke(
-        app,
-        list(map(str, arguments)),
-        env={"SOURCE_DATE_EPOCH": str(epoch)},
-        catch_exceptions=False,
-    )
-
-
-def read(folder):
-    return json.loads((folder / "report.json").read_bytes())
+    return command(*arguments, env={"SOURCE_DATE_EPOCH": str(epoch)})
 
 
 def moved(report):

@@ -42,7 +42,8 @@ def explain(
         found.findings += flip.judge(found.flips, model)
         found.findings += shap_values.judge(found.shap, model)
         found.findings += pdp.judge(found.effects, model)
-    found.findings += proxies.judge(found.proxies, study, reliances)
+    if study.features:
+        found.findings += proxies.judge(found.proxies, study, reliances)
     found.findings += _left_over(inputs, study, subject)
     if subject.stand_in:
         found.findings = [

@@ -7,8 +7,10 @@ from auditor.errors import InputError
 from auditor.inputs.models.interface import Prediction, Predictor
 from auditor.scan.census import Census, Mapper, take_census
 from auditor.scan.rulers import Rulers, fit_rulers
-from auditor.scan.sample import UNIFORM_PEOPLE, Sample, draw_sample
+from auditor.scan.sample import Sample, draw_sample
 from auditor.scan.tallies import Tallies, take_tallies
+
+UNIFORM_PEOPLE = 200_000
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Survey:
     """Its scores for the sample."""
 
 
-def survey(inputs: Inputs, mapper: Mapper = map, size: int = UNIFORM_PEOPLE) -> Survey:
+def survey(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -> Survey:
     layout, partitions = inputs.layout, inputs.dataset.partitions
     census = take_census(layout, partitions, inputs.table.locate, mapper)
     if not census.audited:
@@ -33,7 +35,9 @@ def survey(inputs: Inputs, mapper: Mapper = map, size: int = UNIFORM_PEOPLE) -> 
         raise InputError(
             f"{inputs.table.name}: nobody to audit, as {cause or 'the count is 0'} in every row."
         )
-    sample = draw_sample(layout, partitions, census, inputs.config.seed, mapper, size)
+    sample = draw_sample(
+        layout, partitions, census, inputs.config.seed, mapper, size or UNIFORM_PEOPLE
+    )
     predictor = Predictor(inputs.model, layout.features) if inputs.model else None
     return Survey(census, sample, predictor, predictor.predict(sample.x) if predictor else None)
 

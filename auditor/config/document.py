@@ -1,5 +1,6 @@
 """YAML to a validated model, with every mistake named by file, line and key."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,6 +50,11 @@ Labels = Annotated[
 RelativePath = Annotated[Path, AfterValidator(_beside_document)]
 
 
+def _key_name(typed: object) -> str:
+    name = str(typed).strip().lower().replace("-", "_").replace(" ", "_")
+    return US_SPELLINGS.get(name, name)
+
+
 class Section(BaseModel):
     """A block of YAML. An unknown key is an error that names the nearest known one."""
 
@@ -59,19 +65,21 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _as_typed(cls, block: object) -> object:
-        """A key with nothing after it takes its default, and US spellings are accepted."""
+        """A key with nothing after it takes its default. Any case and US spellings will do."""
         if block is None:
             return {}
         if not isinstance(block, Mapping):
             return block
-        tidy = {}
+        tidy: dict[str, object] = {}
         for key, value in block.items():
-            name = US_SPELLINGS.get(key, key)
-            if name != key and name in block:
-                raise mistake(f"give {name} or {key}, not both.")
+            name = _key_name(key)
+            if name in tidy:
+                raise mistake(f"{name} is given twice.")
+            if name.isdecimal() and value is None:
+                raise mistake("a comma splits a number here. Write it with a decimal point.")
             if name not in cls.model_fields:
                 # Carried to the message, since pydantic's error does not list the known keys.
-                tidy[str(name)] = tuple(cls.model_fields)
+                tidy[str(key)] = tuple(cls.model_fields)
             elif value is not None:
                 tidy[name] = value
         return tidy
@@ -108,15 +116,17 @@ def read_yaml(path: Path) -> tuple[Any, Origin]:
     if len(raw) > MOST_BYTES:
         raise InputError(f"{path}: a config may be at most {MOST_BYTES:,} bytes.")
     try:
-        _refuse_deep_nesting(raw, path)
-        root = yaml.compose(raw, yaml.BaseLoader)
+        # Pasted from a web page, indents are no-break spaces, which YAML takes for letters.
+        text = raw.decode(json.detect_encoding(raw)).replace("\u00a0", " ")
+        _refuse_deep_nesting(text, path)
+        root = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(
             f"{path}, line {line}: not valid YAML ({error.problem}). Indent with spaces, and put "
             "quotes around a value that holds ': ' or starts with a symbol such as > or *."
         ) from None
-    except yaml.YAMLError:
+    except (yaml.YAMLError, UnicodeError):
         raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
     if root is None:
         raise InputError(f"{path}: the file is empty. `auditor init DATA` prints a starter.")
@@ -125,9 +135,9 @@ def read_yaml(path: Path) -> tuple[Any, Origin]:
     return _plain(root, (), lines, origin), origin
 
 
-def _refuse_deep_nesting(raw: bytes, path: Path) -> None:
+def _refuse_deep_nesting(text: str, path: Path) -> None:
     depth = 0
-    for event in yaml.parse(raw, yaml.BaseLoader):
+    for event in yaml.parse(text, yaml.BaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MOST_NESTING:

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from auditor.config.document import (
     Label,
@@ -180,6 +180,13 @@ class Appearance(Section):
     """A folder whose files replace the shipped templates of the same name."""
     paper: Literal["A4", "Letter"] = "A4"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _colour_is_no_comment(cls, block: object) -> object:
+        if isinstance(block, Mapping) and block.get("accent", "") is None:
+            raise mistake('`accent` is empty. Put the colour in quotes, as in "#1f4e79".')
+        return block
+
 
 class Config(Section):
     title: Label = "Fairness audit"
@@ -202,6 +209,14 @@ class Config(Section):
     dispositions: tuple[Disposition, ...] = ()
     report: Appearance = Appearance()
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+
+    @field_validator("protected", mode="before")
+    @classmethod
+    def _names_alone_will_do(cls, given: object) -> object:
+        names = [given] if isinstance(given, str) else given
+        if isinstance(names, list) and all(isinstance(name, str) for name in names):
+            return dict.fromkeys(names)
+        return given
 
     @model_validator(mode="after")
     def _stand_in_has_its_inputs(self) -> Self:

@@ -83,8 +83,10 @@ def fit_rulers(
         for column, feature in enumerate(layout.features)
     ]
     direction = layout.score.direction if layout.score else model.direction if model else 1
-    scores = _known(oriented_scores(layout, sample.roles, prediction, direction), sample)
-    scale = _fit_scale(layout, scores, direction, model) if len(scores) else None
+    sampled = oriented_scores(layout, sample.roles, prediction, direction)
+    scores, scale = _known(sampled, sample), None
+    if sampled is not None and len(scores):
+        scale = _fit_scale(layout, scores, _score_edges(layout, sampled), direction, model)
 
     target = None
     if (outcome := layout.outcome) and not outcome.is_numeric:
@@ -111,16 +113,19 @@ def _split(source: Literal["outcome", "score"], oriented: Floats, sign: Literal[
     return Target(source, sign, float(sign * median))
 
 
-def _fit_scale(
-    layout: Layout, scores: Floats, direction: Literal[1, -1], model: Description | None
-) -> ScoreScale:
+def _score_edges(layout: Layout, sampled: Floats) -> Floats:
+    """From the whole sample, top-up and all: a small group may lie where few others do."""
     groups = 2 + sum(len(attribute.groups) + 1 for attribute in layout.attributes)
-    most_bins = max(FEWEST_SCORE_BINS, HISTOGRAM_CELLS // groups)
-    ordered = np.sort(scores)
+    most = max(FEWEST_SCORE_BINS, HISTOGRAM_CELLS // groups)
+    ordered = np.sort(sampled[~np.isnan(sampled)])
     edges = np.unique(ordered)
-    if len(edges) > most_bins:
-        edges = np.unique(ordered[np.arange(most_bins) * len(ordered) // most_bins])
+    return edges if len(edges) <= most else np.unique(ordered[np.arange(most) * len(ordered) // most])
 
+
+def _fit_scale(
+    layout: Layout, scores: Floats, edges: Floats, direction: Literal[1, -1], model: Description | None
+) -> ScoreScale:
+    ordered = np.sort(scores)
     middle, reach = len(ordered) // 2, int(MEDIAN_WINDOW_ERRORS * np.sqrt(len(ordered)) / 2) + 1
     low = ordered[middle - reach] if reach <= middle else -np.inf
     high = ordered[middle + reach] if middle + reach < len(ordered) else np.inf

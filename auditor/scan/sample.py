@@ -13,7 +13,6 @@ from auditor.scan.attributes import Attribute
 from auditor.scan.census import Census, Mapper
 from auditor.scan.layout import Layout
 
-UNIFORM_PEOPLE = 200_000
 TOP_UP_A_GROUP = 2_000
 TOP_UP_IN_ALL = 100_000
 
