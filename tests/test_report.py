@@ -45,7 +45,7 @@ def test_page_one_stands_alone(demo):
     b = group(stored(demo), "Group B")
     for words in [
         "12,000 people, by ethnicity and sex",
-        "Outcomes differ by ethnicity beyond the threshold",
+        "Selection rates differ by ethnicity beyond the threshold",
         f"({b['selected']:,} of {b['rows']:,})",
         f"a ratio of {b['impact_ratio']:.2f} (95% interval",
         "Postcode accounts for",
@@ -148,7 +148,7 @@ def test_a_column_of_names_is_in_no_output(awkward):
 def test_an_inconclusive_result_and_an_override_are_stated(tmp_path):
     table = counted(A=(18, 30), B=(12, 30))
     text = text_of(saved_counts(tmp_path, table, thresholds={"impact_ratio": 0.9}))
-    assert "No gap in outcomes was established, but 1 comparison is inconclusive" in text
+    assert "No gap in selection rates was established, but 1 comparison is inconclusive" in text
     assert re.search(r"about \d+ more rows \(\d+ in this group\) would settle it", text)
     assert "with 1 threshold overridden" in text and "overridden in the config" in text
     assert "Error rates" in text and "No outcome is recorded" in text

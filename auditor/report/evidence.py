@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from auditor.findings import RAISED
 from auditor.report.view import Record, View, first, severity, where
 
+CLOSE = 0.1
+"""Of a curve's own rise and fall."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -78,6 +81,18 @@ def evidence(view: View) -> list[Evidence]:
             -row.iv["iv"] if row.iv else 0,
         ),
     )
+
+
+def agrees_with_ale(effect: Record) -> bool:
+    """Whether the two curves are so close that the unrealistic rows have done no visible harm."""
+    average, ale = effect["average"], effect["ale"]
+    if None in ale:
+        return False
+    widths = (
+        high - low for low, high in zip(effect["average_low"], effect["average_high"], strict=True)
+    )
+    allowed = max(CLOSE * (max(average) - min(average)), min(widths) / 2)
+    return all(abs(one - other) <= allowed for one, other in zip(average, ale, strict=True))
 
 
 def shap_features(view: View, attribute: str, most: int) -> list[str]:

@@ -1,5 +1,7 @@
 """Fills the page template: once for the screen, once for print."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
@@ -8,8 +10,10 @@ from typing import Any, Literal
 
 from jinja2 import Environment, TemplateError, pass_context
 from jinja2.runtime import Context
+from markupsafe import Markup
 
 from auditor.errors import InputError
+from auditor.findings import RAISED
 from auditor.report import evidence, stories
 from auditor.report.charts.canvas import Drawing
 from auditor.report.charts.effects import worst_grid_position
@@ -19,6 +23,10 @@ from auditor.report.view import Record, View, where
 from auditor.review.dispositions import accepted_until
 
 Medium = Literal["screen", "print"]
+
+LONGEST_WORD = 20
+# The room under page one's heading on the shorter paper, and how the stylesheet fills it.
+PAGE_HEIGHT, LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 650, 1.36, 1_000
 
 
 @cache
@@ -31,7 +39,10 @@ def page_environment(overrides: Path | None) -> Environment:
         "by_concern": stories.by_concern,
         "columns_in_use": _columns_in_use,
         "crossing": _crossing,
-        "each_check_within": _each_check_within,
+        "raised_in": _raised_in,
+        "size_to_fit": _size_to_fit,
+        "some_of_each": _some_of_each,
+        "agrees_with_ale": evidence.agrees_with_ale,
         "extent": lambda values: max(values) - min(values),
         "grid_steps": _grid_steps,
         "least_realistic": worst_grid_position,
@@ -45,10 +56,10 @@ def page_environment(overrides: Path | None) -> Environment:
 
 def page_context(view: View) -> dict[str, Any]:
     report = view.report
-    gaps = sorted(
-        (gap for gap in where(report["gaps"], raised=True) if gap["by_feature"]),
-        key=lambda gap: -abs(gap["total"]),
-    )
+    told = stories.stories(view)
+    traced = (gap for gap in where(report["gaps"], raised=True) if gap["by_feature"])
+    gaps = stories.leads_first(told, sorted(traced, key=lambda gap: -abs(gap["total"])))
+    searches = (report["alternative_search"] or {}).get("searches", [])
     has_content = {
         "findings": True,
         "changes": report["review"]["earlier"] or report["review"]["dispositions"],
@@ -56,7 +67,7 @@ def page_context(view: View) -> dict[str, Any]:
         "public_summary": report["groups"]
         and "public_summary" in report["profile"]["required_tables"],
         "causes": gaps,
-        "alternatives": (report["alternative_search"] or {}).get("searches"),
+        "alternatives": searches,
         "iv": report["iv"],
         "shap": report["shap"],
         "proxies": report["proxies"],
@@ -80,10 +91,14 @@ def page_context(view: View) -> dict[str, Any]:
         ],
         "accepted": accepted_until(report),
         "moved": stories.moved(view),
-        "told": stories.stories(view),
+        "told": told,
+        "has_long_words": _has_long_words(report),
+        "searches": stories.leads_first(told, searches),
+        "trends": stories.trends_to_show(view),
         "grid": stories.grid(view),
         "unassessed": stories.unassessed(view),
-        "register": stories.register(view),
+        "register": stories.register(view, told),
+        "under_but_unsure": stories.under_but_unsure(view),
         "outcome_checks": stories.OUTCOME_CHECKS,
         "gaps": gaps,
         "evidence": evidence.evidence(view),
@@ -102,19 +117,24 @@ def render_page(
 ) -> str:
     try:
         page = jinja.get_template("page.html").render(context, medium=medium, draw=draw)
-    except TemplateError as error:
+    except (TemplateError, ArithmeticError, LookupError, TypeError) as error:
         if overrides is None:
             raise
         place = "".join(
             f", {getattr(error, key)}" for key in ("name", "lineno") if getattr(error, key, None)
         )
-        raise InputError(f"report.templates: {overrides}{place}: {error.message}.") from None
+        raise InputError(f"report.templates: {overrides}{place}: {error}.") from None
     return printable(page)
 
 
 @pass_context
 def _names(context: Context, features: Iterable[str]) -> list[str]:
     return [brief(context["view"].name(feature)) for feature in features]
+
+
+@pass_context
+def _raised_in(context: Context, groups: Iterable[Record], *checks: str) -> list[Record]:
+    return [group for group in groups if context["view"].status(group, *checks) in RAISED]
 
 
 def _best_options(options: Sequence[Record], most: int) -> list[Record]:
@@ -151,14 +171,36 @@ def _widest_distance(curves: Iterable[Record]) -> float:
     return max(max(averages) - min(averages) for averages in at_each_value)
 
 
-def _each_check_within(findings: Sequence[Record], most: int) -> list[Record]:
-    """Each check's worst, then each one's second worst, and so on; in their own order."""
-    seen: Counter[str] = Counter()
+def _some_of_each(records: Sequence[Record], most: int, *kind: str) -> list[Record]:
+    """The first of each kind, then each one's second, and so on; in their own order."""
+    seen: Counter[tuple[Any, ...]] = Counter()
     turns = []
-    for place, finding in enumerate(findings):
-        seen[finding["check"]] += 1
-        turns.append((seen[finding["check"]], place))
-    return [findings[place] for place in sorted(place for _, place in sorted(turns)[:most])]
+    for place, record in enumerate(records):
+        key = tuple(record[field] for field in kind)
+        seen[key] += 1
+        turns.append((seen[key], place))
+    return [records[place] for place in sorted(place for _, place in sorted(turns)[:most])]
+
+
+def _size_to_fit(page_one: str) -> float:
+    """The largest type, in points, at which page one is still one page. A cautious estimate."""
+    blocks = re.split(r"</p>|</tr>|<br>|</h1>", page_one)
+    lengths = [len(Markup(block).striptags()) for block in blocks]
+    for size in (9.5, 9, 8.5, 8, 7.5):
+        lines = sum(
+            math.ceil(length * size / LETTERS_IN_A_LINE_OF_1_PT) + 0.6 for length in lengths
+        )
+        if lines * size * LINE_HEIGHT <= PAGE_HEIGHT:
+            return size
+    return 7
+
+
+def _has_long_words(report: Record) -> bool:
+    """Table columns are as wide as their longest word, unless words may break."""
+    names = [group["group"] for group in report["groups"]]
+    names += [feature["name"] for feature in report["features"]]
+    names += report["config"]["protected"]
+    return any(len(word) > LONGEST_WORD for name in names for word in name.split())
 
 
 def _grid_steps(effect: Record) -> dict[str, list[str]]:

@@ -4,8 +4,12 @@ import contextlib
 import io
 import logging
 from types import ModuleType
+from typing import Any
 
 from auditor.errors import InputError
+from auditor.resources import TEMPLATES
+
+ARCHIVAL = {"pdf_variant": "pdf/a-3a"}
 
 
 class NoPangoError(InputError):
@@ -37,6 +41,13 @@ class _Complaints(logging.Handler):
         self.messages.append(record.getMessage())
 
 
+def _declare_accessible(metadata: Any) -> None:
+    """WeasyPrint names one standard at a time, although its tagged PDF/A meets PDF/UA as well."""
+    archival, end = metadata.generate_rdf_metadata, b"</rdf:RDF>"
+    both = (TEMPLATES / "pdf_ua.xml").read_bytes() + end
+    metadata.generate_rdf_metadata = lambda *standard: archival(*standard).replace(end, both)
+
+
 def to_pdf(page: str) -> tuple[bytes, list[str]]:
     """The PDF, and warnings of what is missing from it."""
     weasyprint = load_weasyprint()
@@ -44,9 +55,9 @@ def to_pdf(page: str) -> tuple[bytes, list[str]]:
     weasyprint.LOGGER.addHandler(complaints)
     try:
         only_inline = weasyprint.URLFetcher(allowed_protocols={"data"})
-        pdf = weasyprint.HTML(string=page, url_fetcher=only_inline).write_pdf(
-            pdf_variant="pdf/a-3a"
-        )
+        document = weasyprint.HTML(string=page, url_fetcher=only_inline).render(**ARCHIVAL)
+        _declare_accessible(document.metadata)
+        pdf = document.write_pdf(**ARCHIVAL)
     finally:
         weasyprint.LOGGER.removeHandler(complaints)
     warnings = [

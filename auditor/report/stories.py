@@ -28,10 +28,14 @@ class Story:
     lead: Record
     alike: list[Record]
     """The same check's other groups or features."""
-    also: list[str] = field(default_factory=list)
-    """Further checks that are raised for the lead's attribute."""
+    also: list[Record] = field(default_factory=list)
+    """The attribute's other raised findings on outcomes."""
+    unsure: list[Record] = field(default_factory=list)
+    """Its ratios that are estimated under the threshold, but are inconclusive."""
     intersections: list[Record] = field(default_factory=list)
     cause: Cause | None = None
+    direct: Record | None = None
+    """The `protected_input` finding, where the cause is the attribute itself."""
     search: Record | None = None
     alternative: Record | None = None
     current: Record | None = None
@@ -80,22 +84,26 @@ def _attribute_stories(view: View, summary: Record) -> Iterator[Story]:
         parts = worst(f for part in summary["parts"] for f in _outcome_findings(view, part))
         if outcomes and severity(outcomes[0]["status"]) < severity(parts):
             yield _gap_story(view, outcomes)
+        elif not outcomes and parts != "flagged":
+            yield from _plain_story(under_but_unsure(view, attribute=attribute))
         return
     proxies, pushes = (view.raised(check, attribute=attribute) for check in ("proxy", "shap_gap"))
-    yield from _plain_story(view.raised("protected_input", attribute=attribute))
+    direct = view.raised("protected_input", attribute=attribute)
     if outcomes:
         story = _gap_story(view, outcomes)
         yield story
         pushes = []
+        direct = [finding for finding in direct if finding is not story.direct]
         if story.cause and story.cause.proxy:
             proxies = [f for f in proxies if f["feature"] not in (story.cause.feature, None)]
     else:
         unsure = view.findings("impact_ratio", attribute=attribute, status="inconclusive")
         yield from _plain_story(unsure)
+    yield from _plain_story(direct)
     yield from _plain_story(proxies)
     revealing = {finding["feature"] for finding in proxies}
-    direct = {f["feature"] for f in view.report["features"] if f["attribute"] == attribute}
-    yield from _plain_story([f for f in pushes if f["feature"] not in revealing | direct])
+    itself = {f["feature"] for f in view.report["features"] if f["attribute"] == attribute}
+    yield from _plain_story([f for f in pushes if f["feature"] not in revealing | itself])
 
 
 def _gap_story(view: View, outcomes: list[Record]) -> Story:
@@ -107,18 +115,39 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
     searches = (report["alternative_search"] or {}).get("searches", [])
     options = where(report["alternatives"], **who)
     is_about_rates = lead["check"] in ("impact_ratio", "score_gap")
+    cause = cause_of(view, first(report["gaps"], **who)) if is_about_rates else None
+    direct = first(view.raised("protected_input", attribute=attribute))
+    if not (cause and direct and direct["details"]["feature"] == cause.feature):
+        direct = None
     return Story(
         lead,
         alike=same,
-        also=list(dict.fromkeys(f["check"] for f in outcomes if f["check"] != lead["check"])),
+        also=[finding for finding in outcomes if finding["check"] != lead["check"]],
+        unsure=under_but_unsure(view, attribute=attribute),
         intersections=by_concern(
             [f for name in crossed for f in view.raised("impact_ratio", attribute=name)]
         ),
-        cause=cause_of(view, first(report["gaps"], **who)) if is_about_rates else None,
+        cause=cause,
+        direct=direct,
         search=first(searches, **who),
-        alternative=first(options, recommended=True) or first(options, narrows_most=True),
+        alternative=first(options, recommended=True) or _narrowest(options),
         current=first(options, change="current"),
     )
+
+
+def under_but_unsure(view: View, **fields: object) -> list[Record]:
+    unsure = view.findings("impact_ratio", status="inconclusive", **fields)
+    return by_concern([finding for finding in unsure if finding["value"] < finding["threshold"]])
+
+
+def _narrowest(options: list[Record]) -> Record | None:
+    """What closing the gap would cost, unless another change did better on both counts."""
+    chosen = first(options, narrows_most=True)
+
+    def beats(option: Record, other: Record) -> bool:
+        return all((option[key] or 0) > (other[key] or 0) for key in ("impact_ratio", "agreement"))
+
+    return None if chosen is None or any(beats(option, chosen) for option in options) else chosen
 
 
 def cause_of(view: View, gap: Record | None) -> Cause | None:
@@ -188,8 +217,25 @@ def moved(view: View) -> dict[str, list[Record]]:
     return by_kind
 
 
-def register(view: View) -> list[Record]:
-    """Every raised finding, worst first. Intersections mostly echo their parts, so come last."""
+def leads_first(told: list[Story], records: list[Record]) -> list[Record]:
+    """So that no limit on a section's length drops a group that page one speaks of."""
+    leads = [(story.lead["attribute"], story.lead["group"]) for story in told]
+    return sorted(records, key=lambda record: (record["attribute"], record["group"]) not in leads)
+
+
+def register(view: View, told: list[Story]) -> list[Record]:
+    """Every raised finding: page one's, then the rest worst first, and intersections last."""
     crossed = {summary["attribute"] for summary in view.intersections}
+    leads = {story.lead["id"] for story in told}
     raised = by_concern([f for f in view.report["findings"] if f["status"] in RAISED])
-    return sorted(raised, key=lambda finding: finding["attribute"] in crossed)
+    return sorted(raised, key=lambda f: (f["id"] not in leads, f["attribute"] in crossed))
+
+
+def trends_to_show(view: View) -> list[Record]:
+    """Each with its `change`; those that have moved come first."""
+    changes = {change["id"]: change["change"] for change in view.report["changes"]}
+    trends = [
+        trend | {"change": changes.get(trend["id"], "unchanged")}
+        for trend in view.report["review"]["trends"]
+    ]
+    return sorted(trends, key=lambda trend: trend["change"] in ("unchanged", "no_longer_assessed"))

@@ -14,6 +14,7 @@ Record = dict[str, Any]
 MOST_ATTRIBUTES_CHARTED = 4
 MOST_INTERSECTIONS = 3
 MOST_GROUPS_LISTED = 16
+MOST_RATIOS_CHARTED = 24
 
 # Okabe and Ito's palette, without the yellow that is lost on white.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -136,6 +137,11 @@ class View:
         everyone = where(self.report["groups"], attribute=attribute)
         kept = {group["group"] for group in self._by_concern(everyone)[:most]}
         return [group for group in everyone if group["group"] in kept]
+
+    def ratios_to_chart(self) -> list[Record]:
+        most = max(3, MOST_RATIOS_CHARTED // len(self.singles))
+        groups = (g for summary in self.singles for g in self.groups(summary["attribute"], most))
+        return [group for group in groups if not group["is_unknown"]]
 
     def groups_left_out(self, attribute: str) -> int:
         return max(0, len(where(self.report["groups"], attribute=attribute)) - MOST_GROUPS_LISTED)

@@ -77,7 +77,7 @@ def _flattened(settings: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
             continue
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
-        elif value not in (None, []):
+        elif value is not None and (value != [] or key == "intersections"):
             yield prefix + key, value
 
 

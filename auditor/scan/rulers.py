@@ -119,11 +119,17 @@ def _score_edges(layout: Layout, sampled: Floats) -> Floats:
     most = max(FEWEST_SCORE_BINS, HISTOGRAM_CELLS // groups)
     ordered = np.sort(sampled[~np.isnan(sampled)])
     edges = np.unique(ordered)
-    return edges if len(edges) <= most else np.unique(ordered[np.arange(most) * len(ordered) // most])
+    return (
+        edges if len(edges) <= most else np.unique(ordered[np.arange(most) * len(ordered) // most])
+    )
 
 
 def _fit_scale(
-    layout: Layout, scores: Floats, edges: Floats, direction: Literal[1, -1], model: Description | None
+    layout: Layout,
+    scores: Floats,
+    edges: Floats,
+    direction: Literal[1, -1],
+    model: Description | None,
 ) -> ScoreScale:
     ordered = np.sort(scores)
     middle, reach = len(ordered) // 2, int(MEDIAN_WINDOW_ERRORS * np.sqrt(len(ordered)) / 2) + 1

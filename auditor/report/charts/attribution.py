@@ -182,13 +182,14 @@ def shap_waterfalls(view: View, attribute: str) -> Canvas:
     for place, (group, steps) in enumerate(zip(groups, walks, strict=True)):
         line, column = divmod(place, columns)
         left, top = room + column * width, line * height + 13
-        panel = canvas.panel(left, canvas.height - top - height + 28, FULL - left - width + 40, top)
+        panel = canvas.panel(left, canvas.height - top - height + 28, FULL - left - width + 48, top)
         panel.rows(len(labels))
         panel.x_range([shap["baseline"]], *(shap["baseline"] + np.cumsum(walk) for walk in walks))
         panel.x_numbers()
         panel.write(
             0, panel.height + 4, shortened(group["group"], width - 8), "left", weight="bold"
         )
+        panel.level([-0.5], INK)
         if not column:
             panel.row_labels(labels, room)
         _waterfall(panel, shap["baseline"], steps, lambda step: _to_scale(step, shap["output_sd"]))

@@ -43,8 +43,8 @@ def whiskers(
 
 
 @chart
-def impact_ratios(view: View, attributes: Sequence[str], most: int) -> Canvas:
-    groups = [g for name in attributes for g in view.groups(name, most) if not g["is_unknown"]]
+def impact_ratios(view: View) -> Canvas:
+    groups = view.ratios_to_chart()
     canvas, panel = row_chart(FULL, [f"{g['attribute']}: {g['group']}" for g in groups], right=92)
     limit, ratios = (
         view.report["thresholds"]["impact_ratio"],
