@@ -11,6 +11,14 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 
+def on_mark(values: Floats, mark: float) -> Floats:
+    """0.7 in single precision is a little under 0.7, yet it is on a threshold of 0.7."""
+    with np.errstate(over="ignore"):
+        single = float(np.float32(mark))
+    # Where single precision is coarse, its neighbour is a value in its own right.
+    return np.where(values == single, mark, values) if not single.is_integer() else values
+
+
 def generator(seed: int, *purpose: str) -> np.random.Generator:
     """A random stream of its own for each purpose, so that no draw depends on another's order."""
     return np.random.default_rng([seed, *(zlib.crc32(part.encode()) for part in purpose)])

@@ -43,3 +43,6 @@ reference_gone: The group that it was measured against can no longer be compared
 not_in_this_review: Its group, feature or check is not part of this review.
 did_not_run: The check did not run on these inputs.
 levels_too_rare: Most people are at levels too rare for a report to keep, so drift cannot be measured.
+one_bin: The feature is constant, or its values are all rare, as with an identifier.
+few_common_strata: Most of the group shares no stratum with its reference.
+miscalibrated_alike: The score is off for everyone; at the same score, the two groups do about equally well.

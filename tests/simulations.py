@@ -1,4 +1,4 @@
-"""How often the impact-ratio verdict errs. `python tests/simulations.py` prints the full figures."""
+"""How often the impact-ratio verdict errs. `python tests/simulations.py` prints the figures."""
 
 import numpy as np
 

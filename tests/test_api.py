@@ -121,3 +121,41 @@ def test_a_notebook_shows_the_page_and_findings_load_into_a_frame(table):
     shown = report._repr_html_()
     assert shown.count("<") == 2 and "<h1>A &lt;b&gt;title</h1>" in html.unescape(shown)
     assert pd.DataFrame(report.findings).id.is_unique
+
+
+@pytest.mark.parametrize("role", ["outcome", "decision"])
+def test_a_model_of_the_bad_outcome_is_not_audited_backwards(table, role):
+    model = LogisticRegression().fit(table[["merit", "proxy"]], 1 - table.y)
+    data = {role: {"column": "y", "favourable": 1}}
+    with pytest.raises(auditor.InputError, match=r"model\.favourable"):
+        run(table, data, model)
+    config = {"data": data, "protected": ["sex"], "model": {"favourable": 0}}
+    report = auditor.audit(config, data=table, model=model).contents
+    assert finding(report, "impact_ratio", status="flagged")["group"] == "F"
+
+
+def test_the_recorded_scores_threshold_is_the_rule_that_is_explained(table):
+    model = LogisticRegression().fit(table[["merit", "proxy"]], table.y)
+    risk = (100 * model.predict_proba(table[["merit", "proxy"]])[:, 0]).round()
+    data = OUTCOME | {"score": {"column": "risk", "better": "lower", "threshold": 20}}
+    [gap] = run(table.assign(risk=risk), data, model)["gaps"]
+    rates = pd.Series(risk <= 20).groupby(table.sex).mean()
+    assert gap["total"] == pytest.approx(rates["F"] - rates["M"])
+
+
+@pytest.mark.parametrize("fit", ["score", "decision"])
+def test_a_stand_in_does_not_accuse_a_rule_that_never_saw_sex(table, fit):
+    score = table.merit + table.proxy
+    vendor = table.assign(score=score, decision=(score > 1).astype(int))
+    role = {"score": {"better": "higher"}, "decision": {"favourable": 1}}[fit]
+    data = {fit: {"column": fit, **role}, "features": ["merit", "proxy"]}
+    report = auditor.audit({"data": data, "protected": ["sex"], "model": {"fit": fit}}, data=vendor)
+    assert finding(report.contents, "protected_input")["status"] in ("within", "inconclusive")
+
+
+def test_a_stand_in_that_learnt_nothing_is_not_explained(table):
+    config = {"data": OUTCOME | {"features": ["noise"]}, "model": {"fit": "outcome"}}
+    assert (
+        finding(auditor.audit(config, data=table).contents, "ice_crossing")["reason"]
+        == "poor_stand_in"
+    )

@@ -24,7 +24,7 @@ def python(code, *arguments, **options):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys; from auditor.cli import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
+    code = "import sys, auditor.cli as c; c.app(['--help'], standalone_mode=0); print(*sys.modules)"
     printed = python(code, check=True).stdout.split()
     assert "explain" in printed and "auditor.cli" in printed
     assert not HEAVY & set(printed)

@@ -98,3 +98,21 @@ def test_bands():
     values = [0.019, 0.02, 0.1, 0.11, 0.3, 0.5, 0.51]
     names = ["not useful", "weak", "weak", "medium", "medium", "strong", "suspicious"]
     assert list(map(band, values)) == names
+
+
+def test_labels_are_exact_and_name_nobodys_own_number(rng):
+    accounts = rng.integers(10**9, 10**10, 2000)
+    bins = iv_of(accounts, rng.random(2000) < 0.5)["bins"]
+    edges = [int(each["label"].split()[0]) for each in bins[1:]]
+    assert not set(edges) & set(accounts)
+    sizes = [each["favourable"] + each["unfavourable"] for each in bins]
+    assert sizes == np.bincount(np.digitize(accounts, edges)).tolist() == [200] * 10
+    few = iv_of(np.repeat([12.25, 1000.5], 10), [0, 1] * 10)["bins"]
+    assert [each["label"] for each in few] == ["12.25", "1000.5"]
+
+
+def test_a_feature_with_one_bin_is_not_passed():
+    found = finding(
+        audited([f"case {i // 4}" for i in range(400)], np.arange(400) // 4 % 2), "suspicious_iv"
+    )
+    assert (found["status"], found["reason"]) == ("not_assessed", "one_bin")

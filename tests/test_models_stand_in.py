@@ -71,9 +71,8 @@ def test_labels_that_matter_only_together():
     )
 
 
-def test_weights_count_as_people_and_the_fit_repeats():
-    x, target = np.zeros((100, 1)), np.tile([1.0, 0], 50)
-    weights = np.tile([1.0, 9], 50)
-    first, second = (fitted([Feature("a")], x, target, weights=weights).predict(x) for _ in "12")
+def test_the_fit_repeats():
+    x, target = np.zeros((100, 1)), np.arange(100) % 10 == 0
+    first, second = (fitted([Feature("a")], x, target).predict(x) for _ in "12")
     assert_allclose(first.score, 0.1, atol=1e-6)
     assert_array_equal(first.score, second.score)

@@ -289,3 +289,84 @@ def test_holm_equals_statsmodels_and_skips_undefined_tests():
     adjusted = holm(np.append(p, np.nan))
     assert adjusted[:-1] == pytest.approx(multipletests(p, method="holm")[1])
     assert np.isnan(adjusted[-1])
+
+
+def test_a_dash_beside_a_plus_is_a_refusal_and_a_blank_beside_a_yes_is_ambiguous():
+    table = counted(A=(800, 1000), B=(200, 1000))
+    data = {"decision": {"column": "selected", "favourable": "+"}, "count": "n"}
+    signs = table.assign(selected=table.selected.map({1: "+", 0: "-"}))
+    assert group(run(signs, data, ["group"]), "B")["impact_ratio"] == 0.25
+    for yes in ("+", "Y"):
+        with pytest.raises(InputError, match=r"row 2: .* labels of one kind only"):
+            run(table.assign(selected=table.selected.map({1: yes})), data, ["group"])
+
+
+def test_single_precision_values_on_a_threshold_or_an_edge_are_on_it():
+    table = pd.DataFrame(
+        {"score": np.float32([0.7, 0.7, 0.6]), "share": np.float32([0.7, 0.1, 0.1])}
+    )
+    data = {"score": {"column": "score", "better": "higher", "threshold": 0.7}}
+    report = run(table, data, {"share": {"bins": [0.7]}})
+    assert [(g["selected"], g["rows"]) for g in report["groups"]] == [(1, 2), (1, 1)]
+
+
+def test_outcomes_missing_for_one_groups_refused_flag_nobody():
+    table = random_table(0, rows=4000)
+    table["y"] = table.y.where((table.sex == "M") | (table.score >= 0.5))
+    report = run(table, SCORED, ["sex"])
+    assert group(report, "F")["tpr"] is None
+    assert {(f["status"], f["reason"]) for f in findings(report, "error_rate")} == {
+        ("not_assessed", "outcomes_on_one_side")
+    }
+
+
+def test_error_rates_are_judged_although_the_top_group_has_no_outcomes():
+    table = random_table(0, rows=9000)
+    table.loc[table.race == "C", ["score", "y"]] = 0.9, np.nan
+    assert (
+        finding(run(table, SCORED, ["race"]), "error_rate", group="B", measure="tpr")["status"]
+        == "flagged"
+    )
+
+
+def test_a_percentile_is_not_taken_for_a_miscalibrated_group():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"g": rng.choice(list("AB"), 20_000)})
+    chance = rng.beta(np.where(table.g == "A", 40, 30), 20)
+    table = table.assign(
+        y=(rng.random(len(table)) < chance).astype(int), score=stats.rankdata(chance) / len(table)
+    )
+    found = finding(run(table, SCORED, ["g"]), "calibration", group="B")
+    assert (found["status"], found["reason"]) == ("inconclusive", "miscalibrated_alike")
+
+
+def test_a_handful_who_did_as_predicted_prove_no_calibration_and_show_no_scores():
+    table = pd.DataFrame({"g": list("AAAABBBB"), "score": 0.9, "y": 1})
+    report = run(table, SCORED, ["g"])
+    assert finding(report, "calibration")["status"] == "inconclusive"
+    assert group(report, "A")["mean_score"] is None
+
+
+def test_strata_that_groups_hardly_share_give_no_pass():
+    shared = counted(A=(900, 1000), B=(180, 200)).assign(site="x")
+    table = pd.concat([shared, counted(B=(500, 9800)).assign(site="y")])
+    found = finding(
+        run(table, DECIDED | {"count": "n", "strata": "site"}, ["group"]), "conditional_impact"
+    )
+    assert (found["status"], found["reason"]) == ("inconclusive", "few_common_strata")
+
+
+def test_a_tiny_named_reference_hides_nothing_and_an_empty_one_is_refused():
+    table = counted(A=(4, 8), B=(3000, 10_000), C=(6000, 10_000), D=(0, 0))
+    found = finding(audit_counts(table, {"reference": "A"}), "impact_ratio", group="B")
+    assert (found["status"], found["reference"]) == ("flagged", "C")
+    with pytest.raises(InputError, match="nobody who can be audited is in 'D'"):
+        audit_counts(table, {"reference": "D"})
+
+
+def test_groups_with_one_score_each_are_two_deviations_apart():
+    table = pd.DataFrame({"g": list("AB") * 50, "score": [700, 300] * 50})
+    found = finding(
+        run(table, {"score": {"column": "score", "better": "higher"}}, ["g"]), "score_gap"
+    )
+    assert (found["status"], found["value"]) == ("flagged", -2)

@@ -160,3 +160,10 @@ def unused_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+def test_the_sample_is_unrelated_to_data_that_was_made_with_the_same_seed():
+    table = pd.DataFrame({"x": np.random.default_rng(0).random(30_000)})
+    config = {"data": {"score": {"column": "x", "better": "higher"}, "features": ["x"]}}
+    sample = scanning.survey(prepare(config, data=table)).sample
+    assert stats.kstest(sample.x[:, 0], "uniform").pvalue > 0.01

@@ -6,12 +6,12 @@ Each function takes arrays whose first axis runs over pairs of groups. Undefined
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 from scipy.stats import hypergeom
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from auditor.arrays import Floats
-from auditor.stats import ALPHA, Z, divide, normal_p
+from auditor.stats import ALPHA, Z, divide, normal_p, student_p
 
 # Below this expected count in any cell, the normal approximation gives way to the exact test.
 FEWEST_EXPECTED = 20
@@ -124,8 +124,10 @@ def mean_difference(group: Floats, other: Floats, *, standardised: bool = False)
     parts = divide((var_g / n_g) ** 2, n_g - 1) + divide((var_o / n_o) ** 2, n_o - 1)
     freedom = np.where(parts == 0, n_g + n_o - 2, divide(welch**2, parts))
     value = np.where(np.isnan(error), np.nan, mean_g - mean_o)
-    p = np.where(error == 0, value == 0, 2 * stdtr(freedom, -abs(divide(value, error))))
+    p = student_p(value, error, freedom)
     if standardised:
+        # With one score for each group, the only spread is that between them.
+        pooled = np.where(pooled == 0, value**2 * n_g * n_o / (n_g + n_o) ** 2, pooled)
         value = divide(value, np.sqrt(pooled))
         error = np.sqrt(divide(error**2, pooled) + divide(value**2, 2 * (n_g + n_o - 2)))
     return Contrast(*_t_interval(value, error, freedom), error, p)
@@ -143,8 +145,8 @@ def stratified_ratio(group: Floats, other: Floats) -> Contrast:
     value = np.round(divide(top, bottom), 12)
     spread = ((n_g * n_o * yes - yes_g * yes_o * total) / total**2).sum(-1)
     log_error = np.sqrt(divide(np.maximum(spread, 0), top * bottom))
-    # Where everyone is selected the variance is zero, however few they are.
-    log_error[log_error == 0] = np.nan
+    # Where strata settle every decision the variance is zero, however few the people.
+    log_error = np.where(log_error == 0, divide(Z, np.minimum(top, bottom)), log_error)
     variance = (n_g * n_o * yes * (n_g + n_o - yes) / (total**2 * (total - 1))).sum(-1)
     p = normal_p(np.maximum(abs(top - bottom) - 0.5, 0), np.sqrt(variance))
     p[top + bottom == 0] = np.nan

@@ -8,6 +8,7 @@ import numpy as np
 from auditor.analyses.study import Study
 from auditor.arrays import Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.scan.bins import roundest
 
 MOST_RANGES = 40
 MOST_LEVELS = 200
@@ -92,16 +93,8 @@ def _edges(ordered: Floats) -> Floats:
         return np.empty(0)
     centres = np.linspace(first, last, (last - first) // step + 1).astype(np.int64)
     windows = zip(ordered[centres - reach].tolist(), ordered[centres + reach].tolist(), strict=True)
-    edges = [_roundest(low, high) for low, high in windows if np.isfinite([low, high]).all()]
+    edges = [roundest(low, high) for low, high in windows if np.isfinite([low, high]).all()]
     # A value that fills a whole step is found at one of these ranks, wherever the windows fall.
     candidates = ordered[::step]
     ties = np.searchsorted(ordered, candidates, "right") - np.searchsorted(ordered, candidates)
     return np.union1d(edges, candidates[(ties >= step) & np.isfinite(candidates)])
-
-
-def _roundest(low: float, high: float) -> float:
-    """The number with the fewest digits from `low` to `high`."""
-    if low <= 0 <= high:
-        return 0.0
-    shortened = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
-    return next((value for value in shortened if low <= value <= high), low)

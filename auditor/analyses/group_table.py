@@ -8,7 +8,7 @@ import numpy as np
 from auditor.analyses.contrasts import Estimate
 from auditor.analyses.pairwise import Roster
 from auditor.arrays import Floats
-from auditor.labels import MISSING
+from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING
 
 Columns = dict[str, Floats | Estimate]
 """By measure, a value for each known group, and perhaps one more for the unknown."""
@@ -46,6 +46,8 @@ WITH_INTERVALS = (
     "mean_error",
     "mae",
 )
+# Of a handful of people, these would give away their own scores and amounts.
+PERSONAL = ("mean_score", "calibration", "mean_error", "mae", "rmse")
 
 
 def measures_of(columns: Mapping[str, Floats | Estimate], position: int) -> dict[str, Any]:
@@ -57,6 +59,10 @@ def measures_of(columns: Mapping[str, Floats | Estimate], position: int) -> dict
         record[name] = round(value) if name in COUNTS and not np.isnan(value) else value
         if name in WITH_INTERVALS:
             record[f"{name}_interval"] = tuple(interval) or None
+    if record["rows"] < FEWEST_PEOPLE_NAMED:
+        record |= {
+            key: None for name in PERSONAL for key in (name, f"{name}_interval") if key in record
+        }
     return record
 
 

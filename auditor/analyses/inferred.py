@@ -54,14 +54,15 @@ def _regress(moments: Floats) -> tuple[Floats, Floats]:
     """Least squares without an intercept, and its covariance: White's, plus a floor."""
     groups = moments.shape[1]
     design = moments.sum((0, 3, 4))
-    if not design.any() or np.linalg.cond(design) > WORST_CONDITION:
+    present = np.diag(design) > 0
+    if not present.any() or np.linalg.cond(design[present][:, present]) > WORST_CONDITION:
         return np.full(groups, np.nan), np.full((groups, groups), np.nan)
-    inverse = np.linalg.inv(design)
+    inverse = np.linalg.pinv(design)
     rates = inverse @ moments[YES].sum((1, 2, 3))
     # A person's residual is the sum over groups of probability × (decision − the group's rate).
     spread = sum(moments[side] @ (side - rates) @ (side - rates) for side in (NO, YES))
     # One more person of unknown decision in each group, or 3 of 3 selected would seem certain.
-    return rates, inverse @ (spread + np.eye(groups)) @ inverse
+    return np.where(present, rates, np.nan), inverse @ (spread + np.eye(groups)) @ inverse
 
 
 def _ratio(

@@ -123,6 +123,8 @@ def judge(results: list[FeatureIv], threshold: float) -> list[Finding]:
             threshold=threshold,
             details={"chance": result.chance},
         )
+        if len(result.bins) > 1
+        else Finding("suspicious_iv", "not_assessed", feature=result.feature, reason="one_bin")
         for result in results
     ]
 

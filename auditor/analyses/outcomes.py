@@ -113,11 +113,11 @@ class OutcomeTests:
         overall = measures_of(columns, 0)
         overall["median_score"] = self.scale.direction * self.median if self.scale else None
         judged = self.has_labelled_outcome and "error_rate" not in self.cannot_run
-        refused, selected = accuracy.outcome_coverage(cells) if judged else (None, None)
+        refused, selected = accuracy.outcome_coverage(cells[0]) if judged else (None, None)
         return overall | {
             "outcome_known_if_refused": refused,
             "outcome_known_if_selected": selected,
-            "outcomes_are_lopsided": judged and accuracy.is_lopsided(cells),
+            "outcomes_are_lopsided": judged and accuracy.is_lopsided(cells[0]),
         }
 
     def _decisions(self, attribute: Attribute) -> Floats:
@@ -205,7 +205,7 @@ class OutcomeTests:
         if (strata := self.tallies.get(("strata", attribute.name))) is not None:
             adjusted = selection.stratified_pairs(strata, roster)
             columns |= selection.strata_columns(strata, adjusted)
-            findings += selection.judge_strata(adjusted, ratios, findings, rule)
+            findings += selection.judge_strata(adjusted, strata, ratios, findings, rule)
         return columns, findings
 
     def _test_scores(self, attribute: Attribute, roster: Roster) -> tuple[Columns, list[Finding]]:
@@ -233,18 +233,14 @@ class OutcomeTests:
         if "error_rate" not in self.cannot_run:
             cells = self.tallies["cells", attribute.name]
             findings += accuracy.judge_error_rates(cells, roster, self.thresholds["error_rate"])
-            if not accuracy.is_one_sided(cells):
-                columns["equalised_odds"] = accuracy.equalised_odds(cells, roster)
+            columns["equalised_odds"] = accuracy.equalised_odds(cells, roster)
         if "calibration" not in self.cannot_run:
-            gaps = Pairs(
-                roster, from_sums(mean_difference, self.tallies["residuals", attribute.name])
+            findings += accuracy.judge_calibration(
+                self.tallies["residuals", attribute.name],
+                self.tallies["histogram", attribute.name],
+                roster,
+                self.thresholds["calibration"],
             )
-            # Doing better than predicted means having been scored too low.
-            limit = self.thresholds["calibration"]
-            rule = Rule(
-                "calibration", None, limit, "too_few_outcomes", adverse=1, at_worst="review"
-            )
-            findings += judge_groups(gaps, rule)
         return columns, findings
 
     def _stratum_rates(self, attribute: Attribute) -> list[StratumRate]:
@@ -258,8 +254,10 @@ class OutcomeTests:
         return [
             StratumRate(attribute.name, group, names[s], int(no + yes), int(yes), yes / (no + yes))
             for s in sorted(largest[sizes[largest] >= FEWEST_PEOPLE_NAMED])
-            for group, (no, yes) in zip(attribute.groups, strata[:-1, s], strict=True)
-            if no + yes
+            for g, (group, (no, yes)) in enumerate(
+                zip(attribute.groups, strata[:-1, s], strict=True)
+            )
+            if no + yes and strata[g].sum() >= FEWEST_PEOPLE_NAMED
         ]
 
     def _assess_inferred(self, attribute: Inferred, result: Outcomes) -> None:

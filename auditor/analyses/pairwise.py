@@ -1,7 +1,7 @@
 """Who is compared with whom, and the verdict on each group. Every outcome check goes through it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -63,6 +63,12 @@ class Roster:
         merit = np.nan_to_num(rates[: len(known)], nan=-1) if rule.rule == "highest_rate" else known
         best = int(np.lexsort((-known, -merit, ~large))[0])
         return cls(attribute.name, attribute.groups, known, best, False, comparable, large)
+
+    def able_to_measure(self, people: Floats) -> Self:
+        """With another reference if the chosen one has nobody among these, unless it is named."""
+        if self.is_named or people[self.reference] or not people[:-1].any():
+            return self
+        return replace(self, reference=int(np.argmax(people[:-1])))
 
 
 @dataclass(frozen=True)
@@ -144,12 +150,16 @@ def _measured_against(
     """The reference, unless that would hide a gap between this group and another."""
     past = rule.is_past(row.value)
     proven = past & (np.array(statuses) == rule.at_worst)
-    if proven[roster.reference] or (roster.is_named and group != roster.reference):
+    is_firm = roster.is_named and roster.large[roster.reference]
+    if proven[roster.reference] or (is_firm and group != roster.reference):
         return roster.reference
     choices = [proven & roster.large]
     if group == roster.reference:
         rivals = roster.comparable if roster.is_named else roster.large
         choices = [proven & roster.comparable, past & rivals]
+        if not roster.is_named:
+            # It has the highest selection rate, but may well have the worse error rate.
+            choices.append(rivals & (np.array(statuses) == "review"))
     for choice in choices:
         if choice.any():
             return int(np.argmax(np.where(choice, rule.adverse * row.value, -np.inf)))

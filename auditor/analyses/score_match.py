@@ -1,5 +1,7 @@
 """Is this the model that produced the recorded scores?"""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.stats import spearmanr
 
@@ -14,20 +16,46 @@ ARITHMETIC = 1e-5
 PROBABILITY_SCALES = (1, 100, 1000)
 
 
+@dataclass(frozen=True)
+class Match:
+    """The recorded score as `offset + scale × the model's`, in the form that fits best."""
+
+    offset: float
+    scale: float
+    rounding: float
+    direction: int
+    rows: int
+    missed: int
+
+    def on_models_scale(self, threshold: float) -> float:
+        """The worst score of the model's that is recorded as the threshold or better."""
+        return (threshold - self.direction * self.rounding - self.offset) / self.scale
+
+
+def compare(recorded: Floats, direction: int, scores: Floats, model: Description) -> Match | None:
+    known = ~np.isnan(recorded)
+    if not known.any():
+        return None
+    recorded, scores = recorded[known], scores[known]
+    forms = [(0, 1)]
+    if model.units == "probability":
+        # A recorded risk is the chance of the unfavourable class, and often a percentage.
+        forms = [(0, scale) if direction > 0 else (scale, -scale) for scale in PROBABILITY_SCALES]
+    rounding = _rounding(recorded)
+    allowed = rounding + ARITHMETIC * np.maximum(abs(recorded), abs(recorded).mean())
+    misses = [int(np.sum(abs(a + b * scores - recorded) > allowed)) for a, b in forms]
+    return Match(*forms[np.argmin(misses)], rounding, direction, len(recorded), min(misses))
+
+
 def judge(
     recorded: Floats, direction: int, scores: Floats, model: Description, threshold: float
 ) -> Finding:
-    known = ~np.isnan(recorded)
-    if not known.any():
+    match = compare(recorded, direction, scores, model)
+    if match is None:
         return Finding("score_mismatch", "not_assessed", reason="no_score")
+    known = ~np.isnan(recorded)
     recorded, scores = recorded[known], scores[known]
-    forms = [scores]
-    if model.units == "probability":
-        # A recorded risk is the chance of the unfavourable class, and often a percentage.
-        forms = [scale * (scores if direction > 0 else 1 - scores) for scale in PROBABILITY_SCALES]
-    allowed = _rounding(recorded) + ARITHMETIC * np.maximum(abs(recorded), abs(recorded).mean())
-    missed = min(np.count_nonzero(abs(form - recorded) > allowed) for form in forms)
-    share, low, high = map(float, rate(np.array([len(recorded) - missed, missed], float)))
+    share, low, high = map(float, rate(np.array([match.rows - match.missed, match.missed], float)))
     varies = np.ptp(recorded) > 0 and np.ptp(scores) > 0
     order = spearmanr(direction * recorded, model.direction * scores)[0] if varies else np.nan
     return Finding(

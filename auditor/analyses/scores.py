@@ -74,13 +74,13 @@ def mean_score(sums: Floats, scale: ScoreScale) -> Estimate:
     return Estimate(value, *ends[:: scale.direction])
 
 
-def _bins_at(people: Floats, shares: Floats) -> Ints:
+def bins_at(people: Floats, shares: Floats) -> Ints:
     return np.searchsorted(np.cumsum(people), shares * people.sum(), "right")
 
 
 def threshold_curves(histogram: Floats, roster: Roster, scale: ScoreScale) -> list[ThresholdCurve]:
     people = histogram.sum(2)
-    cuts = np.setdiff1d(_bins_at(people.sum(0), THRESHOLDS_TRIED), [0])
+    cuts = np.setdiff1d(bins_at(people.sum(0), THRESHOLDS_TRIED), [0])
     if len(scale.edges) <= len(THRESHOLDS_TRIED):
         cuts = np.arange(1, len(scale.edges))
     refused = np.cumsum(people, axis=1)[:, cuts - 1]
@@ -105,7 +105,7 @@ def calibration_curves(
     known = histogram[..., :UNKNOWN]
     if not known.any():
         return []
-    starts = np.unique(_bins_at(known.sum((0, 2)), CALIBRATION_BANDS))
+    starts = np.unique(bins_at(known.sum((0, 2)), CALIBRATION_BANDS))
     curves = []
     for group, name in _sizeable(roster):
         counts = np.add.reduceat(known[group], starts)
@@ -124,11 +124,17 @@ def score_spreads(histogram: Floats, roster: Roster, scale: ScoreScale) -> list[
         ScoreSpread(
             roster.attribute,
             name,
-            np.sort(scale.direction * scale.edges[_bins_at(people, QUANTILES)]),
+            _coarse(np.sort(scale.direction * scale.edges[bins_at(people, QUANTILES)])),
         )
         for group, name in _sizeable(roster)
         if (people := histogram[group].sum(1)).sum() >= FEWEST_TO_EXPLAIN
     ]
+
+
+def _coarse(quantiles: Floats) -> Floats:
+    """To about a hundredth of their range, so that none is a person's own score."""
+    reach = np.ptp(quantiles)
+    return quantiles.round(2 - int(np.ceil(np.log10(reach)))) if reach else quantiles
 
 
 def _sizeable(roster: Roster) -> list[tuple[int, str]]:

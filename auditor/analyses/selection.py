@@ -12,6 +12,9 @@ from auditor.findings import RAISED, Finding
 from auditor.scan.tallies import NO, YES
 from auditor.stats import divide
 
+# A ratio within strata says nothing of the people who share none with the reference.
+LEAST_COVERED = 0.5
+
 
 def ratio_rule(threshold: float, counts: Floats, measure: str | None = None) -> Rule:
     undefined = "reference_never_selected" if counts[:-1, YES].any() else "nobody_selected"
@@ -50,8 +53,6 @@ def stratified_pairs(strata: Floats, roster: Roster) -> Pairs:
 
 def strata_columns(strata: Floats, adjusted: Pairs) -> Columns:
     known = strata[:-1]
-    people = known.sum(2)
-    shared = people[adjusted.roster.reference] > 0
     # Conditional demographic disparity. It is undefined where all are accepted or all rejected.
     totals = known.sum(0)
     sizes = totals.sum(1) * (totals > 0).all(1)
@@ -59,25 +60,33 @@ def strata_columns(strata: Floats, adjusted: Pairs) -> Columns:
     return {
         "conditional_ratio": adjusted.against_reference(),
         "conditional_disparity": divide((shares[..., NO] - shares[..., YES]) @ sizes, sizes.sum()),
-        "share_in_common_strata": divide(people @ shared, people.sum(1)),
+        "share_in_common_strata": share_in_common(strata, adjusted.roster),
     }
 
 
+def share_in_common(strata: Floats, roster: Roster) -> Floats:
+    people = strata[:-1].sum(2)
+    return divide(people @ (people[roster.reference] > 0), people.sum(1))
+
+
 def judge_strata(
-    adjusted: Pairs, raw: Pairs, raw_findings: list[Finding], rule: Rule
+    adjusted: Pairs, strata: Floats, raw: Pairs, raw_findings: list[Finding], rule: Rule
 ) -> list[Finding]:
     """Each finding also says what the raw ratio is, and whether the two disagree."""
     conditional = replace(rule, check="conditional_impact", undefined="no_common_strata")
     raw_status = {finding.group: finding.status for finding in raw_findings}
-    groups = raw.roster.groups
+    groups, covered = raw.roster.groups, share_in_common(strata, raw.roster)
     findings = []
     for finding in judge_groups(adjusted, conditional):
+        is_pass = finding.status == "within"
+        if is_pass and finding.group and covered[groups.index(finding.group)] < LEAST_COVERED:
+            finding = replace(finding, status="inconclusive", reason="few_common_strata")
         if finding.group and finding.reference and finding.value is not None:
             ratio = raw.table.value[groups.index(finding.group), groups.index(finding.reference)]
             raised = (finding.status in RAISED, raw_status.get(finding.group) in RAISED)
             beside_raw = {
                 "raw_ratio": float(ratio),
-                "disagrees": finding.status != "not_assessed" and raised[0] != raised[1],
+                "disagrees": raised[0] != raised[1] and not finding.reason,
                 "reverses": bool((ratio - 1) * (finding.value - 1) < 0),
             }
             finding = replace(finding, details={**finding.details, **beside_raw})

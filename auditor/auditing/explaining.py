@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from auditor.analyses import alternatives, flip, gaps, pdp, proxies, shap_values
+from auditor.analyses import alternatives, flip, gaps, pdp, proxies, shap_values, stand_in_use
 from auditor.analyses.pairwise import not_assessed
 from auditor.analyses.study import Study
 from auditor.auditing.prepare import Inputs
@@ -39,7 +39,12 @@ def explain(
         found.alternatives = alternatives.measure(model, found.gaps)
         stage("Measuring feature effects")
         found.effects = pdp.measure(model, inputs.pairs)
-        found.findings += flip.judge(found.flips, model)
+        uses = flip.judge(found.flips, model)
+        if subject.target is not None:
+            uses = [stand_in_use.judge_again(use, model, subject.target) for use in uses]
+            used = {use.attribute for use in uses if use.status == "flagged"}
+            found.flips = [each for each in found.flips if each.attribute in used]
+        found.findings += uses
         found.findings += shap_values.judge(found.shap, model)
         found.findings += pdp.judge(found.effects, model)
     if study.features:
@@ -61,9 +66,10 @@ def _left_over(inputs: Inputs, study: Study, subject: Explainable) -> Iterator[F
         yield not_assessed("ice_crossing", None, subject.obstacle)
     groups_of = {attribute.name: attribute.groups for attribute in layout.single_attributes}
     for name in inputs.config.protected:
-        if subject.obstacle or inputs.config.model.fit == "outcome":
+        is_feature = any(feature.attribute == name for feature in layout.features)
+        if subject.obstacle or (inputs.config.model.fit == "outcome" and not is_feature):
             yield not_assessed("protected_input", name, subject.obstacle or "no_real_model")
-        elif all(feature.attribute != name for feature in layout.features):
+        elif not is_feature:
             yield Finding("protected_input", "within", name, details={"is_input": False})
         obstacles: dict[Check, str | None] = {
             "proxy": None if layout.features else "no_features",

@@ -7,7 +7,6 @@ from auditor.auditing.plain import plain
 from auditor.auditing.prepare import Inputs
 from auditor.auditing.scanning import survey
 from auditor.errors import InputError
-from auditor.inputs.models.interface import Predictor
 
 BACKGROUND_PEOPLE = 5_000
 
@@ -24,8 +23,9 @@ def explain_one(inputs: Inputs, row: int) -> dict[str, Any]:
         raise InputError(f"--row: {inputs.table.name} has rows 1 to {dataset.rows:,}, not {row:,}.")
     partition = next(part for part in reversed(dataset.partitions) if part.first_row < row)
     frame = partition.read(layout.keys).iloc[[row - 1 - partition.first_row]]
-    sample = survey(inputs, size=BACKGROUND_PEOPLE).sample
-    predictor = Predictor(inputs.model, layout.features)
+    found = survey(inputs, size=BACKGROUND_PEOPLE)
+    sample, predictor = found.sample, found.predictor
+    assert predictor is not None
     explanation = explain_row(
         predictor,
         layout.features,

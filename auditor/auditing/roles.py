@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from math import nan, prod
+from math import isnan, nan, prod
 from typing import Literal
 
 from auditor.config.document import Origin
@@ -53,6 +53,11 @@ def labelled_role(
             raise InputError(
                 f"{where}: column {column!r} has no label {label!r}. {suggest(label, levels)}"
             )
+    if 0 not in values:
+        # Beside "+" or "yes" alone, a dash is the other answer.
+        values = [
+            0.0 if level == "-" and isnan(v) else v for level, v in zip(levels, values, strict=True)
+        ]
     return Role(key, column, tuple(values))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from auditor.auditing.prepare import Inputs
+from auditor.auditing.reconciling import refuse_reversed, with_recorded_threshold
 from auditor.errors import InputError
 from auditor.inputs.models.interface import Prediction, Predictor
 from auditor.scan.census import Census, Mapper, take_census
@@ -38,8 +39,16 @@ def survey(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -> Sur
     sample = draw_sample(
         layout, partitions, census, inputs.config.seed, mapper, size or UNIFORM_PEOPLE
     )
-    predictor = Predictor(inputs.model, layout.features) if inputs.model else None
-    return Survey(census, sample, predictor, predictor.predict(sample.x) if predictor else None)
+    if inputs.model is None:
+        return Survey(census, sample, None, None)
+    predictor = Predictor(inputs.model, layout.features)
+    prediction = predictor.predict(sample.x)
+    refuse_reversed(inputs, inputs.model, sample, prediction.score)
+    in_use = with_recorded_threshold(inputs, inputs.model, sample, prediction.score)
+    if in_use is not inputs.model:
+        predictor = Predictor(in_use, layout.features)
+        prediction = predictor.predict(sample.x)
+    return Survey(census, sample, predictor, prediction)
 
 
 def tally(inputs: Inputs, found: Survey, mapper: Mapper = map) -> tuple[Rulers, Tallies]:

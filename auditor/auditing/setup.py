@@ -65,7 +65,7 @@ def describe(inputs: Inputs, found: Survey) -> dict[str, Any]:
             }
             for column, feature in enumerate(layout.features)
         ],
-        "model": inputs.model.description if inputs.model else None,
+        "model": found.predictor.description if found.predictor else None,
         "notes": [*inputs.dataset.notes, *_unseen_levels(inputs, found)],
         "profile": {"name": config.profile, **inputs.profile.model_dump(mode="json")},
         "thresholds": inputs.thresholds,

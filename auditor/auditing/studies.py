@@ -13,7 +13,7 @@ from auditor.auditing.scanning import Survey
 from auditor.findings import RAISED, WORST_FIRST, Status
 from auditor.inputs.models.interface import Prediction, Predictor
 from auditor.inputs.models.stand_in import fit_stand_in
-from auditor.stats import auc_of_scores, divide
+from auditor.stats import Z, auc_of_scores, divide
 
 MOST_TRAINING_ROWS = 50_000
 LOWEST_FIDELITY = {"r2": 0.8, "auc": 0.9}
@@ -27,8 +27,8 @@ class StandIn:
     measure: Literal["r2", "auc"]
     fidelity: float
     """On the held-out rows."""
-    lowest_fidelity: float | None
-    """Fitted to an outcome it imitates no model, so none is asked of it."""
+    lowest_fidelity: float
+    """Fitted to an outcome it imitates no model, and need only be clear of chance."""
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,18 @@ class Explainable:
     study: ModelStudy | None
     obstacle: str | None = None
     stand_in: StandIn | None = None
+    target: Floats | None = None
+    """What the stand-in imitates, for each row of its study."""
 
 
-def study_of(inputs: Inputs, found: Survey, outcomes: Outcomes | None) -> Study:
+def study_of(inputs: Inputs, found: Survey, outcomes: Outcomes) -> Study:
     layout, sample = inputs.layout, found.sample
     recorded = layout.selected(sample.roles, prediction=None)
     return Study(
         features=layout.features,
         x=sample.x,
         everyone=sample.everyone,
-        comparisons=_comparisons(inputs, found, outcomes) if outcomes else [],
+        comparisons=_comparisons(inputs, found, outcomes),
         outcome=layout.outcome.values(sample.roles) if layout.outcome else None,
         outcome_is_numeric=layout.outcome is not None and layout.outcome.is_numeric,
         recorded_decision=None if recorded is None else recorded.astype(bool),
@@ -104,14 +106,15 @@ def explainable(inputs: Inputs, found: Survey, study: Study) -> Explainable:
     )
     predictor = Predictor(fitted, study.features)
     measure: Literal["r2", "auc"] = "r2" if role.is_numeric else "auc"
-    fidelity = _fidelity(target[testing], predictor.predict(study.x[testing]).score, measure)
-    lowest = None if fit == "outcome" else LOWEST_FIDELITY[measure]
+    scores = predictor.predict(study.x[testing]).score
+    fidelity, clear_of_chance = _fidelity(target[testing], scores, measure)
+    lowest = clear_of_chance if fit == "outcome" else LOWEST_FIDELITY[measure]
     stand_in = StandIn(fit, len(training), len(testing), measure, fidelity, lowest)
-    if lowest and not fidelity >= lowest:
+    if not fidelity >= lowest:
         return Explainable(None, "poor_stand_in", stand_in)
     held_out = _without(study, training)
     explained = _with_model(held_out, predictor, predictor.predict(held_out.x), budget)
-    return Explainable(explained, stand_in=stand_in)
+    return Explainable(explained, stand_in=stand_in, target=np.delete(target, training))
 
 
 def _with_model(
@@ -120,10 +123,12 @@ def _with_model(
     return ModelStudy(**vars(study), predictor=predictor, prediction=prediction, budget=budget)
 
 
-def _fidelity(target: Floats, scores: Floats, measure: str) -> float:
+def _fidelity(target: Floats, scores: Floats, measure: str) -> tuple[float, float]:
+    """And the least that is clear of chance."""
     if measure == "auc":
-        return auc_of_scores(target, scores)[0]
-    return float(1 - divide(np.mean((target - scores) ** 2), target.var()))
+        area, error = auc_of_scores(target, scores)
+        return area, 0.5 + Z * error
+    return float(1 - divide(np.mean((target - scores) ** 2), target.var())), 0.0
 
 
 def _without(study: Study, dropped: Ints) -> Study:

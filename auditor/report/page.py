@@ -26,7 +26,7 @@ Medium = Literal["screen", "print"]
 
 LONGEST_WORD = 20
 # The room under page one's heading on the shorter paper, and how the stylesheet fills it.
-PAGE_HEIGHT, LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 650, 1.36, 1_000
+PAGE_HEIGHT, LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 670, 1.36, 1_060
 
 
 @cache
@@ -188,7 +188,7 @@ def _size_to_fit(page_one: str) -> float:
     lengths = [len(Markup(block).striptags()) for block in blocks]
     for size in (9.5, 9, 8.5, 8, 7.5):
         lines = sum(
-            math.ceil(length * size / LETTERS_IN_A_LINE_OF_1_PT) + 0.6 for length in lengths
+            math.ceil(length * size / LETTERS_IN_A_LINE_OF_1_PT) + 0.45 for length in lengths
         )
         if lines * size * LINE_HEIGHT <= PAGE_HEIGHT:
             return size

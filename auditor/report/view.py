@@ -139,8 +139,10 @@ class View:
         return [group for group in everyone if group["group"] in kept]
 
     def ratios_to_chart(self) -> list[Record]:
-        most = max(3, MOST_RATIOS_CHARTED // len(self.singles))
-        groups = (g for summary in self.singles for g in self.groups(summary["attribute"], most))
+        for most in range(MOST_GROUPS_LISTED, 2, -1):
+            groups = [g for each in self.singles for g in self.groups(each["attribute"], most)]
+            if len(groups) <= MOST_RATIOS_CHARTED:
+                break
         return [group for group in groups if not group["is_unknown"]]
 
     def groups_left_out(self, attribute: str) -> int:

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
 
-from auditor.arrays import Floats, Ints
+from auditor.arrays import Floats, Ints, on_mark
 from auditor.labels import CROSS, as_label
 
 
@@ -49,7 +50,7 @@ class Banded(Attribute):
     edges: tuple[float, ...]
 
     def codes(self, frame: pd.DataFrame) -> Ints:
-        values = frame[self.key].to_numpy()
+        values = reduce(on_mark, self.edges, frame[self.key].to_numpy())
         bands = np.searchsorted(self.edges, values, "right")
         return np.where(np.isnan(values), len(self.groups), bands)
 

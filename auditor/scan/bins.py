@@ -8,7 +8,11 @@ import numpy as np
 
 from auditor.arrays import Floats, Ints
 from auditor.inputs.features import Feature
-from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER
+from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER, as_label
+
+# An edge may lie one row in this many off its quantile, for the sake of fewer digits.
+ROWS_FOR_ONE_OF_LEEWAY = 10_000
+LARGEST = np.finfo(float).max
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,9 @@ class Bins:
             return cls((*_range_labels(edges, tied), MISSING), edges, are_ranges=True)
         common = distinct[counts >= FEWEST_PEOPLE_NAMED]
         levels = feature.levels
-        names = _number_labels(common) if levels is None else [levels[int(c)] for c in common]
+        names = [
+            _written(value) if levels is None else levels[int(value)] for value in common.tolist()
+        ]
         return cls((*names, OTHER, MISSING), common, are_ranges=False)
 
     def assign(self, values: Floats) -> Ints:
@@ -47,7 +53,7 @@ class Bins:
 
 
 def _quantile_edges(distinct: Floats, counts: Ints, most: int) -> tuple[Floats, Floats]:
-    """Each range's lowest value, and the values that are common enough to be a bin alone."""
+    """Where each range starts, and the values that are common enough to be a bin alone."""
     total = counts.sum()
     before = np.cumsum(counts) - counts
     quantiles = np.searchsorted(before, np.arange(1, most) * total // most, "right") - 1
@@ -58,42 +64,48 @@ def _quantile_edges(distinct: Floats, counts: Ints, most: int) -> tuple[Floats, 
             break
         if min(before[cut] - before[start], total - before[cut]) < FEWEST_PEOPLE_NAMED:
             continue
-        ends_a_tie = cut == start + 1 and start in heavy
-        if ends_a_tie:
+        if cut == start + 1 and start in heavy:
             tied.append(distinct[start])
-        edges.append(np.nextafter(distinct[start], np.inf) if ends_a_tie else distinct[cut])
+            edges.append(np.nextafter(distinct[start], np.inf))
+        elif cut in heavy:
+            edges.append(distinct[cut])
+        else:
+            # A round edge is nobody's own value, and its label can be exact.
+            leeway = before[cut] + np.array([-1, 1]) * (total // ROWS_FOR_ONE_OF_LEEWAY)
+            first = max(start + 1, np.searchsorted(before, leeway[0]))
+            last = np.searchsorted(before, leeway[1], "right") - 1
+            edges.append(roundest(np.nextafter(distinct[first - 1], np.inf), distinct[last]))
         start = cut
-    return np.array(edges, float), np.array(tied, float)
+    return np.unique(edges), np.array(tied, float)
+
+
+def roundest(low: float, high: float) -> float:
+    """The number with the fewest digits from `low` to `high`."""
+    low, high = np.clip([low, high], -LARGEST, LARGEST).tolist()
+    if low <= 0 <= high:
+        return 0.0
+    shortened = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
+    return next((value for value in shortened if low <= value <= high), high)
 
 
 def _range_labels(edges: Floats, tied: Floats) -> list[str]:
-    just_over = {float(np.nextafter(value, np.inf)): value for value in tied}
-    shown = [just_over.get(edge, edge) for edge in edges.tolist()]
-    distinct = np.unique(shown)
-    text = dict(zip(distinct, _number_labels(distinct), strict=True))
+    just_over = {float(np.nextafter(value, np.inf)): value for value in tied.tolist()}
     labels = []
     for low, high in pairwise([None, *edges.tolist(), None]):
+        under = None if high is None else f"under {_written(high)}"
         if high in just_over:
-            labels.append(text[just_over[high]])
+            labels.append(_written(just_over[high]))
         elif low is None:
-            labels.append("any value" if high is None else f"under {text[high]}")
+            labels.append(under or "any value")
         elif low in just_over:
-            upper = "" if high is None else f", under {text[high]}"
-            labels.append(f"over {text[just_over[low]]}{upper}")
+            labels.append(", ".join(filter(None, [f"over {_written(just_over[low])}", under])))
         else:
-            labels.append(text[low] + (" and over" if high is None else f" to under {text[high]}"))
+            labels.append(f"{_written(low)} to {under}" if under else f"{_written(low)} and over")
     return labels
 
 
-def _number_labels(values: Floats) -> list[str]:
-    """As few digits as keep the values apart."""
-    for digits in range(3, 18):
-        labels = [_rounded(value, digits) for value in values.tolist()]
-        if len(set(labels)) == len(labels):
-            break
-    return labels
-
-
-def _rounded(value: float, digits: int) -> str:
-    is_plain_whole = abs(value) < 1e15 and (value.is_integer() or abs(value) >= 10**digits)
-    return f"{value + 0:.0f}" if is_plain_whole else f"{value:.{digits}g}"
+def _written(value: float) -> str:
+    """Exactly, but without the digits that single precision adds to a number such as 0.1."""
+    short = float(f"{value:.6g}")
+    is_single = abs(short) < 2**24 and float(np.float32(short)) == value
+    return as_label(short if is_single else value) if abs(value) < 1e16 else f"{value:.17g}"

@@ -55,6 +55,15 @@ def take_census(
                 f"protected.{attribute.name}: most people have a value of their own, as with an "
                 "identifier. Name a column of groups, or give `bins` for a number."
             )
+        if (
+            attribute.reference
+            and people.any()
+            and not people[attribute.groups.index(attribute.reference)]
+        ):
+            raise InputError(
+                f"protected.{attribute.name}.reference: nobody who can be audited is in "
+                f"{attribute.reference!r}. Name another group."
+            )
     return Census(sum(p.read for p in parts), sum(p.audited for p in parts), sizes)
 
 
@@ -81,6 +90,14 @@ def _faults(layout: Layout, frame: pd.DataFrame) -> Iterator[tuple[Bools, str]]:
     for role in (layout.outcome, layout.score):
         if role:
             yield np.isinf(role.values(frame)), f"column {role.column!r} is infinite."
+    for role in (layout.outcome, layout.decision):
+        if role and role.value_of_level and len({0.0, 1.0} & set(role.value_of_level)) == 1:
+            yield (
+                np.isnan(role.values(frame)),
+                f"column {role.column!r} has labels of one kind only, so this row without one "
+                "could be the other kind or not recorded. Write the other label in such rows, or "
+                "remove those that are not recorded.",
+            )
     for attribute in layout.inferred:
         chances = attribute.probabilities(frame)
         adds_up = (chances >= 0).all(1) & (abs(chances.sum(1) - 1) <= PROBABILITY_ROUNDING)

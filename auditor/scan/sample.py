@@ -74,8 +74,8 @@ def _draw(
     rates = np.full(len(frame), rate)
     for attribute, rate_of_group in group_rates:
         rates = np.maximum(rates, rate_of_group[attribute.codes(frame)])
-    stream = np.random.PCG64(seed).advance(partition.first_row)
-    offsets = np.random.Generator(stream).random(len(frame))
+    stream = np.random.PCG64(generator(seed, "tickets").integers(2**63))
+    offsets = np.random.Generator(stream.advance(partition.first_row)).random(len(frame))
     # The n people of one row hold the evenly spaced tickets (0 + offset) / n, (1 + offset) / n...
     people = layout.weights(frame)
     drawn = np.ceil(people * rates - offsets).astype(np.int64)

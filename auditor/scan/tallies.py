@@ -25,7 +25,9 @@ Kind = Literal[
     "strata",  # group, stratum, decision: NO or YES
     "histogram",  # group, score bin, outcome
     "scores",  # group; people, sum, sum of squares (of oriented score less ScoreScale.centre)
-    "residuals",  # group; people, sum, sum of squares, sum of sizes (of observed less predicted)
+    # group; people, then of observed less predicted: sum, sum of squares, and sum of sizes or,
+    # for probabilities, the sum of squares that they lead one to expect
+    "residuals",
     "near_median",  # a Series of people by group and oriented score
     "bins",  # group, bin, target: NO or YES; one for each feature
     "memberships",  # decision; products of four group probabilities; for an inferred attribute
@@ -137,10 +139,13 @@ def _tally_scores(
     centred = np.nan_to_num(scores - scale.centre)
     sums: dict[Kind, list[Floats]] = {"scores": [scored, scored * centred, scored * centred**2]}
     if observed is not None and scale.predicts_outcome:
-        residual = observed - scale.predicted_outcome(scores)
-        both = people * ~np.isnan(residual)
-        residual = np.nan_to_num(residual)
-        sums["residuals"] = [both, both * residual, both * residual**2, both * abs(residual)]
+        predicted = scale.predicted_outcome(scores)
+        both = people * ~np.isnan(observed - predicted)
+        residual = np.nan_to_num(observed - predicted)
+        fourth = (
+            np.nan_to_num(predicted * (1 - predicted)) if scale.is_probability else abs(residual)
+        )
+        sums["residuals"] = [both, both * residual, both * residual**2, both * fourth]
     # Only scores near the median need to be told apart; the rest count as above or below it.
     low, high = scale.median_window
     near = np.where(scores < low, -np.inf, np.where(scores > high, np.inf, scores))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from auditor.arrays import Bools, Floats
+from auditor.arrays import Bools, Floats, on_mark
 from auditor.errors import InputError, suggest
 from auditor.inputs.models.failures import explain_failure, require_finite
 from auditor.inputs.models.feeding import Feed
@@ -64,9 +64,7 @@ class FedModel(Model):
         threshold = self._reading.threshold
         if threshold is None:
             return Prediction(exact, own)
-        if score.dtype == np.float32:
-            # 0.7 in single precision is a little under 0.7, yet it is on the threshold.
-            exact[score == np.float32(threshold)] = threshold
+        exact = on_mark(exact, threshold)
         direction = self.description.direction
         return Prediction(exact, direction * exact >= direction * threshold)
 

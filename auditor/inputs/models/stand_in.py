@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from auditor.arrays import Floats, Ints, generator
+from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.inputs.features import Feature
 from auditor.inputs.models.feeding import Column, Feed
 from auditor.inputs.models.interface import Description, Model, Reading
@@ -13,7 +13,6 @@ from auditor.inputs.models.pipeline_scorer import PipelineScorer
 from auditor.inputs.models.scored import ScoredModel
 from auditor.inputs.models.sklearn_scorer import EstimatorScorer
 
-MOST_TRAINING_ROWS = 50_000
 _FOLDS = 5
 # A level's mean is drawn towards everyone's as if by this many more rows.
 _PRIOR_ROWS = 5
@@ -30,23 +29,19 @@ def fit_stand_in(
     direction: int,
     seed: int,
     threshold: float | None = None,
-    weights: Floats | None = None,
 ) -> Model:
     """`target` is a number that is better in `direction`, or else 1 for favourable and 0 for not.
 
-    `threshold` turns a numeric stand-in's scores into decisions; `weights` are people per row.
+    `threshold` turns a numeric stand-in's scores into decisions.
     """
     import sklearn
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-    random = generator(seed, "stand-in")
-    rows = random.permutation(len(x))[:MOST_TRAINING_ROWS]
-    x, target = x[rows], np.asarray(target, np.float64)[rows]
-    weights = np.ones(len(rows)) if weights is None else weights[rows] / weights[rows].mean()
+    target = np.asarray(target, np.float64)
     classifies = not numeric and np.ptp(target) > 0
 
     encoder = _LevelMeans(features)
-    encoded = encoder.fit_transform(x, target, weights)
+    encoded = encoder.fit_transform(x, target)
     learner = (HistGradientBoostingClassifier if classifies else HistGradientBoostingRegressor)(
         learning_rate=0.2,
         max_iter=100,
@@ -54,9 +49,9 @@ def fit_stand_in(
         min_samples_leaf=int(np.clip(len(x) // 100, 3, 20)),
         l2_regularization=1.0,
         early_stopping=False,
-        random_state=int(random.integers(2**31)),
+        random_state=int(generator(seed, "stand-in").integers(2**31)),
     )
-    learner.fit(encoded, target, sample_weight=None if np.ptp(weights) == 0 else weights)
+    learner.fit(encoded, target)
 
     columns = [
         Column(feature.name, "number")
@@ -85,18 +80,18 @@ class _LevelMeans:
         self._sizes = {i: len(f.levels) for i, f in enumerate(features) if f.levels is not None}
         self._means: dict[int, Floats] = {}
 
-    def fit_transform(self, x: Floats, target: Floats, weights: Floats) -> Floats:
+    def fit_transform(self, x: Floats, target: Floats) -> Floats:
         encoded = x.copy()
         folds = np.arange(len(x)) % _FOLDS
         for i, size in self._sizes.items():
             codes = _codes(x[:, i], size)
-            means = _means(codes, size, target, weights)
+            means = _means(codes, size, target, np.ones(len(x), bool))
             # Levels with equal means must stay apart: they may differ beside another feature.
             self._means[i] = means + np.arange(size + 1) * 1e-9 * np.ptp(target)
             encoded[:, i] = self._means[i][codes]
             rare = np.bincount(codes)[codes] < _ROWS_TO_HIDE_AMONG
             for fold in range(_FOLDS if size > _ROWS_TO_HIDE_AMONG else 0):
-                others = _means(codes, size, target, weights * (folds != fold))
+                others = _means(codes, size, target, folds != fold)
                 held_out = rare & (folds == fold)
                 encoded[held_out, i] = others[codes[held_out]]
         # The learner cannot bin a column that has no values.
@@ -115,6 +110,6 @@ def _codes(column: Floats, size: int) -> Ints:
     return np.nan_to_num(column, nan=size).astype(np.int64)
 
 
-def _means(codes: Ints, size: int, target: Floats, weights: Floats) -> Floats:
-    totals = np.bincount(codes, weights * target, size + 1) + _PRIOR_ROWS * target.mean()
-    return totals / (np.bincount(codes, weights, size + 1) + _PRIOR_ROWS)
+def _means(codes: Ints, size: int, target: Floats, used: Bools) -> Floats:
+    totals = np.bincount(codes, used * target, size + 1) + _PRIOR_ROWS * target.mean()
+    return totals / (np.bincount(codes, used, size + 1) + _PRIOR_ROWS)

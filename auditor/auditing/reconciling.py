@@ -1,0 +1,64 @@
+"""Holds the model against what the table records, before anything is concluded from it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from auditor.analyses import score_match
+from auditor.arrays import Floats
+from auditor.auditing.prepare import Inputs
+from auditor.errors import InputError
+from auditor.inputs.models.interface import Attribution, Model, Prediction
+from auditor.scan.sample import Sample
+from auditor.stats import auc_of_scores
+
+STANDARD_ERRORS_FOR_SURE = 3
+
+
+def refuse_reversed(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> None:
+    """A model of defaults has 1 for the bad class, although `repaid` has 1 for the good one."""
+    layout, source = inputs.layout, inputs.config.model
+    role = layout.outcome or layout.decision or layout.score
+    if role is None or source.favourable or source.better:
+        return
+    recorded = role.direction * role.values(sample.roles)
+    known = ~np.isnan(recorded)
+    if not known.any():
+        return
+    is_good = recorded[known] > recorded[known].mean()
+    area, error = auc_of_scores(is_good, model.description.direction * scores[known])
+    if area + STANDARD_ERRORS_FOR_SURE * error < 0.5:
+        key = "favourable" if model.description.favourable else "better"
+        raise InputError(
+            f"{inputs.origin.at('model')}: read as `data` suggests, the model favours those who do "
+            f"worst in column {role.column!r} (AUC {area:.2f}), so it probably predicts the "
+            f"opposite. Say what is good for the person with `model.{key}`."
+        )
+
+
+def with_recorded_threshold(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> Model:
+    """Where the recorded score is the model's, its threshold is the rule to explain."""
+    role = inputs.layout.score
+    if role is None or role.threshold is None or inputs.config.model.threshold is not None:
+        return model
+    match = score_match.compare(
+        role.values(sample.roles), role.direction, scores, model.description
+    )
+    if match is None or match.missed > inputs.thresholds["score_mismatch"] * match.rows:
+        return model
+    return _Thresholded(model, match.on_models_scale(role.threshold))
+
+
+class _Thresholded(Model):
+    def __init__(self, model: Model, threshold: float) -> None:
+        self._model, self._threshold = model, threshold
+        self.inputs = model.inputs
+        self.description = replace(model.description, rule="threshold", threshold=threshold)
+
+    def predict(self, frame: pd.DataFrame) -> Prediction:
+        score, direction = self._model.predict(frame).score, self.description.direction
+        return Prediction(score, direction * score >= direction * self._threshold)
+
+    def exact_shap(self, frame: pd.DataFrame, background: pd.DataFrame) -> Attribution | None:
+        return self._model.exact_shap(frame, background)
