@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import psutil
 
-SAMPLE_SECONDS = 0.05
+# Looking more often takes a noticeable share of a two-core machine.
+SAMPLE_SECONDS = 0.2
 
 
 class Cost(NamedTuple):
@@ -19,12 +20,14 @@ class Cost(NamedTuple):
 def measure(*command: object) -> Cost:
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT)
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT)
+        parent = psutil.Process(process.pid)
         while process.poll() is None:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
+                family = [parent, *parent.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(SAMPLE_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(SAMPLE_SECONDS)
         seconds = time.perf_counter() - start
         if process.returncode:
             output.seek(0)

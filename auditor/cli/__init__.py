@@ -8,7 +8,7 @@ import typer
 
 from auditor.cli import auditing, reviewing, starting
 from auditor.errors import InputError
-from auditor.process import collect_garbage_seldom
+from auditor.process import tune_own_process
 
 BAD_INPUT = 2
 
@@ -25,7 +25,7 @@ app = typer.Typer(
 def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def guarded(**options: Any) -> None:
-        collect_garbage_seldom()
+        tune_own_process()
         try:
             command(**options)
         except InputError as error:

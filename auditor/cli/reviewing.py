@@ -22,20 +22,24 @@ def render(
     formats: options.Formats = "html,pdf",
 ) -> None:
     """Draw a finished report again, without data or model, or compare it with others."""
-    from auditor.api import Report
-    from auditor.review.folder import check_destination
-    from auditor.review.reviewing import reviewed
-    from auditor.review.stored import earlier_reports, read_report
+    from auditor.report.press import warming_press
 
-    stored = read_report(folder)
-    contents = reviewed(stored, earlier_reports(previous or (), before=stored, replaced=out))
-    check_destination(out, overwrite)
-    recorded = stored["run"]["paths"].get("templates")
-    templates = Path(recorded) if recorded and Path(recorded).is_dir() else None
-    if recorded and not templates:
-        typer.echo(f"{recorded} is gone, so the shipped templates are used.", err=True)
-    report = Report(contents, templates)
-    typer.echo(report.save(out, formats=options.format_list(formats), overwrite=overwrite))
+    wanted = options.format_list(formats)
+    with warming_press(wanted) as press:
+        from auditor.api import Report
+        from auditor.review.folder import check_destination
+        from auditor.review.reviewing import reviewed
+        from auditor.review.stored import earlier_reports, read_report
+
+        stored = read_report(folder)
+        contents = reviewed(stored, earlier_reports(previous or (), before=stored, replaced=out))
+        check_destination(out, overwrite)
+        recorded = stored["run"]["paths"].get("templates")
+        templates = Path(recorded) if recorded and Path(recorded).is_dir() else None
+        if recorded and not templates:
+            typer.echo(f"{recorded} is gone, so the shipped templates are used.", err=True)
+        report = Report(contents, templates)
+        typer.echo(report.save(out, formats=wanted, overwrite=overwrite, press=press))
 
 
 def card(

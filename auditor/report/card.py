@@ -8,8 +8,7 @@ from typing import Any
 from auditor.findings import RAISED
 from auditor.report.environment import environment, printable
 from auditor.report.view import View, where
-from auditor.review.dispositions import accepted_until
-from auditor.review.records import Record
+from auditor.review.records import Record, accepted_until
 
 FEWEST_PUBLISHED = 20
 # Exact counts would give a withheld group away, as the total less all the others.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.report.charts import attribution, effects, outcomes, trends
-from auditor.report.charts.canvas import Drawing
+from auditor.report.charts.canvas import HALF, Drawing, chart, row_chart
 from auditor.report.page import page_context, page_environment, render_page
 from auditor.report.pdf import NoPangoError, to_pdf
 from auditor.report.printed import Documents
@@ -43,9 +43,12 @@ def warm_up(formats: Collection[str]) -> None:
     jinja = page_environment(None)
     for name in jinja.list_templates(["html", "css", "js"]):
         jinja.get_template(name)
+    blank = chart(lambda: row_chart(HALF, ["Audit"])[0])()
     if "pdf" in formats:
         with suppress(NoPangoError):
-            to_pdf("<p>Audit <b>report</b>")
+            to_pdf(
+                f'<p style="font-family: Liberation Sans">Audit <b>■ ━</b><img src="{blank.url}">'
+            )
 
 
 def documents(report: Record, formats: Collection[str], templates: Path | None) -> Documents:

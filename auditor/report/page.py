@@ -20,7 +20,7 @@ from auditor.report.charts.effects import worst_grid_position
 from auditor.report.environment import environment, printable, words
 from auditor.report.formats import brief, number, whole
 from auditor.report.view import Record, View, where
-from auditor.review.dispositions import accepted_until
+from auditor.review.records import accepted_until
 
 Medium = Literal["screen", "print"]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.errors import InputError
-from auditor.process import collect_garbage_seldom
+from auditor.process import garbage_collected_seldom, tune_own_process
 from auditor.report.printed import Documents
 
 Press = Callable[[dict[str, Any], Collection[str], Path | None], Callable[[], Documents]]
@@ -20,11 +20,13 @@ Press = Callable[[dict[str, Any], Collection[str], Path | None], Callable[[], Do
 def in_this_process(
     report: dict[str, Any], formats: Collection[str], templates: Path | None
 ) -> Callable[[], Documents]:
-    if not formats:
-        return Documents
-    from auditor.report.documents import documents
+    @garbage_collected_seldom()
+    def make() -> Documents:
+        from auditor.report.documents import documents
 
-    return lambda: documents(report, formats, templates)
+        return documents(report, formats, templates)
+
+    return make if formats else Documents
 
 
 @contextmanager
@@ -59,7 +61,7 @@ def warming_press(formats: Collection[str]) -> Iterator[Press]:
 def _serve(connection: "Connection[Any, Any]", formats: Collection[str]) -> None:
     # Ctrl-C is the parent's to report. If the parent dies, the pipe closes and this ends too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_garbage_seldom()
+    tune_own_process()
     from auditor.report.documents import documents, warm_up
 
     warm_up(formats)

@@ -58,12 +58,6 @@ def standings(report: Record) -> list[Standing]:
     return found
 
 
-def accepted_until(report: Record) -> dict[str, str]:
-    """By id, the findings whose acceptance holds, and its last day."""
-    holding = [d for d in report["review"]["dispositions"] if d["state"] == "accepted"]
-    return {d["id"]: d["until"] for d in sorted(holding, key=lambda d: d["until"])}
-
-
 def _folded(finding_id: str) -> str:
     return ":".join(label_key(part) for part in finding_id.split(":"))
 

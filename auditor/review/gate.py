@@ -5,8 +5,7 @@ from collections import defaultdict
 from auditor.auditing.plain import plain
 from auditor.errors import InputError, suggest
 from auditor.findings import WORST_FIRST, Check, Finding
-from auditor.review.dispositions import accepted_until
-from auditor.review.records import Record, is_assessed
+from auditor.review.records import Record, accepted_until, is_assessed
 
 LEVELS = ("flagged", "review", "inconclusive")
 

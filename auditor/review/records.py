@@ -53,3 +53,9 @@ def allowance(finding: Record) -> float | None:
     """The distance from parity to the threshold."""
     threshold = finding["threshold"]
     return None if threshold is None else abs(threshold - parity(finding))
+
+
+def accepted_until(report: Record) -> dict[str, str]:
+    """By id, the findings whose acceptance holds, and its last day."""
+    holding = [d for d in report["review"]["dispositions"] if d["state"] == "accepted"]
+    return {d["id"]: d["until"] for d in sorted(holding, key=lambda d: d["until"])}

@@ -87,10 +87,11 @@ class Layout:
         counts, required = self.counts(frame), self.required
         return counts * ~np.isnan(required.values(frame)) if required else counts
 
-    def matrix(self, frame: pd.DataFrame) -> Floats:
-        x = np.empty((len(frame), len(self.features)), order="F")
+    def matrix(self, frame: pd.DataFrame, rows: Ints | None = None) -> Floats:
+        x = np.empty((len(frame if rows is None else rows), len(self.features)), order="F")
         for position, feature in enumerate(self.features):
-            x[:, position] = to_codes(frame[feature_key(feature.name)])
+            values = to_codes(frame[feature_key(feature.name)])
+            x[:, position] = values if rows is None else values[rows]
         return x
 
     def stratum(self, frame: pd.DataFrame) -> Ints:

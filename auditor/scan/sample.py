@@ -47,8 +47,8 @@ def draw_sample(
         for attribute, sizes in zip(layout.single_attributes, census.group_sizes, strict=True)
     ]
     parts = list(mapper(partial(_draw, layout, rate, group_rates, seed), partitions))
-    frames, matrices, ticket_parts = zip(*parts, strict=True)
-    tickets = np.concatenate(ticket_parts)
+    frames = [frame for frame, _, _ in parts]
+    tickets = np.concatenate([drawn for _, _, drawn in parts])
     order = generator(seed, "sample order").permutation(len(tickets))
     tickets = tickets[order]
     roles = pd.concat(frames, ignore_index=True).iloc[order].reset_index(drop=True)
@@ -59,7 +59,12 @@ def draw_sample(
         members[attribute.name] = [
             np.flatnonzero(drawn_for_group == code) for code in range(len(attribute.groups))
         ]
-    x = np.concatenate(matrices)[order]
+    # Filled part by part, so that a wide sample is never held three times over.
+    x, places = np.empty((len(order), len(layout.features))), np.argsort(order)
+    while parts:
+        _, matrix, _ = parts.pop()
+        places, own = np.split(places, [len(places) - len(matrix)])
+        x[own] = matrix
     return Sample(roles, x, np.flatnonzero(tickets < rate), members, is_whole_table=rate == 1)
 
 
@@ -81,8 +86,7 @@ def _draw(
     drawn = np.ceil(people * rates - offsets).astype(np.int64)
     rows = np.repeat(np.arange(len(frame)), drawn)
     place_in_row = np.arange(len(rows)) - np.repeat(np.cumsum(drawn) - drawn, drawn)
-    chosen = frame.iloc[rows]
-    roles = chosen[list(layout.role_keys)]
+    roles = frame[list(layout.role_keys)].iloc[rows]
     if layout.count_key:
         roles = roles.assign(**{layout.count_key: 1.0})
-    return roles, layout.matrix(chosen), (place_in_row + offsets[rows]) / people[rows]
+    return roles, layout.matrix(frame, rows), (place_in_row + offsets[rows]) / people[rows]

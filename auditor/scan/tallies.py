@@ -148,14 +148,19 @@ def _tally_scores(
         sums["residuals"] = [both, both * residual, both * residual**2, both * fourth]
     # Only scores near the median need to be told apart; the rest count as above or below it.
     low, high = scale.median_window
-    near = np.where(scores < low, -np.inf, np.where(scores > high, np.inf, scores))
+    near = np.where(scores < low, -np.inf, np.where(scores > high, np.inf, np.nan_to_num(scores)))
+    near_code, near_values = pd.factorize(near)
 
     tallies: Tallies = {}
     for attribute, group in groupings:
         name, size = attribute.name, len(attribute.groups) + 1
         shape = (size, len(scale.edges), 3)
         tallies["histogram", name] = _count(scored, (group, score_bin, outcome), shape)
-        tallies["near_median", name] = pd.Series(scored).groupby([group, near]).sum()
+        near_counts = _count(scored, (group, near_code), (size, len(near_values)))
+        groups, codes = np.nonzero(near_counts)
+        tallies["near_median", name] = pd.Series(
+            near_counts[groups, codes], [groups, near_values[codes]]
+        )
         for kind, terms in sums.items():
             tallies[kind, name] = np.column_stack([_count(t, [group], (size,)) for t in terms])
     return tallies

@@ -5,7 +5,6 @@ Many marks of one colour become a single path, since the PDF's cost grows with e
 
 import base64
 import io
-import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
@@ -23,6 +22,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from auditor.arrays import Floats
+from auditor.report.charts.svg import lean
 from auditor.report.environment import printable
 
 Numbers = ArrayLike | Sequence[Any]
@@ -264,15 +264,6 @@ def chart(draw: Callable[Arguments, Canvas]) -> Callable[Arguments, Drawing]:
             no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
             svg: Any = FigureCanvasSVG(canvas.figure)
             svg.print_svg(file, metadata=no_metadata)
-        return Drawing(_lean(file.getvalue()), canvas.width, canvas.height, canvas.places)
+        return Drawing(lean(file.getvalue()), canvas.width, canvas.height, canvas.places)
 
     return drawn
-
-
-def _lean(svg: bytes) -> bytes:
-    """Paths to a hundredth of a point, and no link to a document type."""
-
-    def rounded(path: re.Match[bytes]) -> bytes:
-        return re.sub(rb"(\.\d\d)\d+", rb"\1", path[0]).replace(b"\n", b"")
-
-    return re.sub(rb'<path d="[^"]*"', rounded, svg[svg.index(b"<svg") :])
