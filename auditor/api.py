@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from auditor.errors import InputError, suggest
 from auditor.hashing import sha256_of_bytes
-from auditor.report.card import card_markdown
 from auditor.report.press import Press, in_this_process
-from auditor.report.tables import csv_tables
 from auditor.review.folder import publish
 from auditor.review.reviewing import reviewed
 from auditor.review.stored import earlier_reports, read_report
@@ -55,6 +53,10 @@ class Report:
         """Writes the report's folder, by default a new dated one under reports/, and returns it."""
         check_formats(formats)
         collect = press(self.contents, formats, self.templates)
+        # From here on, all is done while the press is at work.
+        from auditor.report.card import card_markdown
+        from auditor.report.tables import csv_tables
+
         stored = json.dumps(self.contents, ensure_ascii=False, allow_nan=False).encode()
         card = card_markdown(self.contents, sha256_of_bytes(stored)).encode()
         files = {"report.json": stored, "card.md": card, **csv_tables(self.contents)}

@@ -44,9 +44,7 @@ def run(
     with warming_press(wanted) as press, _progress() as stage:
         stage("Reading the inputs")
         from auditor.api import audit, check_formats
-        from auditor.report.terminal import terminal_text
         from auditor.review.folder import check_destination
-        from auditor.review.gate import tripped
 
         check_formats(wanted)
         check_destination(out, overwrite)
@@ -62,6 +60,9 @@ def run(
         )
         stage("Writing the report")
         folder = report.save(out, formats=wanted, overwrite=overwrite, press=press)
+    from auditor.report.terminal import terminal_text
+    from auditor.review.gate import tripped
+
     stopping = tripped(report.contents, fail_on.value) if fail_on else []
     documents = [folder / f"report.{ending}" for ending in (*wanted, "json")]
     typer.echo(terminal_text("run", report.contents, documents=documents, stopping=stopping))

@@ -122,7 +122,8 @@ def _three_way(values: Floats | None, rows: int) -> Ints:
 def _count(people: Floats, indexes: Sequence[Ints], shape: tuple[int, ...]) -> Floats:
     cell = indexes[0]
     for index, size in zip(indexes[1:], shape[1:], strict=True):
-        cell = cell * size + index
+        cell = cell * size
+        cell += index
     return np.bincount(cell, people, prod(shape)).astype(float, copy=False).reshape(shape)
 
 
@@ -175,13 +176,17 @@ def _tally_bins(
     groupings: Sequence[tuple[Attribute, Ints]],
 ) -> Tallies:
     cell = bins.assign(values) * 3 + favourable
+    everyone, *others = groupings
     tallies: Tallies = {}
-    for attribute, group in groupings:
-        if not isinstance(attribute, Crossed):
-            size = len(attribute.groups) + 1
-            counts = _count(people, (group, cell), (size, len(bins.labels) * 3))
-            tallies["bins", attribute.name, feature] = counts.reshape(size, -1, 3)[..., :UNKNOWN]
-    return tallies
+    for attribute, group in [each for each in others if not isinstance(each[0], Crossed)] or [
+        everyone
+    ]:
+        size = len(attribute.groups) + 1
+        counts = _count(people, (group, cell), (size, len(bins.labels) * 3))
+        tallies["bins", attribute.name, feature] = counts.reshape(size, -1, 3)[..., :UNKNOWN]
+    # Any attribute's groups add up to everyone, which spares a pass over the rows.
+    whole = next(iter(tallies.values())).sum(0, keepdims=True)
+    return tallies | {("bins", EVERYONE.name, feature): whole}
 
 
 def _tally_memberships(
