@@ -27,9 +27,11 @@ class Mistakes:
         except InputError as error:
             self.add(str(error))
 
-    def raise_any(self) -> None:
-        if self._messages:
-            raise InputError("\n".join(dict.fromkeys(self._messages)))
+    def __len__(self) -> int:
+        return len(self._messages)
+
+    def as_error(self) -> InputError:
+        return InputError("\n".join(dict.fromkeys(self._messages)))
 
 
 def suggest(found: str, choices: Iterable[str]) -> str:

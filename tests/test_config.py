@@ -186,3 +186,12 @@ def test_a_category_under_two_per_cent_is_never_the_reference_under_local_law_14
 def test_a_profile_decides_whether_references_are_named(profile, protected, message):
     with pytest.raises(InputError, match=message):
         audit_counts(counted(A=(5, 10), B=(5, 10)), protected, profile=profile)
+
+
+def test_a_key_a_column_and_a_label_are_reported_together(written):
+    table = pd.DataFrame({"selected": ["Y", "N"], "county": ["NO", "SE"]})
+    lines = refusal(written(CLEAN + "sead: 1\nmodel: {fit: sore}\n"), data=table).splitlines()
+    for line, words in zip(
+        lines, ["'score'?", "'seed'?", "'county'?", "no label 'yes'"], strict=True
+    ):
+        assert words in line

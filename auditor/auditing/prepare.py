@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -51,26 +51,33 @@ def prepare(
     trust_model: bool = False,
 ) -> Inputs:
     """`data` and `model`, as paths or as live objects, replace those that the config names."""
-    config, origin = load_config(source)
+    mistakes = Mistakes()
+    config, origin = load_config(source, mistakes)
+    is_whole = not mistakes
     config = _with_paths(config, data, model)
     folder = origin.path.parent if origin.path else Path()
     table_source = data if isinstance(data, pd.DataFrame) else config.data.path
-    mistakes = Mistakes()
-    with mistakes.gathered():
-        profile = load_profile(config.profile, folder, origin.at("profile"))
-        _check_against_profile(config, profile, origin, mistakes)
     adapted = None
     with mistakes.gathered():
-        adapted = _open_model(config, origin, model, folder, trust_model)
+        profile = load_profile(config.profile, folder, origin.at("profile"))
+        if is_whole:
+            _check_against_profile(config, profile, origin, mistakes)
     with mistakes.gathered():
-        if table_source is None:
+        # With settings left out as mistaken, the model would only complain of their absence.
+        adapted = _open_model(config, origin, model, folder, trust_model) if is_whole else None
+    with mistakes.gathered():
+        if table_source is None and is_whole:
             raise InputError(f"{origin.at('data', 'path')}: is required, here or with --data.")
-        table = open_table(table_source, config.data)
-        columns = Request(config, origin, table, adapted, mistakes)
-    mistakes.raise_any()
+        if table_source is not None:
+            table = open_table(table_source, config.data)
+            request = Request(config, origin, table, adapted, mistakes)
+            # After a mistake, the roles are still read, so that their labels are checked too.
+            dataset = table.read(request.roles_found() if mistakes else request.wanted)
+            cast = _cast(config, origin, request, dataset, mistakes)
+    if mistakes:
+        raise mistakes.as_error()
 
-    dataset = table.read(columns.wanted)
-    layout, too_large = _lay_out(config, origin, columns, dataset, adapted)
+    layout, too_large = _lay_out(config, origin, request, dataset, cast, adapted)
     return Inputs(
         config,
         origin,
@@ -80,8 +87,8 @@ def prepare(
         dataset,
         layout,
         adapted,
-        columns.names,
-        columns.pairs,
+        request.names,
+        request.pairs,
         tuple(too_large),
     )
 
@@ -143,39 +150,52 @@ def _open_model(
     return adapt(given, reading)
 
 
-def _lay_out(
-    config: Config, origin: Origin, columns: Request, dataset: Dataset, model: Model | None
-) -> tuple[Layout, list[str]]:
-    levels, mistakes = dataset.levels, Mistakes()
-    recorded: dict[str, Role] = {}
-    for key in ("outcome", "decision", "score"):
-        if (settings := getattr(config.data, key)) is None:
-            continue
-        column = columns.wanted[key].name
+class _Cast(NamedTuple):
+    recorded: dict[str, Role]
+    protected: list[Attribute | Inferred]
+    strata: dict[str, tuple[str, ...]]
+
+
+def _cast(
+    config: Config, origin: Origin, request: Request, dataset: Dataset, mistakes: Mistakes
+) -> _Cast:
+    levels, found = dataset.levels, request.roles_found()
+    cast = _Cast({}, [], {key: levels[key] for key in found if key.startswith("stratum:")})
+    for key in [key for key in ("outcome", "decision", "score") if key in found]:
+        settings, column = getattr(config.data, key), found[key].name
         with mistakes.gathered():
             if key in levels:
                 role = roles.labelled_role(key, column, settings.favourable, levels[key], origin)
             else:
                 cut = getattr(settings, "threshold", None)
                 role = Role(key, column, None, roles.direction_of(settings.better), cut)
-            recorded[key] = role
-    protected: list[Attribute | Inferred] = []
+            cast.recorded[key] = role
     for name, groups in config.protected.items():
-        with mistakes.gathered():
-            protected.append(roles.protected_attribute(name, groups, levels, origin))
-    strata = {key: levels[key] for key in columns.role_keys if key.startswith("stratum:")}
-    with mistakes.gathered():
-        roles.check_strata(strata, origin)
-    mistakes.raise_any()
+        if groups.probabilities or roles.protected_key(name) in found:
+            with mistakes.gathered():
+                cast.protected.append(roles.protected_attribute(name, groups, levels, origin))
+    roles.check_strata(cast.strata, origin)
+    return cast
 
+
+def _lay_out(
+    config: Config,
+    origin: Origin,
+    request: Request,
+    dataset: Dataset,
+    cast: _Cast,
+    model: Model | None,
+) -> tuple[Layout, list[str]]:
+    recorded, protected, strata = cast
+    levels = dataset.levels
     labelled = [attribute for attribute in protected if isinstance(attribute, Attribute)]
     crossed, too_large = roles.intersections(config, labelled, origin)
     outcome, score = recorded.get("outcome"), recorded.get("score")
     if recorded.keys() == {"outcome"} and outcome and outcome.is_numeric and not model:
         score = outcome
     features = (
-        Feature(name, levels.get(feature_key(name)), columns.attribute_of.get(name))
-        for name in columns.features
+        Feature(name, levels.get(feature_key(name)), request.attribute_of.get(name))
+        for name in request.features
     )
     layout = Layout(
         features=tuple(features),
@@ -187,7 +207,7 @@ def _lay_out(
         count_key="count" if config.data.count else None,
         strata=strata,
         basis=_basis("decision" in recorded, score, model),
-        role_keys=columns.role_keys,
+        role_keys=request.role_keys,
     )
     return layout, too_large
 

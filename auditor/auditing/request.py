@@ -22,6 +22,7 @@ class Request:
         self, config: Config, origin: Origin, table: Table, model: Model | None, mistakes: Mistakes
     ) -> None:
         self._origin, self._table, self._mistakes = origin, table, mistakes
+        self._absent: set[str] = set()
         self.wanted: dict[str, Wanted] = {}
         self.attribute_of: dict[str, str] = {}
         self._want_roles(config)
@@ -34,9 +35,15 @@ class Request:
         if any(first == second for first, second in self.pairs):
             mistakes.add(f"{origin.at('pairs')}: a pair needs two different features.")
 
+    def roles_found(self) -> dict[str, Wanted]:
+        return {
+            k: self.wanted[k] for k in self.role_keys if self.wanted[k].name not in self._absent
+        }
+
     def _find(self, name: str, *keys: str | int) -> str:
         with self._mistakes.gathered():
             return self._table.find(name, self._origin.at(*keys))
+        self._absent.add(name)
         return name
 
     def _want(self, key: str, name: str, is_number: object, *keys: str | int) -> None:
@@ -93,7 +100,8 @@ class Request:
 
     def _feature(self, name: str, key: str) -> str:
         position = find_label(name, self.features)
-        if position is None:
+        # After another mistake, the model's own features may not be known.
+        if position is None and not self._mistakes:
             where = self._origin.at(key, name)
             self._mistakes.add(
                 f"{where}: {name!r} is not a feature. {suggest(name, self.features)}"

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that --help stays instant."""
 
+import io
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -26,6 +28,8 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def guarded(**options: Any) -> None:
         tune_own_process()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a label that the terminal lacks
         try:
             command(**options)
         except InputError as error:

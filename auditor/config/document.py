@@ -18,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from auditor.errors import InputError, suggest
+from auditor.errors import InputError, Mistakes, suggest
 from auditor.labels import as_label
 
 MOST_BYTES = 1_000_000
@@ -170,14 +170,39 @@ def _plain(node: yaml.Node, keys: KeyPath, lines: dict[KeyPath, int], origin: Or
 AnySection = TypeVar("AnySection", bound=Section)
 
 
-def validate(kind: type[AnySection], settings: object, origin: Origin) -> AnySection:
-    """The validated settings, or one error that lists every mistake."""
-    folder = origin.path.parent if origin.path else Path()
-    try:
-        return kind.model_validate(settings, context={"folder": folder})
-    except ValidationError as error:
-        found = (f"{origin.at(*e['loc'])}: {_explain(e)}" for e in error.errors())
-        raise InputError("\n".join(found)) from None
+def validate(
+    kind: type[AnySection], settings: object, origin: Origin, mistakes: Mistakes | None = None
+) -> AnySection:
+    """The validated settings, or one error that lists every mistake.
+
+    Given `mistakes`, they go there, and what is sound is returned, so that it can be checked too.
+    """
+    context = {"folder": origin.path.parent if origin.path else Path()}
+    found = Mistakes() if mistakes is None else mistakes
+    for attempt in range(MOST_NESTING):
+        try:
+            return kind.model_validate(settings, context=context)
+        except ValidationError as failure:
+            for error in failure.errors():
+                # What later attempts find is only the gaps that this one leaves.
+                if not attempt:
+                    found.add(f"{origin.at(*error['loc'])}: {_explain(error)}")
+                settings = _without(settings, error["loc"])
+        if mistakes is None:
+            break
+    raise found.as_error()
+
+
+def _without(settings: object, keys: KeyPath) -> object:
+    """Less the setting at `keys`, or else the nearest block around it; None if that is all."""
+    if not keys or not isinstance(settings, Mapping):
+        return None
+    typed = next((key for key in settings if keys[0] in (key, _key_name(key))), None)
+    if typed is None:
+        return None
+    rest = {key: value for key, value in settings.items() if key != typed}
+    inner = _without(settings[typed], keys[1:])
+    return rest if inner is None else rest | {typed: inner}
 
 
 def _explain(error: ErrorDetails) -> str:

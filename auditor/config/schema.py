@@ -20,6 +20,7 @@ from auditor.config.document import (
     validate,
 )
 from auditor.config.profile import SectionName, Thresholds
+from auditor.errors import Mistakes
 
 MOST_ATTRIBUTES = 12
 MOST_GROUPS = 200
@@ -231,9 +232,9 @@ class Config(Section):
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
 
 
-def load_config(source: ConfigSource) -> tuple[Config, Origin]:
+def load_config(source: ConfigSource, mistakes: Mistakes | None = None) -> tuple[Config, Origin]:
     """From a YAML file, or from a dict whose paths are relative to the working folder."""
     settings, origin = (
         (source, Origin()) if isinstance(source, Mapping) else read_yaml(Path(source))
     )
-    return validate(Config, settings, origin), origin
+    return validate(Config, settings, origin, mistakes), origin
