@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from auditor.findings import RAISED
 from auditor.report.view import Record, View, first, severity, where
 
 CLOSE = 0.1
-"""Of a curve's own rise and fall."""
+"""Of a curve's own rise and fall, or of the spread between rows."""
 
 
 @dataclass(frozen=True)
@@ -83,16 +85,11 @@ def evidence(view: View) -> list[Evidence]:
     )
 
 
-def agrees_with_ale(effect: Record) -> bool:
+def agrees_with_ale(effect: Record, plot: Record) -> bool:
     """Whether the two curves are so close that the unrealistic rows have done no visible harm."""
-    average, ale = effect["average"], effect["ale"]
-    if None in ale:
-        return False
-    widths = (
-        high - low for low, high in zip(effect["average_low"], effect["average_high"], strict=True)
-    )
-    allowed = max(CLOSE * (max(average) - min(average)), min(widths) / 2)
-    return all(abs(one - other) <= allowed for one, other in zip(average, ale, strict=True))
+    average, ale = np.array([effect["average"], effect["ale"]], float)
+    allowed = CLOSE * max(np.ptp(average), np.std(plot["ice"]))
+    return bool(np.all(abs(average - ale) <= allowed))
 
 
 def shap_features(view: View, attribute: str, most: int) -> list[str]:
