@@ -43,9 +43,12 @@ def whiskers(
 
 
 @chart
-def impact_ratios(view: View) -> Canvas:
+def impact_ratios(view: View, is_narrow: bool) -> Canvas:
     groups = view.ratios_to_chart()
-    canvas, panel = row_chart(FULL, [f"{g['attribute']}: {g['group']}" for g in groups], right=92)
+    labels = [f"{group['attribute']}: {group['group']}" for group in groups]
+    canvas, panel = (
+        row_chart(HALF, labels, right=22) if is_narrow else row_chart(FULL, labels, right=92)
+    )
     limit, ratios = (
         view.report["thresholds"]["impact_ratio"],
         floats([g[view.ratio] for g in groups]),
@@ -63,7 +66,7 @@ def impact_ratios(view: View) -> Canvas:
         if ratio <= LARGEST_RATIO:
             panel.marks([ratio], [row], style.colour, style.marker, 4.5)
         status = words("statuses")[finding["status"]]["word"] if finding else "reference"
-        values.append(f"{decimal(group[view.ratio], limit)}  {status}")
+        values.append(f"{decimal(group[view.ratio], limit)}  {'' if is_narrow else status}")
     panel.row_values(values)
     return canvas
 
