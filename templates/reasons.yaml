@@ -1,4 +1,4 @@
-# Why something was not assessed, by the code that report.json gives as `reason`.
+# Why something was not assessed, by the code that report.json gives as reason.
 empty_group: Nobody in the table belongs to this group.
 one_group: The table holds only one group, so there is nothing to compare it with.
 nobody_selected: Nobody was selected in any group, so no ratio exists.
@@ -32,7 +32,7 @@ budget_too_small: The budget of model calls is too small for this; raise model.b
 constant_output: The model gives everyone the same output.
 no_real_model: The stand-in imitates outcomes, not a model, so it cannot tell what a real model uses.
 one_value: Everyone has the same value, so there is no other to try.
-no_model_decisions: The model gives scores but no decisions; set `model.threshold`.
+no_model_decisions: The model gives scores but no decisions; set model.threshold.
 nothing_flagged: No group is flagged, so there is no gap to narrow.
 too_few_to_search: The search needs about 40 people in the group and in its reference, half to choose a change and half to test it.
 no_gap_in_model: The model's own decisions do not leave this group behind.

@@ -62,6 +62,12 @@ def whole(value: float | None) -> str:
     return UNDEFINED if value is None else _fixed(value, 0)
 
 
+def roughly(count: float) -> str:
+    """Rounded up to two digits."""
+    step = 10 ** max(0, len(str(math.ceil(count))) - 2)
+    return whole(math.ceil(count / step) * step)
+
+
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{whole(count)} {noun if count == 1 else plural or noun + 's'}"
 
@@ -94,7 +100,7 @@ def quoted(labels: Iterable[str]) -> str:
     return " or ".join(f"“{brief(label)}”" for label in labels)
 
 
-_NUMBERS = (decimal, percent, points, number, exact, whole, counted, p_value, span)
+_NUMBERS = (decimal, percent, points, number, exact, whole, roughly, counted, p_value, span)
 FILTERS: dict[str, Callable[..., str]] = {
     style.__name__: style for style in (*_NUMBERS, listed, brief, quoted)
 }
