@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from auditor.errors import InputError, suggest
+from auditor.findings import RAISED
 from auditor.hashing import sha256_of_bytes
 from auditor.report.press import Press, in_this_process
 from auditor.review.folder import publish
@@ -70,7 +71,7 @@ class Report:
         return saved
 
     def __repr__(self) -> str:
-        raised = sum(finding["status"] in ("flagged", "review") for finding in self.findings)
+        raised = sum(finding["status"] in RAISED for finding in self.findings)
         return f"<Report {self.contents['title']!r}: {raised} raised>"
 
     def _repr_html_(self) -> str:

@@ -55,9 +55,33 @@ class Finding:
     details: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # The reference is left out and labels are folded, so that the id outlives both.
-        parts = (self.check, self.attribute, self.group, self.feature, self.measure)
-        object.__setattr__(self, "id", ":".join(label_key(p) for p in parts if p is not None))
+        about = (self.attribute, self.group, self.feature, self.measure)
+        object.__setattr__(self, "id", finding_id(self.check, *about))
+
+
+def finding_id(
+    check: Check,
+    attribute: str | None = None,
+    group: str | None = None,
+    feature: str | None = None,
+    measure: str | None = None,
+) -> str:
+    """Without the reference and with labels folded, so that it outlives a change to either."""
+    parts = (check, attribute, group, feature, measure)
+    return ":".join(label_key(part) for part in parts if part is not None)
+
+
+def not_assessed(
+    check: Check,
+    attribute: str | None,
+    reason: str,
+    *,
+    feature: str | None = None,
+    measure: str | None = None,
+) -> Finding:
+    return Finding(
+        check, "not_assessed", attribute, feature=feature, measure=measure, reason=reason
+    )
 
 
 def verdict(*, past: bool, clear: bool, significant: bool, at_worst: Status = "flagged") -> Status:

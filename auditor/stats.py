@@ -1,10 +1,10 @@
-"""Intervals and tests that several analyses share. All work element by element on arrays."""
+"""Intervals and tests that several analyses share."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from auditor.arrays import Floats
+from auditor.arrays import Bools, Floats, Ints
 from auditor.findings import Interval
 
 ALPHA = 0.05
@@ -28,8 +28,13 @@ def normal_p(difference: ArrayLike, standard_error: ArrayLike) -> Floats:
         return np.where(size == 0, 1.0, 2 * ndtr(-size / np.asarray(standard_error, float)))
 
 
+def student_reach(standard_error: ArrayLike, freedom: ArrayLike) -> Floats:
+    """Half the width of a t interval."""
+    return stdtrit(freedom, 1 - ALPHA / 2) * standard_error
+
+
 def student_interval(value: float, standard_error: float, freedom: float) -> Interval:
-    reach = stdtrit(freedom, 1 - ALPHA / 2) * standard_error
+    reach = student_reach(standard_error, freedom)
     return float(value - reach), float(value + reach)
 
 
@@ -69,14 +74,14 @@ def aucs(positives: ArrayLike, negatives: ArrayLike) -> tuple[Floats, Floats]:
     return area, np.sqrt(variance)
 
 
-def auc(positives: ArrayLike, negatives: ArrayLike) -> tuple[float, float]:
-    """`aucs` for one score."""
-    area, standard_error = aucs(positives, negatives)
-    return float(area), float(standard_error)
+def counts_by_rank(positive: Bools, scores: ArrayLike) -> tuple[Floats, Ints]:
+    """The positives and the negatives at each distinct score, ascending; and each row's rank."""
+    rank = np.unique(np.asarray(scores), return_inverse=True)[1]
+    return np.array([np.bincount(rank, side) for side in (positive, ~positive)], float), rank
 
 
 def auc_of_scores(positive: ArrayLike, scores: ArrayLike) -> tuple[float, float]:
-    """`auc` for one score a row."""
-    is_positive = np.asarray(positive, bool)
-    rank = np.unique(np.asarray(scores), return_inverse=True)[1]
-    return auc(np.bincount(rank, is_positive), np.bincount(rank, ~is_positive))
+    """`aucs` from one score a row."""
+    counts, _ = counts_by_rank(np.asarray(positive, bool), scores)
+    area, standard_error = aucs(*counts)
+    return float(area), float(standard_error)

@@ -6,10 +6,10 @@ import numpy as np
 
 from auditor.analyses.contrasts import Estimate, mean, mean_difference, rate, rate_difference
 from auditor.analyses.group_table import Columns
-from auditor.analyses.pairwise import Pairs, Roster, Rule, from_sums, judge_groups, not_assessed
+from auditor.analyses.pairwise import Pairs, Roster, Rule, from_sums, judge_groups
 from auditor.analyses.scores import bins_at
 from auditor.arrays import Bools, Floats
-from auditor.findings import Finding
+from auditor.findings import Finding, not_assessed
 from auditor.scan.tallies import NO, UNKNOWN, YES
 from auditor.stats import ALPHA, Z, aucs, divide
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from auditor.analyses.contrasts import rate_ratio
-from auditor.analyses.gaps import Gap, no_and_yes
+from auditor.analyses.contrasts import no_and_yes, rate_ratio
+from auditor.analyses.gaps import Gap
 from auditor.analyses.study import Group, ModelStudy
 from auditor.analyses.variant_search import (
     LIMITS,
@@ -17,7 +17,7 @@ from auditor.analyses.variant_search import (
     split,
     variants_to_report,
 )
-from auditor.analyses.variants import CURRENT, Part, Variant, key
+from auditor.analyses.variants import CURRENT, Part, Variant
 from auditor.findings import Interval
 from auditor.stats import ALPHA, holm, normal_interval, normal_p
 
@@ -146,7 +146,7 @@ def measure(study: ModelStudy, gaps: Sequence[Gap]) -> AlternativesResult:
         rows_to_choose=choosing.size(),
         rows_to_report=reporting.size(),
         too_small_to_check=[
-            key(group)
+            group.key
             for comparison in study.comparisons
             for group in comparison.others
             if not Target(group, comparison.reference).can_be_tried_on(reporting)
@@ -208,7 +208,7 @@ def _record(
         agreement=trial.agreement,
         by_lot=trial.by_lot,
         costs_little=costs_little(part, variant),
-        hurts=[harm for harm in harms if (harm.attribute, harm.group) != key(target.group)],
+        hurts=[harm for harm in harms if (harm.attribute, harm.group) != target.group.key],
     )
 
 

@@ -1,17 +1,17 @@
 """One group against another: estimate, 95% interval and test, from the two groups' sums.
 
-Each function takes arrays whose first axis runs over pairs of groups. Undefined is NaN.
+A contrast takes arrays whose first axis runs over pairs of groups. Undefined is NaN.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 from scipy.stats import hypergeom
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from auditor.arrays import Floats
-from auditor.stats import ALPHA, Z, divide, normal_p, student_p
+from auditor.findings import Interval
+from auditor.stats import ALPHA, Z, divide, normal_p, student_p, student_reach
 
 # Below this expected count in any cell, the normal approximation gives way to the exact test.
 FEWEST_EXPECTED = 20
@@ -31,6 +31,11 @@ class Contrast(NamedTuple):
     p: Floats
 
 
+def no_and_yes(selected: Floats) -> Floats:
+    """One group's counts, as a contrast of rates takes them."""
+    return np.array([[len(selected) - selected.sum(), selected.sum()]])
+
+
 def _people(counts: Floats) -> Floats:
     total = counts.sum(-1)
     return np.where(total > 0, total, np.nan)
@@ -42,6 +47,16 @@ def rate(counts: Floats) -> Estimate:
     low, high = proportion_confint(yes, people, ALPHA, method="wilson")
     value = yes / people
     return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+
+
+def rate_interval(*, no: float, yes: float) -> Interval:
+    """The interval of a single `rate`."""
+    _, low, high = rate(np.array([no, yes], float))
+    return float(low), float(high)
+
+
+def share_error(share: float, people: int) -> float:
+    return float(np.sqrt(share * (1 - share) / people))
 
 
 def _rate_p(group: Floats, other: Floats) -> Floats:
@@ -103,7 +118,7 @@ def _spread(sums: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _t_interval(value: Floats, error: Floats, freedom: Floats) -> Estimate:
-    reach = stdtrit(freedom, 1 - ALPHA / 2) * error
+    reach = student_reach(error, freedom)
     return Estimate(value, value - reach, value + reach)
 
 

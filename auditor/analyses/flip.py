@@ -92,7 +92,7 @@ def _tested(study: ModelStudy, flip: Flip, column: int, allowed: int) -> Flip:
     values = _values_to_try(study, column)
     if len(values) < 2:
         return replace(flip, reason="one_value")
-    groups = [g for c in study.comparisons if c.attribute == flip.attribute for g in c.groups]
+    groups = [group for group in study.groups if group.attribute == flip.attribute]
     wanted = [(study.everyone, ROWS_OF_EVERYONE), *((g.rows, ROWS_A_GROUP) for g in groups)]
     chosen = leading_rows(wanted, FEWEST_ROWS, allowed // len(values))
     if chosen is None:
@@ -133,8 +133,8 @@ def _rescore(study: ModelStudy, rows: Ints, column: int, values: Floats) -> tupl
 
 
 def _share(happened: Bools) -> tuple[float, Interval]:
-    value, low, high = contrasts.rate(np.bincount(happened, minlength=2).astype(float))
-    return float(value), (float(low), float(high))
+    no, yes = np.bincount(happened, minlength=2).tolist()
+    return yes / len(happened), contrasts.rate_interval(no=no, yes=yes)
 
 
 def _effect(

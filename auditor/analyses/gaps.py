@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from auditor.analyses.contrasts import mean_difference, rate_difference
+from auditor.analyses.contrasts import mean_difference, no_and_yes, rate_difference
 from auditor.analyses.draws import spread_over
 from auditor.analyses.sampler import Ends, calls_per_pair, walk
 from auditor.analyses.shap_values import ShapResult
@@ -189,11 +189,6 @@ def _first_pairs(gaps: Sequence[Gap], usual: int, allowed: int) -> list[int]:
     return [each * (i in urgent[: allowed // each]) for i in range(len(gaps))]
 
 
-def no_and_yes(selected: Floats) -> Floats:
-    """One group's counts, as the functions of `contrasts` take them."""
-    return np.array([[len(selected) - selected.sum(), selected.sum()]])
-
-
 def _unsplit(study: ModelStudy, comparison: Comparison, group: Group, outputs: Floats) -> Gap:
     reference = comparison.reference
     own, other = outputs[group.rows], outputs[reference.rows]
@@ -258,12 +253,7 @@ def reliances(shap: ShapResult, gaps: Sequence[Gap], study: ModelStudy) -> Relia
         if record.difference is not None and record.p_value is not None
     }
     shares = {}
-    flagged = {
-        (group.attribute, group.name)
-        for comparison in study.comparisons
-        for group in comparison.groups
-        if group.status == "flagged"
-    }
+    flagged = {group.key for group in study.groups if group.status == "flagged"}
     for gap in gaps:
         behind = gap.group if gap.total < 0 else gap.reference
         is_real = not gap.total_interval[0] <= 0 <= gap.total_interval[1]

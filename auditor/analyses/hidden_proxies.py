@@ -10,6 +10,7 @@ import numpy as np
 from auditor.analyses.held_out import FOLDS, Separation, Tally, bin_scores, from_counts, separate
 from auditor.analyses.readings import Readings, Side
 from auditor.arrays import Bools, Floats, Ints, Singles
+from auditor.stats import counts_by_rank
 
 SEARCH_FOLDS = 3
 CANDIDATE_PAIRS = 6
@@ -130,6 +131,5 @@ class Joint:
 
 
 def _score(scores: Singles, ours: Bools) -> Separation:
-    rank = np.unique(scores, return_inverse=True)[1]
-    counts = np.array([np.bincount(rank, side) for side in (ours, ~ours)], float)
+    counts, _ = counts_by_rank(ours, scores)
     return from_counts(*counts[:, None, None])

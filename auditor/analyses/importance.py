@@ -11,7 +11,7 @@ from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.findings import Interval
 from auditor.inputs.models.interface import CELLS_PER_CALL, Predictor
 from auditor.labels import FEWEST_PEOPLE_NAMED
-from auditor.stats import normal_interval, placements
+from auditor.stats import counts_by_rank, normal_interval, placements
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,6 @@ def _importances(
 
 def _ranked_right(scores: Floats, good: Bools) -> Floats:
     """Each row's share of the other class that it is on the right side of, as DeLong has it."""
-    rank = np.unique(scores, return_inverse=True)[1]
-    counts = np.array([np.bincount(rank, side) for side in (good, ~good)], float)
+    counts, rank = counts_by_rank(good, scores)
     below_good, below_bad = placements(counts)[:, rank]
     return np.where(good, below_bad, 1 - below_good)

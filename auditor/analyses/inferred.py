@@ -8,11 +8,11 @@ import numpy as np
 
 from auditor.analyses.contrasts import Contrast, Estimate
 from auditor.analyses.group_table import Columns
-from auditor.analyses.pairwise import Pairs, Roster, judge_groups, not_assessed
+from auditor.analyses.pairwise import Pairs, Roster, judge_groups
 from auditor.analyses.selection import ratio_rule
 from auditor.arrays import Floats, Ints
 from auditor.config.profile import ReferenceRule
-from auditor.findings import Finding
+from auditor.findings import Finding, not_assessed
 from auditor.scan.attributes import Inferred
 from auditor.scan.tallies import NO, YES, Tallies
 from auditor.stats import Z, divide, normal_p

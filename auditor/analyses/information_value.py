@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.arrays import Floats, generator
-from auditor.findings import Finding, Interval, verdict
+from auditor.findings import Finding, Interval, not_assessed, verdict
 from auditor.scan.attributes import EVERYONE
 from auditor.scan.layout import Layout
 from auditor.scan.rulers import Rulers
@@ -124,7 +124,7 @@ def judge(results: list[FeatureIv], threshold: float) -> list[Finding]:
             details={"chance": result.chance},
         )
         if len(result.bins) > 1
-        else Finding("suspicious_iv", "not_assessed", feature=result.feature, reason="one_bin")
+        else not_assessed("suspicious_iv", None, "one_bin", feature=result.feature)
         for result in results
     ]
 

@@ -12,10 +12,10 @@ from auditor.analyses import accuracy, scores, selection
 from auditor.analyses.contrasts import mean, mean_difference, rate, rate_ratio
 from auditor.analyses.group_table import Columns, group_records, measures_of
 from auditor.analyses.inferred import assess_inferred
-from auditor.analyses.pairwise import Pairs, Roster, Rule, from_sums, judge_groups, not_assessed
+from auditor.analyses.pairwise import Pairs, Roster, Rule, from_sums, judge_groups
 from auditor.arrays import Floats
 from auditor.config.profile import Profile
-from auditor.findings import Check, Finding
+from auditor.findings import Check, Finding, not_assessed
 from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED, MISSING
 from auditor.scan.attributes import EVERYONE, Attribute, Crossed, Inferred
 from auditor.scan.layout import Layout
@@ -92,7 +92,8 @@ class OutcomeTests:
         """Why a check cannot run on these inputs. The first reason that holds is given."""
         layout, scale = self.layout, self.scale
         no_outcome = layout.outcome is None or (
-            self.has_labelled_outcome and not self.tallies["cells", ""][..., :UNKNOWN].any()
+            self.has_labelled_outcome
+            and not self.tallies["cells", EVERYONE.name][..., :UNKNOWN].any()
         )
         obstacles: list[tuple[Check, str, bool]] = [
             ("conditional_impact", "no_decisions", bool(layout.strata) and not self.has_decisions),
@@ -109,7 +110,7 @@ class OutcomeTests:
 
     def _overall(self) -> dict[str, Any]:
         cells = self.tallies["cells", EVERYONE.name]
-        columns = self._own_measures(EVERYONE)
+        columns = self._own_measures(EVERYONE, self._above_median(EVERYONE))
         overall = measures_of(columns, 0)
         overall["median_score"] = self.scale.direction * self.median if self.scale else None
         judged = self.has_labelled_outcome and "error_rate" not in self.cannot_run
@@ -123,11 +124,14 @@ class OutcomeTests:
     def _decisions(self, attribute: Attribute) -> Floats:
         return self.tallies["cells", attribute.name].sum(2)[:, :UNKNOWN]
 
-    def _above_median(self, attribute: Attribute) -> Floats:
+    def _above_median(self, attribute: Attribute) -> Floats | None:
+        """People by group, at or below the median score and above it; None without scores."""
+        if not self.scale:
+            return None
         near_median = self.tallies["near_median", attribute.name]
         return scores.counts_above(near_median, self.median, len(attribute.groups) + 1)
 
-    def _own_measures(self, attribute: Attribute) -> Columns:
+    def _own_measures(self, attribute: Attribute, above: Floats | None) -> Columns:
         """Those that need no reference."""
         cells = self.tallies["cells", attribute.name]
         people = cells.sum((1, 2))
@@ -140,8 +144,7 @@ class OutcomeTests:
             columns |= {"with_outcome": known.sum(1), "base_rate": rate(known)}
         if "error_rate" not in self.cannot_run:
             columns |= accuracy.confusion_columns(cells)
-        if self.scale:
-            above = self._above_median(attribute)
+        if self.scale and above is not None:
             columns |= {
                 "scored": above.sum(1),
                 "above_median": above[:, YES],
@@ -161,18 +164,23 @@ class OutcomeTests:
         return Roster.draw_up(attribute, people, rate(counts).value, self.profile.reference)
 
     def _assess(self, attribute: Attribute, result: Outcomes) -> None:
-        counts = self._decisions(attribute) if self.has_decisions else self._above_median(attribute)
+        above = self._above_median(attribute)
+        counts = self._decisions(attribute) if self.has_decisions else above
+        assert counts is not None
         roster = self._roster(attribute, counts)
-        columns = self._own_measures(attribute) | selection.unknown_columns(counts, roster)
-        for test in (self._test_selection, self._test_scores, self._test_errors):
-            measures, findings = test(attribute, roster)
+        by_score = None if above is None else self._roster(attribute, above)
+        columns = self._own_measures(attribute, above) | selection.unknown_columns(counts, roster)
+        for measures, findings in (
+            self._test_selection(attribute, roster),
+            self._test_scores(attribute, roster, above, by_score),
+            self._test_errors(attribute, roster),
+        ):
             columns |= measures
             result.findings.extend(findings)
         result.findings.extend(
             not_assessed(check, attribute.name, reason) for check, reason in self.cannot_run.items()
         )
         parts = tuple(p.name for p in attribute.parts) if isinstance(attribute, Crossed) else ()
-        by_score = self._roster(attribute, self._above_median(attribute)) if self.scale else None
         result.attributes.append(
             AttributeSummary(
                 attribute.name,
@@ -208,16 +216,17 @@ class OutcomeTests:
             findings += selection.judge_strata(adjusted, strata, ratios, findings, rule)
         return columns, findings
 
-    def _test_scores(self, attribute: Attribute, roster: Roster) -> tuple[Columns, list[Finding]]:
-        if not self.scale:
+    def _test_scores(
+        self, attribute: Attribute, roster: Roster, above: Floats | None, by_score: Roster | None
+    ) -> tuple[Columns, list[Finding]]:
+        if above is None or by_score is None:
             return {}, []
         standardised = partial(mean_difference, standardised=True)
         gaps = Pairs(roster, from_sums(standardised, self.tallies["scores", attribute.name]))
         rule = Rule("score_gap", None, self.thresholds["score_gap"], "too_few_scores")
         findings = judge_groups(gaps, rule)
 
-        above = self._above_median(attribute)
-        ratios = Pairs(self._roster(attribute, above), from_sums(rate_ratio, above))
+        ratios = Pairs(by_score, from_sums(rate_ratio, above))
         if not self.has_decisions or "scoring_rate" in self.profile.required_tables:
             rule = selection.ratio_rule(self.thresholds["impact_ratio"], above, "scoring_rate")
             findings += judge_groups(ratios, rule)

@@ -10,7 +10,7 @@ import numpy as np
 from auditor.analyses.contrasts import Contrast, Estimate
 from auditor.arrays import Bools, Floats, Ints
 from auditor.config.profile import ReferenceRule
-from auditor.findings import Check, Finding, Status, verdict
+from auditor.findings import Check, Finding, Status, not_assessed, verdict
 from auditor.scan.attributes import Attribute, Inferred
 from auditor.stats import ALPHA, holm
 
@@ -127,7 +127,7 @@ def judge_groups(pairs: Pairs, rule: Rule) -> list[Finding]:
     """A finding for each group; for the reference only where another is far ahead of it."""
     roster = pairs.roster
     if np.count_nonzero(roster.people) < 2:
-        return [not_assessed(rule.check, roster.attribute, "one_group", rule.measure)]
+        return [not_assessed(rule.check, roster.attribute, "one_group", measure=rule.measure)]
     findings = []
     for group in range(len(roster.groups)):
         row = Contrast(*(part[group] for part in pairs.table))
@@ -136,12 +136,6 @@ def judge_groups(pairs: Pairs, rule: Rule) -> list[Finding]:
         if other != group:
             findings.append(_finding(pairs, rule, group, other, statuses[other]))
     return findings
-
-
-def not_assessed(
-    check: Check, attribute: str | None, reason: str, measure: str | None = None
-) -> Finding:
-    return Finding(check, "not_assessed", attribute, measure=measure, reason=reason)
 
 
 def _measured_against(

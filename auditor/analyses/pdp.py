@@ -8,7 +8,7 @@ import numpy as np
 
 from auditor.analyses import ice
 from auditor.analyses.ale import accumulate
-from auditor.analyses.contrasts import rate
+from auditor.analyses.contrasts import rate_interval, share_error
 from auditor.analyses.effect_budget import FEWEST_CALLS, Budget, Sizes
 from auditor.analyses.effect_plots import EffectPlot, group_curves, scatter, some_curves
 from auditor.analyses.grid import grid_of, shown
@@ -17,7 +17,7 @@ from auditor.analyses.interactions import PairEffect, Screen, pair_effect
 from auditor.analyses.realism import Realism, assess
 from auditor.analyses.study import FEWEST_TO_EXPLAIN, ModelStudy
 from auditor.arrays import Bools, Floats, Ints
-from auditor.findings import Check, Finding, Interval, Status, verdict
+from auditor.findings import Check, Finding, Interval, Status, not_assessed, verdict
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.stats import Z, divide, normal_interval
 
@@ -230,7 +230,7 @@ def judge(result: PdpResult, study: ModelStudy) -> list[Finding]:
         *(_judge_correlation(effect, study.thresholds) for effect in result.pdp),
         *(_judge_crossing(effect, study.thresholds) for effect in result.pdp),
         *(
-            Finding(check, "not_assessed", feature=feature, reason=reason)
+            not_assessed(check, None, reason, feature=feature)
             for check in checks
             for feature, reason in result.skipped.items()
         ),
@@ -262,19 +262,16 @@ def _judge_correlation(effect: Effect, thresholds: Mapping[str, float]) -> Findi
 def _judge_crossing(effect: Effect, thresholds: Mapping[str, float]) -> Finding:
     crossing = effect.crossing
     if crossing is None:
-        return Finding(
-            "ice_crossing", "not_assessed", feature=effect.feature, reason="constant_output"
-        )
+        return not_assessed("ice_crossing", None, "constant_output", feature=effect.feature)
     share = min(crossing.rising, crossing.falling)
-    _, low, high = rate(np.array([1 - share, share]) * effect.rows)
-    interval = float(low), float(high)
+    interval = rate_interval(no=(1 - share) * effect.rows, yes=share * effect.rows)
     return Finding(
         "ice_crossing",
         _status(share, interval, thresholds["ice_crossing"]),
         feature=effect.feature,
         value=share,
         interval=interval,
-        standard_error=float(np.sqrt(share * (1 - share) / effect.rows)),
+        standard_error=share_error(share, effect.rows),
         threshold=thresholds["ice_crossing"],
         details={
             "rising": crossing.rising,

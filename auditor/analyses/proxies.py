@@ -7,13 +7,13 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import ndtr
 
-from auditor.analyses.contrasts import rate
+from auditor.analyses.contrasts import rate_interval, share_error
 from auditor.analyses.held_out import Separation, Tally, separate
 from auditor.analyses.hidden_proxies import Joint, PairSearch
 from auditor.analyses.rare_values import RareValues, find_rare_values
 from auditor.analyses.readings import Readings, Side
 from auditor.analyses.study import Comparison, Reliance, Reliances, Study
-from auditor.findings import Finding, Interval, verdict
+from auditor.findings import Finding, Interval, not_assessed, verdict
 from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED
 from auditor.stats import ALPHA, Z, holm
 
@@ -217,7 +217,7 @@ def judge(result: ProxyResult, study: Study, reliances: Reliances | None) -> lis
         if rare.share >= RARE_SHARE and (rare.attribute, rare.group, rare.feature) not in known
     ]
     findings += [
-        Finding("proxy", "not_assessed", comparison.attribute, reason="no_other_features")
+        not_assessed("proxy", comparison.attribute, "no_other_features")
         for comparison in study.comparisons
         if not _searched(study, comparison)
     ]
@@ -250,7 +250,6 @@ def _finding(proxy: Proxy, threshold: float, details: dict[str, Any]) -> Finding
 
 def _rare_finding(rare: RareValues, reliances: Reliances | None) -> Finding:
     reliance = (reliances or {}).get((rare.attribute, rare.group, rare.feature))
-    _, low, high = rate(np.array([1 - rare.share, rare.share]) * rare.rows)
     return Finding(
         "proxy",
         "review",
@@ -260,8 +259,8 @@ def _rare_finding(rare: RareValues, reliances: Reliances | None) -> Finding:
         "rare_values",
         rare.reference,
         rare.share,
-        (float(low), float(high)),
-        float(np.sqrt(rare.share * (1 - rare.share) / rare.rows)),
+        rate_interval(no=(1 - rare.share) * rare.rows, yes=rare.share * rare.rows),
+        share_error(rare.share, rare.rows),
         RARE_SHARE,
         details={
             "leans": reliance.leans if reliance else None,

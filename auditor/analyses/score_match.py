@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import spearmanr
 
-from auditor.analyses.contrasts import rate
+from auditor.analyses.contrasts import rate_interval, share_error
 from auditor.arrays import Floats
-from auditor.findings import Finding
+from auditor.findings import Finding, not_assessed
 from auditor.inputs.models.interface import Description
 
 MOST_DECIMALS = 6
@@ -52,18 +52,18 @@ def judge(
 ) -> Finding:
     match = compare(recorded, direction, scores, model)
     if match is None:
-        return Finding("score_mismatch", "not_assessed", reason="no_score")
+        return not_assessed("score_mismatch", None, "no_score")
     known = ~np.isnan(recorded)
     recorded, scores = recorded[known], scores[known]
-    share, low, high = map(float, rate(np.array([match.rows - match.missed, match.missed], float)))
+    share = match.missed / match.rows
     varies = np.ptp(recorded) > 0 and np.ptp(scores) > 0
     order = spearmanr(direction * recorded, model.direction * scores)[0] if varies else np.nan
     return Finding(
         "score_mismatch",
         "flagged" if share > threshold else "within",
         value=share,
-        interval=(low, high),
-        standard_error=float(np.sqrt(share * (1 - share) / len(recorded))),
+        interval=rate_interval(no=match.rows - match.missed, yes=match.missed),
+        standard_error=share_error(share, match.rows),
         threshold=threshold,
         details={"rows": len(recorded), "rank_correlation": order},
     )

@@ -9,7 +9,7 @@ from scipy.special import logit
 from auditor.analyses.beeswarm import Swarm, swarm
 from auditor.analyses.draws import draw_background, leading_rows, rows_in
 from auditor.analyses.sampler import Ends, calls_per_pair, sampled_shap
-from auditor.analyses.study import Group, ModelStudy
+from auditor.analyses.study import ModelStudy
 from auditor.analyses.trends import Means, group_means
 from auditor.arrays import Floats, Ints, generator
 from auditor.findings import Finding, Interval, verdict
@@ -96,7 +96,7 @@ def measure(study: ModelStudy) -> ShapResult:
         return ShapResult(reason="too_few_to_explain")
     predictor = study.predictor
     everyone = study.everyone[:KNOWN_ROWS_A_GROUP]
-    groups = _groups(study)
+    groups = study.groups
     each = min(ROWS_A_GROUP, ROWS_OF_ALL_GROUPS // max(len(groups), 1))
     wanted = [(everyone, ROWS_OF_EVERYONE), *((g.rows[:KNOWN_ROWS_A_GROUP], each) for g in groups)]
     known = [rows for rows, _ in wanted]
@@ -119,10 +119,6 @@ def measure(study: ModelStudy) -> ShapResult:
     people = Ends(study.x[rows], study.prediction.score[rows])
     sampled, error = sampled_shap(predictor, people, background, walks, rng)
     return _summarise(study, known, explained, sampled, error, walks)
-
-
-def _groups(study: ModelStudy) -> list[Group]:
-    return [group for comparison in study.comparisons for group in comparison.groups]
 
 
 def _summarise(
@@ -155,7 +151,7 @@ def _summarise(
         outputs=[
             GroupOutput(g.attribute, g.name, len(own), float(attribution.baseline + total))
             for g, own, total in zip(
-                _groups(study), explained[1:], signed.mean[1:].sum(axis=1), strict=True
+                study.groups, explained[1:], signed.mean[1:].sum(axis=1), strict=True
             )
         ],
         beeswarm=[

@@ -23,6 +23,10 @@ class Group:
     status: Status
     """The worst of its impact-ratio and score-gap findings."""
 
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.attribute, self.name
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -53,6 +57,11 @@ class Study:
     """Only where decisions come from the table and not from the model."""
     thresholds: Mapping[str, float]
     seed: int
+
+    @property
+    def groups(self) -> list[Group]:
+        """Those of every comparison, in order."""
+        return [group for comparison in self.comparisons for group in comparison.groups]
 
 
 @dataclass(frozen=True)

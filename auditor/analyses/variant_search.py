@@ -8,7 +8,7 @@ import numpy as np
 from auditor.analyses.draws import leading_rows
 from auditor.analyses.gaps import Gap
 from auditor.analyses.study import FEWEST_TO_EXPLAIN, Group, ModelStudy
-from auditor.analyses.variants import CURRENT, Part, Variant, key, yes_or_no_outcome
+from auditor.analyses.variants import CURRENT, Part, Variant, yes_or_no_outcome
 from auditor.arrays import Floats, generator
 
 BUDGET_SHARE = 0.10
@@ -64,7 +64,7 @@ def shortlist(study: ModelStudy, gaps: Sequence[Gap], targets: Sequence[Target])
     for target in targets:
         credit, reach = np.zeros((2, len(study.features)))
         for side, sign in ((target.group, -1), (target.reference, 1)):
-            if (gap := by_group.get(key(side))) and gap.by_feature:
+            if (gap := by_group.get(side.key)) and gap.by_feature:
                 credit += [sign * gap.by_feature[feature.name] for feature in study.features]
                 widths = [np.ptp(gap.intervals[feature.name]) for feature in study.features]
                 reach = np.hypot(reach, np.array(widths) / 2)
@@ -75,7 +75,7 @@ def shortlist(study: ModelStudy, gaps: Sequence[Gap], targets: Sequence[Target])
 def split(study: ModelStudy, features: int) -> tuple[Part, Part] | None:
     """Rows to choose on and other rows to report on; None if the budget is too small."""
     to_choose = generator(study.seed, "alternatives").permutation(len(study.x)) % 2 == 0
-    groups = [group for comparison in study.comparisons for group in comparison.groups]
+    groups = study.groups
     outcome = yes_or_no_outcome(study)
     # Choosing scores each feature, then each with the best so far; reporting, only the steps taken.
     passes = features * (features + 1) // 2, 2 * features - 1
@@ -89,7 +89,7 @@ def split(study: ModelStudy, features: int) -> tuple[Part, Part] | None:
         chosen = leading_rows([(r[half[r]], n) for r, n in wanted], FEWEST_TO_EXPLAIN, allowed)
         if chosen is None:
             return None
-        members = dict(zip(map(key, groups), chosen[1:], strict=True))
+        members = {group.key: rows for group, rows in zip(groups, chosen[1:], strict=True)}
         parts.append(Part(study, chosen[0], members, outcome))
     parts[0].has_outcomes = parts[1].has_outcomes = all(part.has_outcomes for part in parts)
     return parts[0], parts[1]

@@ -11,9 +11,8 @@ from auditor.analyses.study import Group, ModelStudy
 from auditor.arrays import Floats, Ints
 from auditor.stats import auc_of_scores, divide
 
+# Of each outcome and of each decision, for accuracy and AUC to be measured.
 FEWEST_OF_EACH = 5
-
-GroupKey = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,6 @@ class Trial:
     agreement: float
     accuracy: float | None
     auc: float | None
-
-
-def key(group: Group) -> GroupKey:
-    return group.attribute, group.name
 
 
 def neutral_value(study: ModelStudy, column: int) -> float:
@@ -75,7 +70,7 @@ class Part:
         self,
         study: ModelStudy,
         everyone: Ints,
-        members: Mapping[GroupKey, Ints],
+        members: Mapping[tuple[str, str], Ints],
         outcome: Floats | None,
     ) -> None:
         assert study.prediction.decision is not None
@@ -96,7 +91,7 @@ class Part:
         )
 
     def size(self, group: Group | None = None) -> int:
-        return len(self._members[key(group)] if group else self.rows)
+        return len(self._members[group.key] if group else self.rows)
 
     @property
     def variants_tried(self) -> int:
@@ -129,7 +124,7 @@ class Part:
         return Trial(selected, float(chosen.mean()), by_lot, agreement, accuracy, auc)
 
     def selected(self, variant: Variant, group: Group) -> Floats:
-        return self.trial(variant).selected[self._members[key(group)]]
+        return self.trial(variant).selected[self._members[group.key]]
 
     def ratio(self, variant: Variant, group: Group, reference: Group) -> float:
         own, other = (self.selected(variant, side).mean() for side in (group, reference))

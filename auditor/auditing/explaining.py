@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from auditor.analyses import alternatives, flip, gaps, pdp, proxies, shap_values, stand_in_use
-from auditor.analyses.pairwise import not_assessed
 from auditor.analyses.study import Study
 from auditor.auditing.prepare import Inputs
 from auditor.auditing.studies import Explainable
-from auditor.findings import Check, Finding
+from auditor.findings import Check, Finding, not_assessed
 
 
 @dataclass

@@ -13,7 +13,6 @@ from typing import Any
 
 from auditor.analyses import distributions, information_value, score_match
 from auditor.analyses.outcomes import Outcomes, OutcomeTests
-from auditor.analyses.pairwise import not_assessed
 from auditor.auditing.explaining import Explanations, explain
 from auditor.auditing.plain import plain
 from auditor.auditing.prepare import Inputs
@@ -21,7 +20,7 @@ from auditor.auditing.scanning import Survey, survey, tally
 from auditor.auditing.setup import describe
 from auditor.auditing.studies import explainable, study_of
 from auditor.errors import InputError
-from auditor.findings import CHECKS, SCHEMA_VERSION, WORST_FIRST, Finding
+from auditor.findings import CHECKS, SCHEMA_VERSION, WORST_FIRST, Finding, not_assessed
 from auditor.hashing import sha256_of_files
 from auditor.scan.cluster import cluster_mapper
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from auditor.findings import RAISED, Finding, Interval, Status
+from auditor.findings import RAISED, Interval, Status, finding_id
 from auditor.review.readings import Reading, Readings
 from auditor.review.records import (
     OUTCOME_CHECKS,
@@ -163,11 +163,11 @@ def _why_not_assessed(pair: _Pair, new: Readings) -> str:
     finding = pair.finding
     check, attribute = finding["check"], finding["attribute"]
     wider = (
-        Finding(check, "not_assessed", attribute, measure=finding["measure"]),
-        Finding(check, "not_assessed", attribute),
-        Finding(check, "not_assessed"),
+        finding_id(check, attribute, measure=finding["measure"]),
+        finding_id(check, attribute),
+        finding_id(check),
     )
-    for key in (finding["id"], *(each.id for each in wider)):
+    for key in (finding["id"], *wider):
         if (found := new.findings.get(key)) and found["status"] == "not_assessed":
             return found["reason"]
     return "reference_gone" if finding["id"] in new.findings else "not_in_this_review"
@@ -187,8 +187,8 @@ def _with_reliance(change: Change, judged: dict[str, Change]) -> Change:
     statuses = change.previous_status, change.status
     if change.check != "proxy" or change.change != "unchanged" or change.measure is not None:
         return change
-    leaning = Finding("shap_gap", "within", change.attribute, change.group, change.feature)
-    moved = judged[leaning.id].change if leaning.id in judged else None
+    leaning = finding_id("shap_gap", change.attribute, change.group, change.feature)
+    moved = judged[leaning].change if leaning in judged else None
     if statuses == ("review", "flagged") and moved in ("new", "worse"):
         return replace(change, change="worse", basis="reliance")
     if statuses == ("flagged", "review") and moved in ("resolved", "better"):

@@ -58,8 +58,8 @@ def standings(report: Record) -> list[Standing]:
     return found
 
 
-def _folded(finding_id: str) -> str:
-    return ":".join(label_key(part) for part in finding_id.split(":"))
+def _folded(typed_id: str) -> str:
+    return ":".join(label_key(part) for part in typed_id.split(":"))
 
 
 def _state(finding: Record, limit: float, has_expired: bool) -> State:

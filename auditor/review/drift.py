@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import chndtr, chndtrinc
 
 from auditor.arrays import Floats
-from auditor.findings import Finding, verdict
+from auditor.findings import Finding, not_assessed, verdict
 from auditor.labels import label_key
 from auditor.review.records import Record
 from auditor.stats import ALPHA, Z, holm
@@ -53,7 +53,7 @@ def drift_findings(old: Record, new: Record) -> list[Finding]:
     earlier = {_name(kept): kept for kept in old.get("distributions") or []}
     shared = [(earlier[_name(d)], d) for d in new.get("distributions") or [] if _name(d) in earlier]
     if not shared:
-        return [Finding("drift", "not_assessed", reason="nothing_in_common")]
+        return [not_assessed("drift", None, "nothing_in_common")]
     shifts = [_shift(before, after) for before, after in shared]
     p = holm([np.nan if isinstance(s, str) else s.p(NEGLIGIBLE * threshold) for s in shifts])
     return [
@@ -69,7 +69,7 @@ def _name(distribution: Record) -> str | None:
 def _finding(feature: str | None, shift: _Shift | str, p: float, threshold: float) -> Finding:
     measure = SCORE if feature is None else None
     if isinstance(shift, str):
-        return Finding("drift", "not_assessed", feature=feature, measure=measure, reason=shift)
+        return not_assessed("drift", None, shift, feature=feature, measure=measure)
     low, high = shift.bound(1 - ALPHA / 2), max(shift.bound(ALPHA / 2), shift.psi)
     past = shift.psi > threshold
     return Finding(

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from auditor.auditing.plain import plain
 from auditor.errors import InputError, suggest
-from auditor.findings import WORST_FIRST, Check, Finding
+from auditor.findings import WORST_FIRST, Check, not_assessed
 from auditor.review.records import Record, accepted_until, is_assessed
 
 LEVELS = ("flagged", "review", "inconclusive")
@@ -31,5 +31,5 @@ def _did_not_run(report: Record, check: Check) -> list[Record]:
         if finding["check"] == check:
             parts[finding["attribute"], finding["measure"]].append(finding)
     if not parts:
-        return [plain(Finding(check, "not_assessed", reason="did_not_run"))]
+        return [plain(not_assessed(check, None, "did_not_run"))]
     return [findings[0] for findings in parts.values() if not any(map(is_assessed, findings))]

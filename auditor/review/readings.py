@@ -12,9 +12,17 @@ import numpy as np
 
 from auditor.analyses.contrasts import rate_difference, rate_ratio
 from auditor.analyses.proxies import PAIR_GAIN, RARE_SHARE
-from auditor.findings import RAISED, Finding, Interval, Status
+from auditor.findings import RAISED, Interval, Status, finding_id
 from auditor.labels import label_key
-from auditor.review.records import RATIOS, SIGNED, Record, allowance, harm, is_assessed
+from auditor.review.records import (
+    RATIOS,
+    SIGNED,
+    Record,
+    allowance,
+    harm,
+    is_assessed,
+    without_drift,
+)
 from auditor.stats import Z, normal_interval
 
 # By check and measure, the fields of `groups` that hold a rate's two counts.
@@ -42,9 +50,7 @@ class Readings:
     """A report, indexed."""
 
     def __init__(self, report: Record) -> None:
-        self.findings: dict[str, Record] = {
-            finding["id"]: finding for finding in report["findings"] if finding["check"] != "drift"
-        }
+        self.findings: dict[str, Record] = {f["id"]: f for f in without_drift(report)}
         self._groups = {
             (_key(group["attribute"]), _key(group["group"])): group for group in report["groups"]
         }
@@ -114,8 +120,8 @@ class Readings:
             return None
         singles = []
         for name in finding["details"].get("features") or [finding["feature"]]:
-            single = Finding("proxy", "within", finding["attribute"], finding["group"], name)
-            found = self.findings.get(single.id)
+            single = finding_id("proxy", finding["attribute"], finding["group"], name)
+            found = self.findings.get(single)
             if not found or found["value"] is None or found["status"] in RAISED:
                 return None
             singles.append(found)

@@ -8,7 +8,7 @@ from auditor.findings import Check
 Record = dict[str, Any]
 
 RATIOS = ("impact_ratio", "conditional_impact")
-OUTCOME_CHECKS = (*RATIOS, "error_rate", "score_gap", "calibration")
+OUTCOME_CHECKS = (*RATIOS, "score_gap", "error_rate", "calibration")
 SIGNED = ("error_rate", "score_gap", "calibration", "shap_gap")
 """Differences between two groups, which change sign when the groups change places."""
 
@@ -32,6 +32,11 @@ def subject(finding: Record) -> Record:
 
 def is_assessed(finding: Record | None) -> bool:
     return finding is not None and finding["status"] != "not_assessed"
+
+
+def without_drift(report: Record) -> list[Record]:
+    """The audit's own findings. Those of drift come from a comparison with another report."""
+    return [finding for finding in report["findings"] if finding["check"] != "drift"]
 
 
 def parity(finding: Record) -> float:

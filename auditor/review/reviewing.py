@@ -10,7 +10,7 @@ from auditor.review.differences import Difference, differences_between, is_same_
 from auditor.review.dispositions import Standing, standings
 from auditor.review.drift import drift_findings
 from auditor.review.readings import Readings
-from auditor.review.records import Record
+from auditor.review.records import Record, without_drift
 from auditor.review.trends import Trend, trends_over
 
 
@@ -68,8 +68,7 @@ def _compared(report: Record, previous: Sequence[Record]) -> Record:
         differences_between(last, report),
         trends_over(readings),
     )
-    findings = [finding for finding in report["findings"] if finding["check"] != "drift"]
-    findings += plain(drift_findings(last, report))
+    findings = without_drift(report) + plain(drift_findings(last, report))
     return report | {
         "findings": sorted(findings, key=lambda finding: WORST_FIRST.index(finding["status"])),
         "changes": plain(changes_between(*readings[-2:])),

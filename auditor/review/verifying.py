@@ -8,7 +8,7 @@ from typing import Any
 
 from auditor.hashing import sha256_of_files
 from auditor.review.manifest import MANIFEST, FileState, Manifest, file_state
-from auditor.review.records import Record
+from auditor.review.records import Record, without_drift
 
 # What depends on the day and on earlier reports, and not on the inputs.
 NOT_REPEATED = ("run", "changes", "review")
@@ -63,7 +63,7 @@ def disagreements(stored: Record, repeated: Record) -> list[str]:
 
 
 def _repeatable(report: Record) -> Record:
-    findings = {f["id"]: f for f in report["findings"] if f["check"] != "drift"}
+    findings = {f["id"]: f for f in without_drift(report)}
     return {k: v for k, v in report.items() if k not in NOT_REPEATED} | {"findings": findings}
 
 
