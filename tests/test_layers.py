@@ -1,0 +1,58 @@
+"""Imports point one way, down the table in docs/development.md."""
+
+import ast
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1] / "auditor"
+TOP_DOWN = [
+    {"__init__", "cli", "api", "demo"},
+    {"report"},
+    {"review"},
+    {"auditing"},
+    {"analyses"},
+    {"scan"},
+    {"inputs"},
+    {
+        "config",
+        "findings",
+        "stats",
+        "labels",
+        "errors",
+        "arrays",
+        "hashing",
+        "process",
+        "resources",
+    },
+]
+DEPTH = {name: depth for depth, names in enumerate(TOP_DOWN) for name in names}
+
+
+def layer_of(module):
+    return module.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def layers_imported(module):
+    """Imports inside functions and for type checking count too."""
+    for node in ast.walk(ast.parse(module.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module}: a relative import hides its layer"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        for package, *inside in (name.split(".") for name in names):
+            if package == "auditor":
+                yield inside[0] if inside and inside[0] in DEPTH else "__init__"
+
+
+def test_no_layer_imports_one_above_it():
+    modules = list(PACKAGE.rglob("*.py"))
+    assert {layer_of(module) for module in modules} == DEPTH.keys()
+    upward = [
+        f"{module.relative_to(PACKAGE)} imports {layer}"
+        for module in modules
+        for layer in layers_imported(module)
+        if DEPTH[layer] < DEPTH[layer_of(module)]
+    ]
+    assert upward == []
