@@ -5,7 +5,8 @@ import pandas as pd
 from scipy.special import expit
 
 from auditor.config.schema import ModelSource
-from auditor.inputs.models.adapting import Reading, adapt
+from auditor.inputs.models.adapting import adapt
+from auditor.inputs.models.interface import ModelSettings
 from auditor.inputs.models.loading import load_model
 from auditor.labels import as_label
 
@@ -50,7 +51,7 @@ TIER = np.digitize(AMOUNT, [-1, 1])
 
 def reading(favourable=None, better=None, threshold=None, features=()):
     labels = (favourable,) if isinstance(favourable, str) else favourable
-    return Reading(labels, better, threshold, tuple(features), "audit.yaml")
+    return ModelSettings(labels, better, threshold, tuple(features), "audit.yaml")
 
 
 def adapted(model, favourable=None, table=TABLE, **settings):

@@ -18,7 +18,9 @@ def explained(values, threshold=0, direction=1):
         direction=direction,
     )
     study = study_of(frame, model)
-    return explain_row(study.predictor, study.features, np.array([*values, -9, -9.0]), study.x, 0)
+    return explain_row(
+        study.predictor, study.features, np.array([*values, -9, -9.0]), study.x, 0, 1_000_000
+    )
 
 
 @pytest.mark.parametrize("direction", [1, -1])
@@ -45,6 +47,6 @@ def test_labels_and_missing_values_are_shown_as_such():
     frame = pd.DataFrame({"home": ["rent", "own"] * 50, "income": [np.nan, *range(99)]})
     model = FormulaModel(lambda f: -1.0 * (f.home == "rent") - f.income.isna(), frame.columns, 0)
     study = study_of(frame, model)
-    found = explain_row(study.predictor, study.features, study.x[0], study.x, 0)
+    found = explain_row(study.predictor, study.features, study.x[0], study.x, 0, 1_000_000)
     assert [reason.value for reason in found.reasons] == [None, "rent"]
     assert [r.contribution for r in found.reasons] == pytest.approx([-0.99, -0.5])

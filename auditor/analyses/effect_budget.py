@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SHARE_OF_BUDGET = 0.35
+# The parts of that share.
 SCREEN, CURVES, PAIRS, IMPORTANCE = 0.06, 0.64, 0.10, 0.20
 SCREEN_ROWS = 200
 

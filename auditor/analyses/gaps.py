@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from auditor.analyses.contrasts import mean_difference, no_and_yes, rate_difference
+from auditor.analyses.control_variates import Lines, slopes
 from auditor.analyses.draws import spread_over
 from auditor.analyses.sampler import Ends, calls_per_pair, walk
 from auditor.analyses.shap_values import ShapResult
 from auditor.analyses.study import Comparison, Group, ModelStudy, Reliance, Reliances
-from auditor.analyses.trends import Lines, slopes
 from auditor.arrays import Floats, Ints, generator
 from auditor.findings import RAISED, Interval
 from auditor.inputs.models.interface import Prediction

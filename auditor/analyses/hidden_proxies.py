@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from auditor.analyses.coded_rows import CodedRows, Side
 from auditor.analyses.held_out import FOLDS, Separation, Tally, bin_scores, from_counts, separate
-from auditor.analyses.readings import Readings, Side
 from auditor.arrays import Bools, Floats, Ints, Singles
 from auditor.stats import counts_by_rank
 
@@ -28,13 +28,13 @@ def _folds(side: Side) -> Ints:
 class PairSearch:
     """Every pair's two-way table at once, as one product of indicator matrices."""
 
-    def __init__(self, readings: Readings) -> None:
-        self._readings = readings
+    def __init__(self, coded: CodedRows) -> None:
+        self._coded = coded
         # Only bins that someone is in get a column.
-        coarse = (reading.coarse(slice(None), SEARCH_STEPS) for reading in readings.plain)
+        coarse = (coding.coarse(slice(None), SEARCH_STEPS) for coding in coded.plain)
         self._codes = [(np.cumsum(np.bincount(c) > 0) - 1)[c].astype(np.int8) for c in coarse]
         self._starts = np.cumsum([0, *(int(codes.max()) + 1 for codes in self._codes)])
-        self._reference = self._tables(readings.reference)
+        self._reference = self._tables(coded.reference)
 
     def _tables(self, side: Side) -> tuple[Singles, int]:
         searched = _folds(side) < SEARCH_FOLDS
@@ -63,9 +63,9 @@ class PairSearch:
 class Joint:
     """One group against its reference, on the given pairs and on all features."""
 
-    def __init__(self, readings: Readings, side: Side, pairs: Sequence[Pair]) -> None:
-        self._readings = readings
-        self._sides = (side, readings.reference)
+    def __init__(self, coded: CodedRows, side: Side, pairs: Sequence[Pair]) -> None:
+        self._coded = coded
+        self._sides = (side, coded.reference)
         self._pairs = pairs
         self._folds = np.concatenate([_folds(each) for each in self._sides])
         self._ours = np.arange(len(self._folds)) < side.people
@@ -74,7 +74,7 @@ class Joint:
         self._paired = [self._pair_tally(each, steps) for each in self._sides] if pairs else []
 
     def _pair_tally(self, side: Side, steps: int) -> Tally:
-        plain, width = self._readings.plain, 3 * steps
+        plain, width = self._coded.plain, 3 * steps
         codes = [
             plain[a].coarse(side.rows, steps) * width + plain[b].coarse(side.rows, steps)
             for a, b in self._pairs
@@ -99,22 +99,23 @@ class Joint:
             kept = np.array([not any(f in removed for f in parts) for parts in made_of], bool)
             weights = np.linalg.solve(covariance[np.ix_(kept, kept)], difference[kept])
             # Rounded so that rows that are alike tie, in whatever order the sums were taken.
-            yield _score((weights @ terms[kept][:, ~searched]).round(4), self._ours[~searched])
+            scores = (weights @ terms[kept][:, ~searched]).round(4)
+            yield _separation(scores, self._ours[~searched])
 
     def _terms(self) -> tuple[Singles, list[tuple[int, ...]]]:
         """Each number's normal score, and the bin scores of whatever has shown a signal."""
-        readings = self._readings
+        coded = self._coded
         tallies = list(zip(*(side.tallies for side in self._sides), strict=True))
-        made_of: list[tuple[int, ...]] = [(reading.feature,) for reading in readings.all]
+        made_of: list[tuple[int, ...]] = [(coding.feature,) for coding in coded.all]
         if self._paired:
             tallies.append((self._paired[0], self._paired[1]))
             made_of += self._pairs
         learnt = [self._learnt(ours, theirs) for ours, theirs in tallies]
         useful = np.concatenate([chosen for _, chosen in learnt])
-        straight = np.hstack([readings.normal[:, side.rows] for side in self._sides])
+        straight = np.hstack([coded.normal[:, side.rows] for side in self._sides])
         # Halved, to be penalised about as much as bin scores, which span -1 to 1.
         terms = np.vstack([straight / 2, *(scores for scores, _ in learnt)], dtype=np.float32)
-        numbers = [(feature,) for feature in readings.numbers]
+        numbers = [(feature,) for feature in coded.numbers]
         return terms, [*numbers, *(made_of[k] for k in np.flatnonzero(useful))]
 
     def _learnt(self, ours: Tally, theirs: Tally) -> tuple[Floats, Bools]:
@@ -130,6 +131,6 @@ class Joint:
         return scores[self._folds, np.flatnonzero(useful)[:, None], codes], useful
 
 
-def _score(scores: Singles, ours: Bools) -> Separation:
+def _separation(scores: Singles, ours: Bools) -> Separation:
     counts, _ = counts_by_rank(ours, scores)
     return from_counts(*counts[:, None, None])

@@ -28,14 +28,14 @@ def curves(predictor: Predictor, x: Floats, columns: list[int], settings: Floats
     return predictor.predict(varied.reshape(-1, x.shape[1])).score.reshape(len(x), -1)
 
 
-def spread_over(scores: Floats, rows: int) -> Ints:
+def evenly_by_score(scores: Floats, rows: int) -> Ints:
     """Rows spread evenly over the scores, in their order: their mean is steadier than chance."""
     rows = min(rows, len(scores))
     return np.argsort(scores, kind="stable")[(2 * np.arange(rows) + 1) * len(scores) // (2 * rows)]
 
 
 def standard_error(ice: Floats, drawn_from: int) -> Floats:
-    """Of the mean of rows from `spread_over`, which were drawn from a sample themselves."""
+    """Of the mean of rows from `evenly_by_score`, which were drawn from a sample themselves."""
     rows = len(ice)
     among_neighbours = (np.diff(ice, axis=0) ** 2).mean(0) / 2
     of_the_draw = among_neighbours / rows * (1 - rows / drawn_from)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from auditor.analyses.grid import grid_of, shown
-from auditor.analyses.ice import curves, spread_over
+from auditor.analyses.ice import curves, evenly_by_score
 from auditor.analyses.importance import swapped
 from auditor.analyses.study import FEWEST_TO_EXPLAIN, ModelStudy
 from auditor.arrays import Floats, Ints, generator
@@ -94,7 +94,7 @@ def pair_effect(
     if not filled.any():
         return None
     across, down = np.nonzero(filled)
-    drawn = rows[spread_over(study.prediction.score[rows], min(MOST_ROWS, calls // len(down)))]
+    drawn = rows[evenly_by_score(study.prediction.score[rows], min(MOST_ROWS, calls // len(down)))]
     settings = np.column_stack([grids[0][across], grids[1][down]])
     average = np.full(filled.shape, np.nan)
     average[filled] = curves(study.predictor, study.x[drawn], list(columns), settings).mean(0)

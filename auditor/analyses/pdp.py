@@ -147,7 +147,7 @@ def _draw(
     has_missing = np.count_nonzero(np.isnan(values)) >= FEWEST_PEOPLE_NAMED
     settings = np.append(grid, [np.nan] * int(has_missing))
     scores = study.prediction.score[rows]
-    drawn = ice.spread_over(scores, sizes.rows(len(settings)))
+    drawn = ice.evenly_by_score(scores, sizes.rows(len(settings)))
     outputs = ice.curves(study.predictor, x[drawn], [column], settings[:, None])
     curves = outputs[:, : len(grid)]
     average, reach = curves.mean(0), Z * ice.standard_error(curves, len(rows))

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import ndtr
 
+from auditor.analyses.coded_rows import CodedRows, Side
 from auditor.analyses.contrasts import rate_interval, share_error
 from auditor.analyses.held_out import Separation, Tally, separate
 from auditor.analyses.hidden_proxies import Joint, PairSearch
 from auditor.analyses.rare_values import RareValues, find_rare_values
-from auditor.analyses.readings import Readings, Side
 from auditor.analyses.study import Comparison, Reliance, Reliances, Study
 from auditor.findings import Finding, Interval, not_assessed, verdict
 from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED
@@ -78,12 +78,12 @@ class _Search:
         self._comparison = comparison
         self._threshold = study.thresholds["proxy"]
         self._names = [study.features[column].name for column in columns]
-        self._readings = Readings(study, comparison, columns)
-        self._pair_search = PairSearch(self._readings)
+        self._coded = CodedRows(study, comparison, columns)
+        self._pair_search = PairSearch(self._coded)
 
     def run(self) -> list[Proxy]:
         found: list[Proxy] = []
-        for side in self._readings.others():
+        for side in self._coded.others():
             singles = self._singles(side)
             found += [*singles, *self._missingness(side), *self._joint(side, singles)]
         p = holm([proxy.p_value for proxy in found])
@@ -93,7 +93,7 @@ class _Search:
     def _records(
         self, side: Side, kind: Kind, features: Sequence[Sequence[int]], found: Separation
     ) -> list[Proxy]:
-        reference = self._readings.reference
+        reference = self._coded.reference
         values = np.column_stack([found.auc, found.standard_error, ndtr(-found.z)]).tolist()
         return [
             Proxy(
@@ -113,22 +113,22 @@ class _Search:
         ]
 
     def _singles(self, side: Side) -> list[Proxy]:
-        readings = self._readings
+        coded = self._coded
         best: dict[int, Proxy] = {}
-        waiting = iter(readings.all)
-        for ours, theirs in zip(side.tallies, readings.reference.tallies, strict=True):
+        waiting = iter(coded.all)
+        for ours, theirs in zip(side.tallies, coded.reference.tallies, strict=True):
             features = [[next(waiting).feature] for _ in ours.codes]
             records = self._records(side, "single", features, separate(ours, theirs))
             for [feature], proxy in zip(features, records, strict=True):
-                # A number's ranks come last, and give way only to a clearly better reading.
+                # A number's ranks come last, and give way only to a clearly better coding.
                 by_value = best.get(feature)
                 if by_value is None or by_value.interval[0] <= proxy.auc:
                     best[feature] = proxy
         return [best[feature] for feature in range(len(self._names))]
 
     def _missingness(self, side: Side) -> list[Proxy]:
-        readings = self._readings
-        sides = [readings.missing[:, each.rows] for each in (side, readings.reference)]
+        coded = self._coded
+        sides = [coded.missing[:, each.rows] for each in (side, coded.reference)]
         features = np.flatnonzero(sum(each.sum(1) for each in sides) >= FEWEST_PEOPLE_NAMED)
         if not len(features):
             return []
@@ -139,7 +139,7 @@ class _Search:
 
     def _joint(self, side: Side, singles: list[Proxy]) -> Iterator[Proxy]:
         candidates = self._pair_search.candidates(side)
-        joint = Joint(self._readings, side, candidates)
+        joint = Joint(self._coded, side, candidates)
         known = list(singles)
         records = self._records(side, "pair", candidates, joint.pairs()) if candidates else []
         for pair, proxy in zip(candidates, records, strict=True):

@@ -52,7 +52,7 @@ def explain_row(
     row: Floats,
     background: Floats,
     seed: int,
-    budget: int = 1_000_000,
+    budget: int,
 ) -> RowExplanation:
     """`background` is a uniform sample of everyone; a few thousand rows are plenty."""
     rng = generator(seed, "one decision")

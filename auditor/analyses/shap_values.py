@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import logit
 
 from auditor.analyses.beeswarm import Swarm, swarm
+from auditor.analyses.control_variates import Means, group_means
 from auditor.analyses.draws import draw_background, leading_rows, rows_in
 from auditor.analyses.sampler import Ends, calls_per_pair, sampled_shap
 from auditor.analyses.study import ModelStudy
-from auditor.analyses.trends import Means, group_means
 from auditor.arrays import Floats, Ints, generator
 from auditor.findings import Finding, Interval, verdict
 from auditor.inputs.models.interface import Attribution

@@ -16,8 +16,8 @@ from auditor.config.schema import Config, ConfigSource, load_config
 from auditor.errors import InputError, Mistakes
 from auditor.inputs.columns import Dataset
 from auditor.inputs.features import Feature
-from auditor.inputs.models.adapting import Reading, adapt
-from auditor.inputs.models.interface import Model
+from auditor.inputs.models.adapting import adapt
+from auditor.inputs.models.interface import Model, ModelSettings
 from auditor.inputs.models.loading import load_model
 from auditor.inputs.tables import Table, open_table
 from auditor.scan.attributes import Attribute, Inferred
@@ -146,8 +146,8 @@ def _open_model(
         numeric = (role.better for role in (data.score, data.outcome) if role)
         favourable = next(filter(None, labelled), None)
         better = next(filter(None, numeric), None if config.protected else "higher")
-    reading = Reading(favourable, better, source.threshold, data.features, origin.at("model"))
-    return adapt(given, reading)
+    where = origin.at("model")
+    return adapt(given, ModelSettings(favourable, better, source.threshold, data.features, where))
 
 
 class _Cast(NamedTuple):

@@ -10,6 +10,7 @@ from auditor.arrays import Floats, Ints
 from auditor.inputs.features import Feature
 from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER, as_label
 
+MOST_RANGES = 10
 # An edge may lie one row in this many off its quantile, for the sake of fewer digits.
 ROWS_FOR_ONE_OF_LEEWAY = 10_000
 LARGEST = np.finfo(float).max
@@ -25,11 +26,11 @@ class Bins:
     are_ranges: bool
 
     @classmethod
-    def fit(cls, feature: Feature, values: Floats, most: int = 10) -> Self:
-        """`most` quantile ranges for a number with more values than that, else the values."""
+    def fit(cls, feature: Feature, values: Floats) -> Self:
+        """Quantile ranges for a number with more than MOST_RANGES values, else the values."""
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-        if feature.levels is None and len(distinct) > most:
-            edges, tied = _quantile_edges(distinct, counts, most)
+        if feature.levels is None and len(distinct) > MOST_RANGES:
+            edges, tied = _quantile_edges(distinct, counts)
             return cls((*_range_labels(edges, tied), MISSING), edges, are_ranges=True)
         common = distinct[counts >= FEWEST_PEOPLE_NAMED]
         levels = feature.levels
@@ -52,12 +53,13 @@ class Bins:
         return found
 
 
-def _quantile_edges(distinct: Floats, counts: Ints, most: int) -> tuple[Floats, Floats]:
+def _quantile_edges(distinct: Floats, counts: Ints) -> tuple[Floats, Floats]:
     """Where each range starts, and the values that are common enough to be a bin alone."""
     total = counts.sum()
     before = np.cumsum(counts) - counts
-    quantiles = np.searchsorted(before, np.arange(1, most) * total // most, "right") - 1
-    heavy = np.flatnonzero((counts * most >= total) & (counts >= FEWEST_PEOPLE_NAMED))
+    ranks = np.arange(1, MOST_RANGES) * total // MOST_RANGES
+    quantiles = np.searchsorted(before, ranks, "right") - 1
+    heavy = np.flatnonzero((counts * MOST_RANGES >= total) & (counts >= FEWEST_PEOPLE_NAMED))
     edges, tied, start = [], [], 0
     for cut in np.union1d(quantiles, [*heavy, *(heavy + 1)]).astype(np.int64):
         if cut == len(distinct):

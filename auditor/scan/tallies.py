@@ -54,16 +54,13 @@ def take_tallies(
 
 
 def _add(first: Tallies, second: Tallies) -> Tallies:
-    return first | {
-        key: (
-            tally
-            if key not in first
-            else first[key].add(tally, fill_value=0)
-            if isinstance(tally, pd.Series)
-            else first[key] + tally
-        )
-        for key, tally in second.items()
-    }
+    total = first | second
+    for key in first.keys() & second.keys():
+        if isinstance(first[key], pd.Series):
+            total[key] = first[key].add(second[key], fill_value=0)
+        else:
+            total[key] = first[key] + second[key]
+    return total
 
 
 def _score_and_tally(
@@ -143,10 +140,12 @@ def _tally_scores(
         predicted = scale.predicted_outcome(scores)
         both = people * ~np.isnan(observed - predicted)
         residual = np.nan_to_num(observed - predicted)
-        fourth = (
-            np.nan_to_num(predicted * (1 - predicted)) if scale.is_probability else abs(residual)
-        )
-        sums["residuals"] = [both, both * residual, both * residual**2, both * fourth]
+        sums["residuals"] = [both, both * residual, both * residual**2]
+        if scale.is_probability:
+            expected_square = np.nan_to_num(predicted * (1 - predicted))
+            sums["residuals"].append(both * expected_square)
+        else:
+            sums["residuals"].append(both * abs(residual))
     # Only scores near the median need to be told apart; the rest count as above or below it.
     low, high = scale.median_window
     near = np.where(scores < low, -np.inf, np.where(scores > high, np.inf, np.nan_to_num(scores)))
@@ -177,10 +176,9 @@ def _tally_bins(
 ) -> Tallies:
     cell = bins.assign(values) * 3 + favourable
     everyone, *others = groupings
+    singles = [each for each in others if not isinstance(each[0], Crossed)]
     tallies: Tallies = {}
-    for attribute, group in [each for each in others if not isinstance(each[0], Crossed)] or [
-        everyone
-    ]:
+    for attribute, group in singles or [everyone]:
         size = len(attribute.groups) + 1
         counts = _count(people, (group, cell), (size, len(bins.labels) * 3))
         tallies["bins", attribute.name, feature] = counts.reshape(size, -1, 3)[..., :UNKNOWN]

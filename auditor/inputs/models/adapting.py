@@ -9,7 +9,7 @@ from auditor.errors import InputError
 from auditor.inputs.models.boosters import BOOSTING_LIBRARIES, booster_support
 from auditor.inputs.models.feeding import Column, Feed
 from auditor.inputs.models.functions import FunctionModel
-from auditor.inputs.models.interface import Description, Model, Reading
+from auditor.inputs.models.interface import Description, Model, ModelSettings
 from auditor.inputs.models.loading import Saved
 from auditor.inputs.models.pipeline_scorer import PipelineScorer
 from auditor.inputs.models.scored import ScoredModel
@@ -23,8 +23,6 @@ from auditor.inputs.models.tracing import (
     sklearn_name,
 )
 
-__all__ = ["Reading", "adapt"]
-
 _LIBRARIES = {
     "sklearn": "scikit-learn",
     "xgboost": "XGBoost",
@@ -34,17 +32,17 @@ _LIBRARIES = {
 _THRESHOLDED = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
 
 
-def adapt(model: object, reading: Reading) -> Model:
+def adapt(model: object, settings: ModelSettings) -> Model:
     """`model` is what `load_model` returned, or a live object."""
     saved_with = None
     if isinstance(model, Saved):
         saved_with, model = model.version, model.model
-    where = reading.where
+    where = settings.where
     _require_a_model(model, where)
     about = replace(_describe(model), saved_with_version=saved_with)
     own_names = input_names(model, where)
     named = own_names is None or all(isinstance(name, str) for name in own_names)
-    names = _settle_names(own_names, reading)
+    names = _settle_names(own_names, settings)
     support = booster_support(model)
 
     if support and library_of(model) in BOOSTING_LIBRARIES and (own := support.scorer_for(model)):
@@ -54,14 +52,14 @@ def adapt(model: object, reading: Reading) -> Model:
             for name, column in zip(names, support.columns_of(model, where), strict=True)
         ]
         as_frame = any(column.form == "category" for column in columns)
-        return ScoredModel(own, Feed(columns, named=as_frame), reading, about)
+        return ScoredModel(own, Feed(columns, named=as_frame), settings, about)
 
     if not (support or _is_estimator(model)):
         feed = Feed([Column(name, "either", form="text") for name in names], named=named)
-        return FunctionModel(getattr(model, "predict", model), feed, reading, about)  # type: ignore[arg-type]
+        return FunctionModel(getattr(model, "predict", model), feed, settings, about)  # type: ignore[arg-type]
 
     columns = Tracer(names, where).columns(model)
-    return ScoredModel(_scorer(model, columns, where), Feed(columns, named=named), reading, about)
+    return ScoredModel(_scorer(model, columns, where), Feed(columns, named=named), settings, about)
 
 
 def _require_a_model(model: Any, where: str) -> None:
@@ -108,20 +106,20 @@ def _is_fitted(model: Any) -> bool:
     return True
 
 
-def _settle_names(own: Sequence[Hashable] | None, reading: Reading) -> Sequence[Hashable]:
+def _settle_names(own: Sequence[Hashable] | None, settings: ModelSettings) -> Sequence[Hashable]:
     if own is not None and all(isinstance(name, str) for name in own):
         return own
-    if not reading.features:
+    if not settings.features:
         raise InputError(
-            f"{reading.where}: the model does not name its columns. List them under "
+            f"{settings.where}: the model does not name its columns. List them under "
             "`data.features`, in the order that the model takes them."
         )
-    if own is not None and len(own) != len(reading.features):
+    if own is not None and len(own) != len(settings.features):
         raise InputError(
-            f"{reading.where}: the model takes {len(own)} unnamed columns, but `data.features` "
-            f"lists {len(reading.features)}. List exactly its columns, in the order of training."
+            f"{settings.where}: the model takes {len(own)} unnamed columns, but `data.features` "
+            f"lists {len(settings.features)}. List exactly its columns, in the order of training."
         )
-    return reading.features
+    return settings.features
 
 
 def _unwrapped(model: Any) -> Any:

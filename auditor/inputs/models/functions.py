@@ -9,7 +9,7 @@ import pandas as pd
 
 from auditor.errors import InputError
 from auditor.inputs.models.feeding import Feed
-from auditor.inputs.models.interface import Description, Prediction, Reading
+from auditor.inputs.models.interface import Description, ModelSettings, Prediction
 from auditor.inputs.models.scored import (
     FedModel,
     as_probability,
@@ -33,18 +33,22 @@ class FunctionModel(FedModel):
     """With `better` it gives a number; with `favourable` alone, labels or probabilities."""
 
     def __init__(
-        self, function: Callable[[Any], Any], feed: Feed, reading: Reading, about: Description
+        self,
+        function: Callable[[Any], Any],
+        feed: Feed,
+        settings: ModelSettings,
+        about: Description,
     ) -> None:
-        super().__init__(feed, reading)
+        super().__init__(feed, settings)
         self._function = function
         self._first_call = True
-        if reading.better is not None:
-            self.description = describe_number(about, reading)
-        elif reading.favourable:
-            check_threshold(reading, "probabilities")
-            rule: Any = "own" if reading.threshold is None else "threshold"
+        if settings.better is not None:
+            self.description = describe_number(about, settings)
+        elif settings.favourable:
+            check_threshold(settings, "probabilities")
+            rule: Any = "own" if settings.threshold is None else "threshold"
             self.description = replace(
-                about, favourable=reading.favourable, rule=rule, threshold=reading.threshold
+                about, favourable=settings.favourable, rule=rule, threshold=settings.threshold
             )
         else:
             self._refuse(
@@ -59,7 +63,7 @@ class FunctionModel(FedModel):
             score, own = self._from_columns(result)
         elif result.isna().any():
             score, own = np.where(result.isna(), np.nan, 0), None
-        elif self._reading.better is not None:
+        elif self._settings.better is not None:
             score, own = self._from_numbers(result), None
         elif result.dtype.kind == "f" and self._are_probabilities(result.to_numpy()):
             score, own = self._from_probabilities(result.to_numpy())
@@ -69,7 +73,7 @@ class FunctionModel(FedModel):
         return self._decide(score, frame, own)
 
     def _refuse(self, problem: str) -> NoReturn:
-        raise InputError(f"{self._reading.where}: {problem}")
+        raise InputError(f"{self._settings.where}: {problem}")
 
     def _in_row_order(self, result: Any, frame: pd.DataFrame) -> pd.Series | pd.DataFrame:
         if not isinstance(result, pd.Series | pd.DataFrame):
@@ -87,7 +91,7 @@ class FunctionModel(FedModel):
 
     def _from_numbers(self, result: pd.Series) -> Any:
         labels = result.dtype.kind not in "fiu"
-        if self._first_call and self._reading.favourable and len(result) >= _ENOUGH_TO_TELL:
+        if self._first_call and self._settings.favourable and len(result) >= _ENOUGH_TO_TELL:
             labels |= result.isin([0, 1]).all()
         if labels:
             self._refuse(
@@ -98,15 +102,15 @@ class FunctionModel(FedModel):
 
     def _from_columns(self, table: pd.DataFrame) -> tuple[Any, Any]:
         numeric = all(dtype.kind in "fiu" for dtype in table.dtypes)
-        if self._reading.better or not numeric or (abs(table.sum(axis=1) - 1) > 1e-3).any():
+        if self._settings.better or not numeric or (abs(table.sum(axis=1) - 1) > 1e-3).any():
             self._refuse(
                 f"the function returns {table.shape[1]} columns. Return one, or each class's "
                 "probability with `model.favourable` naming a column."
             )
-        favoured = find_favoured(class_labels(table.columns), self._reading)
+        favoured = find_favoured(class_labels(table.columns), self._settings)
         values = table.to_numpy()
         self._gives_probabilities(0.5 if len(favoured) == 2 else None)
-        score = as_probability(values[:, favoured].sum(axis=1), self._reading.where)
+        score = as_probability(values[:, favoured].sum(axis=1), self._settings.where)
         return score, favoured[values.argmax(axis=1)]
 
     def _are_probabilities(self, values: Any) -> bool:
@@ -131,13 +135,13 @@ class FunctionModel(FedModel):
             self._refuse(_ASK_FOR_DIRECTION)
         if self._first_call and len(labels) > 1:
             if not favoured.any():
-                find_favoured(sorted(labels), self._reading)
-            check_threshold(self._reading, "labels")
+                find_favoured(sorted(labels), self._settings)
+            check_threshold(self._settings, "labels")
         return favoured[codes].astype(np.float64), favoured[codes]
 
     def _one_is_favourable(self) -> bool:
         return {label_key(label) for label in self.description.favourable} <= {"1", "true"}
 
     def _gives_probabilities(self, cut: float | None) -> None:
-        threshold = cut if self._reading.threshold is None else self._reading.threshold
+        threshold = cut if self._settings.threshold is None else self._settings.threshold
         self.description = replace(self.description, units="probability", threshold=threshold)

@@ -19,7 +19,7 @@ CELLS_PER_CALL = 4_000_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class ModelSettings:
     """What the config says about the model's output. `favourable` and `better` may both be set."""
 
     favourable: tuple[str, ...] | None

@@ -16,8 +16,8 @@ from auditor.inputs.models.interface import (
     Attribution,
     Description,
     Model,
+    ModelSettings,
     Prediction,
-    Reading,
 )
 from auditor.inputs.models.scorer import Contributions, Scorer
 from auditor.labels import find_label
@@ -29,10 +29,10 @@ _SHAP_TOLERANCE = 1e-4
 class FedModel(Model):
     """A model that is given its columns as it was trained on them."""
 
-    def __init__(self, feed: Feed, reading: Reading) -> None:
+    def __init__(self, feed: Feed, settings: ModelSettings) -> None:
         self.inputs = tuple(column.as_input() for column in feed.used)
         self._feed = feed
-        self._reading = reading
+        self._settings = settings
 
     def unseen_levels(self, name: str, levels: Sequence[str]) -> list[str]:
         column = self._feed.used[self._names().index(name)]
@@ -56,12 +56,12 @@ class FedModel(Model):
             raise
         except Exception as error:
             cause = explain_failure(error, attempt, frame[self._names()], self.unseen_levels)
-            raise InputError(f"{self._reading.where}: {cause}") from error
+            raise InputError(f"{self._settings.where}: {cause}") from error
 
     def _decide(self, score: Any, frame: pd.DataFrame, own: Bools | None) -> Prediction:
-        require_finite(score, frame, self._names(), self._reading.where)
+        require_finite(score, frame, self._names(), self._settings.where)
         exact = np.array(score, np.float64)
-        threshold = self._reading.threshold
+        threshold = self._settings.threshold
         if threshold is None:
             return Prediction(exact, own)
         exact = on_mark(exact, threshold)
@@ -72,16 +72,18 @@ class FedModel(Model):
 class ScoredModel(FedModel):
     """Any model that a `Scorer` speaks for. `about` gives the description's kind and versions."""
 
-    def __init__(self, scorer: Scorer, feed: Feed, reading: Reading, about: Description) -> None:
-        super().__init__(feed, reading)
+    def __init__(
+        self, scorer: Scorer, feed: Feed, settings: ModelSettings, about: Description
+    ) -> None:
+        super().__init__(feed, settings)
         self._scorer = scorer
         if scorer.gives == "number":
             self._favoured = None
-            self.description = describe_number(about, reading)
+            self.description = describe_number(about, settings)
             return
-        self._favoured = favoured = find_favoured(scorer.classes, reading)
+        self._favoured = favoured = find_favoured(scorer.classes, settings)
         probable = scorer.gives == "probabilities"
-        check_threshold(reading, scorer.gives)
+        check_threshold(settings, scorer.gives)
         cut = scorer.cut
         if cut is not None and favoured[0]:
             cut = float(probable) - cut
@@ -89,8 +91,8 @@ class ScoredModel(FedModel):
             about,
             units="probability" if probable else "score",
             favourable=tuple(np.array(scorer.classes)[favoured].tolist()),
-            rule="own" if reading.threshold is None else "threshold",
-            threshold=cut if reading.threshold is None else reading.threshold,
+            rule="own" if settings.threshold is None else "threshold",
+            threshold=cut if settings.threshold is None else settings.threshold,
         )
 
     def predict(self, frame: pd.DataFrame) -> Prediction:
@@ -102,16 +104,16 @@ class ScoredModel(FedModel):
         scores = self._scorer.scores(x)
         favoured = self._favoured
         if favoured is None:
-            return one_number_a_row(scores, self._reading.where), None
+            return one_number_a_row(scores, self._settings.where), None
         if scores.shape[1:] != favoured.shape:
             raise InputError(
-                f"{self._reading.where}: the model does not give one score for each of its classes."
-                " Wrap it in a `model.function` that returns the score to audit."
+                f"{self._settings.where}: the model does not give one score for each of its "
+                "classes. Wrap it in a `model.function` that returns the score to audit."
             )
         score = sum(scores[:, position] for position in np.flatnonzero(favoured))
         if self._scorer.gives == "probabilities":
-            score = as_probability(score, self._reading.where)
-        if self._reading.threshold is not None:
+            score = as_probability(score, self._settings.where)
+        if self._settings.threshold is not None:
             return score, None
         return score, favoured[self._scorer.choose(x, scores)]
 
@@ -143,37 +145,37 @@ class ScoredModel(FedModel):
         return np.where(self._favoured, 1.0, -1.0)[-outputs:] if len(self._favoured) == 2 else None
 
 
-def describe_number(about: Description, reading: Reading) -> Description:
-    if reading.better is None:
+def describe_number(about: Description, settings: ModelSettings) -> Description:
+    if settings.better is None:
         raise InputError(
-            f"{reading.where}: the model gives a number, and nothing says which way is good for "
+            f"{settings.where}: the model gives a number, and nothing says which way is good for "
             "the person. Add `model.better: higher` or `model.better: lower`."
         )
     return replace(
         about,
-        direction=1 if reading.better == "higher" else -1,
-        rule="none" if reading.threshold is None else "threshold",
-        threshold=reading.threshold,
+        direction=1 if settings.better == "higher" else -1,
+        rule="none" if settings.threshold is None else "threshold",
+        threshold=settings.threshold,
     )
 
 
-def find_favoured(classes: Sequence[str], reading: Reading) -> Bools:
+def find_favoured(classes: Sequence[str], settings: ModelSettings) -> Bools:
     """Which classes are favourable. Their order says nothing, so it is never a guess."""
     ask = "Set `model.favourable` to the model's class that is good for the person."
-    if not reading.favourable:
-        raise InputError(f"{reading.where}: the model is a classifier. {ask} {_listed(classes)}")
+    if not settings.favourable:
+        raise InputError(f"{settings.where}: the model is a classifier. {ask} {_listed(classes)}")
     favoured = np.zeros(len(classes), np.bool_)
-    for label in reading.favourable:
+    for label in settings.favourable:
         position = find_label(label, classes)
         if position is None:
             raise InputError(
-                f"{reading.where}: the favourable label {label!r} is not one of the model's "
+                f"{settings.where}: the favourable label {label!r} is not one of the model's "
                 f"classes. {ask} {_listed(classes)}"
             )
         favoured[position] = True
     if favoured.all():
         raise InputError(
-            f"{reading.where}: every class of the model is favourable, so it decides nothing. "
+            f"{settings.where}: every class of the model is favourable, so it decides nothing. "
             f"{ask} {_listed(classes)}"
         )
     return favoured
@@ -184,16 +186,16 @@ def _listed(classes: Sequence[str]) -> str:
     return suggest("", classes)
 
 
-def check_threshold(reading: Reading, gives: str) -> None:
-    if reading.threshold is None:
+def check_threshold(settings: ModelSettings, gives: str) -> None:
+    if settings.threshold is None:
         return
     if gives == "labels":
         raise InputError(
-            f"{reading.where}: the model gives labels and no score. Remove `model.threshold`."
+            f"{settings.where}: the model gives labels and no score. Remove `model.threshold`."
         )
-    if gives == "probabilities" and not 0 <= reading.threshold <= 1:
+    if gives == "probabilities" and not 0 <= settings.threshold <= 1:
         raise InputError(
-            f"{reading.where}: `model.threshold` is {reading.threshold:g}, but it applies to the "
+            f"{settings.where}: `model.threshold` is {settings.threshold:g}, but it applies to the "
             "probability of the favourable class. Give a value from 0 to 1."
         )
 

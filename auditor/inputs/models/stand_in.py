@@ -8,7 +8,7 @@ import numpy as np
 from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.inputs.features import Feature
 from auditor.inputs.models.feeding import Column, Feed
-from auditor.inputs.models.interface import Description, Model, Reading
+from auditor.inputs.models.interface import Description, Model, ModelSettings
 from auditor.inputs.models.pipeline_scorer import PipelineScorer
 from auditor.inputs.models.scored import ScoredModel
 from auditor.inputs.models.sklearn_scorer import EstimatorScorer
@@ -61,12 +61,14 @@ def fit_stand_in(
     ]
     if not numeric:
         direction, threshold = 1, None if classifies else 0.5
-    reading = Reading(("1",), "higher" if direction > 0 else "lower", threshold, (), "the stand-in")
+    settings = ModelSettings(
+        ("1",), "higher" if direction > 0 else "lower", threshold, (), "the stand-in"
+    )
     about = Description(
         type(learner).__name__, "scikit-learn", "score", 1, library_version=sklearn.__version__
     )
     scorer = PipelineScorer([encoder], EstimatorScorer(learner), range(len(columns)), len(columns))
-    return ScoredModel(scorer, Feed(columns, named=False), reading, about)
+    return ScoredModel(scorer, Feed(columns, named=False), settings, about)
 
 
 class _LevelMeans:

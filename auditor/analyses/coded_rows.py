@@ -17,7 +17,7 @@ MOST_ROWS, FEWEST_ROWS, MOST_IN_ALL = 4_000, 1_000, 16_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class Coding:
     """One way to code a feature: a number by its ranks, or any feature value by value."""
 
     feature: int
@@ -39,14 +39,14 @@ class Side:
     group: Group
     rows: slice
     tallies: list[Tally]
-    """Their codings, end to end, are the readings in order."""
+    """Their codings, end to end, are `CodedRows.all` in order."""
 
     @property
     def people(self) -> int:
         return int(self.rows.stop - self.rows.start)
 
 
-class Readings:
+class CodedRows:
     def __init__(self, study: Study, comparison: Comparison, columns: Sequence[int]) -> None:
         self._reference, self._others = comparison.reference, comparison.others
         each = int(np.clip(MOST_IN_ALL // len(self._others), FEWEST_ROWS, MOST_ROWS))
@@ -55,7 +55,7 @@ class Readings:
         rows = np.concatenate(taken)
         table = np.ascontiguousarray(study.x[rows[:, None], columns].T)
         self.missing: Bools = np.isnan(table)
-        self.plain: list[Reading] = []
+        self.plain: list[Coding] = []
         """One for each feature, by ranks for a number."""
         numbers, further = [], []
         for feature, (column, values) in enumerate(zip(columns, table, strict=True)):
@@ -64,7 +64,7 @@ class Readings:
                 continue
             shares = ranks(values)
             codes = (np.nan_to_num(shares, nan=1) * RANK_BINS).astype(np.int16)
-            self.plain.append(Reading(feature, True, RANK_BINS + 1, codes))
+            self.plain.append(Coding(feature, True, RANK_BINS + 1, codes))
             numbers.append((feature, normal_scores(shares).astype(np.float32)))
             # A number whose values repeat may be a code, such as a postcode, with no order at all.
             counts = common_values(values)[1]
@@ -82,16 +82,16 @@ class Readings:
     def _side(self, group: Group, place: int) -> Side:
         rows = slice(self._ends[place], self._ends[place + 1])
         tallies = [
-            Tally.of(np.array([reading.codes[rows] for reading in alike]), bins, ranked=ranked)
+            Tally.of(np.array([coding.codes[rows] for coding in alike]), bins, ranked=ranked)
             for (ranked, bins), alike in groupby(self.all, _shape)
         ]
         return Side(group, rows, tallies)
 
 
-def _by_value(feature: int, codes: Ints) -> Reading:
+def _by_value(feature: int, codes: Ints) -> Coding:
     # Rounded up to a power of two, so that features of like size are counted in one go.
-    return Reading(feature, False, 2 ** int(codes.max()).bit_length(), codes.astype(np.int16))
+    return Coding(feature, False, 2 ** int(codes.max()).bit_length(), codes.astype(np.int16))
 
 
-def _shape(reading: Reading) -> tuple[bool, int]:
-    return reading.ranked, reading.bins
+def _shape(coding: Coding) -> tuple[bool, int]:
+    return coding.ranked, coding.bins
