@@ -34,7 +34,7 @@ import time
 
 def score(frame):
     time.sleep(0.01 + 20e-6 * len(frame))
-    return 1 / (1 + 2.7 ** (0.6 * frame["f0"] + 0.3 * frame["f1"] - 0.2 * frame["f2"] * frame["f3"]))
+    return 1 / (1 + 2.7 ** (0.6 * frame.f0 + 0.3 * frame.f1 - 0.2 * frame.f2 * frame.f3))
 """
 API = "import auditor, sys; auditor.audit(sys.argv[1])"
 Commands = Iterator[tuple[str, list[Any]]]

@@ -46,3 +46,4 @@ levels_too_rare: Most people are at levels too rare for a report to keep, so dri
 one_bin: The feature is constant, or its values are all rare, as with an identifier.
 few_common_strata: Most of the group shares no stratum with its reference.
 miscalibrated_alike: The score is off for everyone; at the same score, the two groups do about equally well.
+blanks_beside_one_outcome: The outcome has labels of one kind only, and its blanks may be the other kind.

@@ -1,6 +1,7 @@
 """Any small table ends in a valid report or a clear refusal."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ seeded = settings(
     derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 
+FAIR_REFUSALS = "nothing to audit|nobody to audit|group is known|one kind only|totals row|opposite"
 NUMBERS = st.sampled_from([0.0, 1.0, 2.0, -1.5, 0.25, 1e-9, 1e9, np.nan])
 LABELS = st.sampled_from(["a", "b", "B ", "NA", "<x>", "$x$", "é", None])
 
@@ -80,7 +82,8 @@ def outcome_of(config, data):
     try:
         model = formula if "threshold" in config["model"] else None
         return auditor.audit(config, data=data, model=model)
-    except InputError:
+    except InputError as error:
+        assert re.search(FAIR_REFUSALS, str(error))
         return None
 
 

@@ -9,6 +9,8 @@ import pytest
 from audits import finding, findings
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import auditor
 
@@ -159,3 +161,68 @@ def test_a_stand_in_that_learnt_nothing_is_not_explained(table):
         finding(auditor.audit(config, data=table).contents, "ice_crossing")["reason"]
         == "poor_stand_in"
     )
+
+
+@pytest.mark.parametrize("in_file", ["M", "M ", " M", "m"])
+@pytest.mark.parametrize("in_code", ["M", " M", "m"])
+def test_a_function_gets_the_spelling_that_it_looks_for(table, in_file, in_code):
+    def rule(frame):
+        return frame["merit"] + (frame["sex"] == in_code)
+
+    config = {
+        "data": {"features": ["merit", "sex"]},
+        "protected": ["sex"],
+        "model": {"better": "higher", "threshold": 0.5, "budget": 20_000},
+    }
+    spelled = table.assign(sex=table.sex.replace("M", in_file))
+    report = auditor.audit(config, data=spelled, model=rule).contents
+    assert report["overall"]["selected"] == (table.merit + (table.sex == "M") >= 0.5).sum()
+
+
+def test_a_stand_in_sees_a_penalty_on_a_small_group():
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame(rng.normal(size=(30_000, 2)), columns=["a", "b"])
+    people["g"] = np.where(rng.random(len(people)) < 0.02, "B", "A")
+    people["s"] = people.a + people.b - 0.45 * (people.g == "B")
+    data = {"score": {"column": "s", "better": "higher"}, "features": ["a", "b"]}
+    config = {"data": data, "protected": ["g"], "model": {"fit": "score", "budget": 200_000}}
+    assert (
+        finding(auditor.audit(config, data=people).contents, "protected_input")["status"]
+        == "review"
+    )
+
+
+def test_decisions_tell_a_reversed_model_where_outcomes_are_too_few(table):
+    model = LogisticRegression().fit(table[["merit"]], 1 - table.y)
+    data = OUTCOME | {"decision": {"column": "d", "favourable": 1}}
+    with pytest.raises(auditor.InputError, match="column 'd'"):
+        run(table.assign(d=table.y, y=table.y[:12]), data, model)
+
+
+def test_a_threshold_between_two_recordable_scores(table):
+    model = LogisticRegression().fit(table[["merit"]], table.y)
+    scored = table.assign(score=model.predict_proba(table[["merit"]])[:, 1].round(1))
+    data = {"score": {"column": "score", "better": "higher", "threshold": 0.62}} | OUTCOME
+    assert run(scored, data, model)["model"]["threshold"] == pytest.approx(0.65)
+
+
+def test_catboost_is_given_tidied_labels(table):
+    catboost = pytest.importorskip("catboost")
+    model = catboost.CatBoostClassifier(
+        20, cat_features=["sex"], verbose=0, allow_writing_files=False
+    )
+    model.fit(table[["merit", "sex"]], table.y)
+    report = run(table.assign(sex=table.sex + " "), OUTCOME, model)
+    assert report["overall"]["selected"] == model.predict(table[["merit", "sex"]]).sum()
+
+
+def shift_men(frame):
+    return (frame["merit"] + (frame["sex"] == " M")).to_frame()
+
+
+def test_a_pipelines_own_step_gets_the_padded_labels_that_it_was_trained_on(table):
+    padded = table.assign(sex=" " + table.sex)
+    model = make_pipeline(FunctionTransformer(shift_men), LogisticRegression())
+    model.fit(padded[["merit", "sex"]], padded.y)
+    report = run(padded, OUTCOME, model)
+    assert report["overall"]["selected"] == model.predict(padded[["merit", "sex"]]).sum()

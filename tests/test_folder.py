@@ -178,6 +178,8 @@ def test_a_folder_of_reports_is_read_in_order_of_time_and_each_run_once(report, 
     assert titles(tmp_path, before=read_report(tmp_path / "c")) == ["day1"]
     assert titles(tmp_path / "a", before=read_report(tmp_path / "c")) == ["day3"]
     assert titles(tmp_path, replaced=tmp_path / "a") == ["day1", "day2"]
+    with pytest.raises(InputError, match="is older than"):
+        titles(tmp_path, replaced=tmp_path / "b")
 
 
 def test_only_an_empty_folder_stands_for_a_first_review(tmp_path):

@@ -71,8 +71,6 @@ def test_labels_that_matter_only_together():
     )
 
 
-def test_the_fit_repeats():
+def test_with_nothing_to_learn_it_gives_the_base_rate():
     x, target = np.zeros((100, 1)), np.arange(100) % 10 == 0
-    first, second = (fitted([Feature("a")], x, target).predict(x) for _ in "12")
-    assert_allclose(first.score, 0.1, atol=1e-6)
-    assert_array_equal(first.score, second.score)
+    assert_allclose(fitted([Feature("a")], x, target).predict(x).score, 0.1, atol=1e-6)

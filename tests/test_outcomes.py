@@ -370,3 +370,18 @@ def test_groups_with_one_score_each_are_two_deviations_apart():
         run(table, {"score": {"column": "score", "better": "higher"}}, ["g"]), "score_gap"
     )
     assert (found["status"], found["value"]) == ("flagged", -2)
+
+
+@pytest.mark.parametrize("blank", [None, "-"])
+def test_with_no_bad_outcome_yet_selection_is_judged_and_errors_are_not(blank):
+    table = random_table(0)
+    report = run(table.assign(y=np.where(table.score >= 0.5, "1", blank)), SCORED, ["race"])
+    assert finding(report, "impact_ratio", group="B")["status"] == "flagged"
+    for check in ("error_rate", "calibration"):
+        assert finding(report, check)["reason"] == "blanks_beside_one_outcome"
+
+
+def test_a_rare_outcome_label_is_not_quoted():
+    table = random_table(0).astype({"y": str})
+    table.loc[0, "y"] = "a remark about someone"
+    assert run(table, SCORED, ["race"])["roles"]["outcome"]["unfavourable"] == ["0", "(other)"]

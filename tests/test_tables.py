@@ -185,11 +185,6 @@ def test_the_model_gets_its_own_spellings():
     assert values == [" Male", "a", "A", "A", "2.0", "new"]
 
 
-def test_no_merging_for_a_model_with_unknown_levels():
-    spellings = ["Female", "female ", "TRUE"]
-    assert column(spellings, "label", {"merge_spellings": False}) == (spellings, [])
-
-
 def test_too_many_labels(monkeypatch):
     monkeypatch.setattr(survey, "MOST_LABELS", 3)
     assert len(column(list("abc"))[0]) == 3

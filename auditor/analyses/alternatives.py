@@ -79,7 +79,8 @@ class Search:
     attribute: str
     group: str
     reference: str
-    result: Literal["found", "none_found", "not_searched"]
+    result: Literal["found", "borderline", "none_found", "not_searched"]
+    """`borderline`: a change meets the limits on the reporting rows, but was not chosen."""
     reason: str | None = None
 
 
@@ -130,13 +131,15 @@ def measure(study: ModelStudy, gaps: Sequence[Gap]) -> AlternativesResult:
     alternatives = []
     for target in targets:
         best, narrowest = (best_for(choosing, target, among) for among in (acceptable, variants))
-        searches[target] = Search(*target.names, "none_found")
+        records = []
         for variant in variants:
             record = _record(study, reporting, target, variant, harms[variant])
-            if variant == best and _holds_up(record):
-                record = replace(record, recommended=True)
-                searches[target] = Search(*target.names, "found")
-            alternatives.append(replace(record, narrows_most=variant == narrowest))
+            recommended = variant == best and _holds_up(record)
+            records.append(
+                replace(record, recommended=recommended, narrows_most=variant == narrowest)
+            )
+        searches[target] = Search(*target.names, _result(records))
+        alternatives += records
     return AlternativesResult(
         alternatives=alternatives,
         searches=list(searches.values()),
@@ -152,6 +155,12 @@ def measure(study: ModelStudy, gaps: Sequence[Gap]) -> AlternativesResult:
             if not Target(group, comparison.reference).can_be_tried_on(reporting)
         ],
     )
+
+
+def _result(records: Sequence[Alternative]) -> Literal["found", "borderline", "none_found"]:
+    if any(record.recommended for record in records):
+        return "found"
+    return "borderline" if any(map(_holds_up, records)) else "none_found"
 
 
 def _cost_measure(study: ModelStudy, part: Part) -> CostMeasure:

@@ -95,15 +95,22 @@ class OutcomeTests:
             self.has_labelled_outcome
             and not self.tallies["cells", EVERYONE.name][..., :UNKNOWN].any()
         )
+        blanks_beside_one_outcome = bool(
+            layout.outcome
+            and layout.outcome.has_one_kind
+            and self.tallies["cells", ""][..., UNKNOWN].any()
+        )
         obstacles: list[tuple[Check, str, bool]] = [
             ("conditional_impact", "no_decisions", bool(layout.strata) and not self.has_decisions),
             ("error_rate", "no_outcome", no_outcome),
             ("error_rate", "numeric_outcome", not self.has_labelled_outcome),
+            ("error_rate", "blanks_beside_one_outcome", blanks_beside_one_outcome),
             ("error_rate", "no_decisions", layout.basis in ("score_median", "outcome")),
             ("score_gap", "no_score", scale is None),
             ("calibration", "no_score", scale is None),
             ("calibration", "no_outcome", no_outcome),
             ("calibration", "numeric_outcome", not self.has_labelled_outcome),
+            ("calibration", "blanks_beside_one_outcome", blanks_beside_one_outcome),
             ("calibration", "score_not_probability", not (scale and scale.is_probability)),
         ]
         return {check: reason for check, reason, holds in reversed(obstacles) if holds}
@@ -153,9 +160,9 @@ class OutcomeTests:
                 "auc": accuracy.auc_column(self.tallies["histogram", attribute.name]),
             }
         if (residuals := self.tallies.get(("residuals", attribute.name))) is not None:
-            if self.has_labelled_outcome:
+            if "calibration" not in self.cannot_run:
                 columns["calibration"] = mean(residuals)
-            else:
+            elif not self.has_labelled_outcome:
                 columns |= accuracy.regression_columns(residuals)
         return columns
 

@@ -1,5 +1,6 @@
 """Is this the model that produced the recorded scores?"""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +30,9 @@ class Match:
 
     def on_models_scale(self, threshold: float) -> float:
         """The worst score of the model's that is recorded as the threshold or better."""
-        return (threshold - self.direction * self.rounding - self.offset) / self.scale
+        oriented, step = self.direction * threshold, 2 * self.rounding
+        recordable = math.ceil(round(oriented / step, 6)) * step if step else oriented
+        return (self.direction * (recordable - self.rounding) - self.offset) / self.scale
 
 
 def compare(recorded: Floats, direction: int, scores: Floats, model: Description) -> Match | None:

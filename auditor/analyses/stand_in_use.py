@@ -10,26 +10,38 @@ import numpy as np
 
 from auditor.analyses.importance import swapped
 from auditor.analyses.study import ModelStudy
-from auditor.arrays import Floats, generator
-from auditor.findings import Finding, verdict
-from auditor.stats import normal_interval
+from auditor.arrays import Floats, Ints, generator
+from auditor.findings import WORST_FIRST, Finding, Status, verdict
+from auditor.stats import ALPHA, normal_interval, normal_p
 
-MOST_ROWS = 10_000
+MOST_ROWS = 5_000
 
 
 def judge_again(finding: Finding, study: ModelStudy, target: Floats) -> Finding:
-    """The flip test's finding, with the status that the held-out rows support."""
-    if finding.status != "flagged":
+    """The flip test's finding, with the worst status that any group's held-out rows support."""
+    if finding.status == "not_assessed":
         return finding
-    rows = study.everyone[~np.isnan(target[study.everyone])][:MOST_ROWS]
-    x, truth = study.x[rows], target[rows]
     own = [k for k, feature in enumerate(study.features) if feature.attribute == finding.attribute]
-    donors = x[generator(study.seed, "stand-in use").permutation(len(rows))]
-    [shuffled] = swapped(study.predictor, x, donors, [own])
-    added_error = (shuffled - truth) ** 2 - (study.prediction.score[rows] - truth) ** 2
-    low, high = normal_interval(added_error.mean(), added_error.std() / np.sqrt(len(rows)))
-    # What shuffling costs where two equal groups are pushed `shap_gap` apart.
-    material = study.thresholds["shap_gap"] ** 2 / 2 * truth.var()
-    past = bool(added_error.mean() > material)
-    status = verdict(past=past, clear=high <= material, significant=past and low > 0)
-    return replace(finding, status=status)
+    groups = [group.rows for group in study.groups if group.attribute == finding.attribute]
+    known = (rows[~np.isnan(target[rows])][:MOST_ROWS] for rows in groups or [study.everyone])
+    samples = [rows for rows in known if len(rows) > 1]
+    statuses = [_status(study, own, rows, target, len(samples)) for rows in samples]
+    return replace(finding, status=min(statuses, key=WORST_FIRST.index, default="inconclusive"))
+
+
+def _status(
+    study: ModelStudy, columns: list[int], rows: Ints, target: Floats, tests: int
+) -> Status:
+    donors = generator(study.seed, "stand-in use").choice(study.everyone, len(rows))
+    [shuffled] = swapped(study.predictor, study.x[rows], study.x[donors], [columns])
+    missed = study.prediction.score[rows] - target[rows]
+    added = (shuffled - target[rows]) ** 2 - missed**2
+    error = added.std(ddof=1) / np.sqrt(len(rows))
+    push = study.thresholds["shap_gap"] * np.nanstd(target[study.everyone])
+    # What shuffling costs each of two equal groups that are pushed so far apart.
+    material = push**2 / 2
+    past = bool(added.mean() > material)
+    # A stand-in that gets a whole group wrong may just have failed to learn the rule.
+    clear = normal_interval(added.mean(), error)[1] <= material and abs(missed.mean()) < push
+    significant = past and bool(normal_p(added.mean(), error) * tests < ALPHA)
+    return verdict(past=past, clear=clear, significant=significant)

@@ -14,27 +14,30 @@ from auditor.scan.sample import Sample
 from auditor.stats import auc_of_scores
 
 STANDARD_ERRORS_FOR_SURE = 3
+FEWEST_TO_TELL = 20
 
 
 def refuse_reversed(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> None:
     """A model of defaults has 1 for the bad class, although `repaid` has 1 for the good one."""
     layout, source = inputs.layout, inputs.config.model
-    role = layout.outcome or layout.decision or layout.score
-    if role is None or source.favourable or source.better:
+    if source.favourable or source.better:
         return
-    recorded = role.direction * role.values(sample.roles)
-    known = ~np.isnan(recorded)
-    if not known.any():
-        return
-    is_good = recorded[known] > recorded[known].mean()
-    area, error = auc_of_scores(is_good, model.description.direction * scores[known])
-    if area + STANDARD_ERRORS_FOR_SURE * error < 0.5:
-        key = "favourable" if model.description.favourable else "better"
-        raise InputError(
-            f"{inputs.origin.at('model')}: read as `data` suggests, the model favours those who do "
-            f"worst in column {role.column!r} (AUC {area:.2f}), so it probably predicts the "
-            f"opposite. Say what is good for the person with `model.{key}`."
-        )
+    for role in filter(None, (layout.outcome, layout.decision, layout.score)):
+        recorded = role.direction * role.values(sample.roles)
+        known = ~np.isnan(recorded)
+        if known.sum() < FEWEST_TO_TELL:
+            continue
+        is_good = recorded[known] > recorded[known].mean()
+        area, error = auc_of_scores(is_good, model.description.direction * scores[known])
+        if area - STANDARD_ERRORS_FOR_SURE * error > 0.5:
+            return
+        if area + STANDARD_ERRORS_FOR_SURE * error < 0.5:
+            key = "favourable" if model.description.favourable else "better"
+            raise InputError(
+                f"{inputs.origin.at('model')}: read as `data` suggests, the model favours those "
+                f"who do worst in column {role.column!r} (AUC {area:.2f}), so it probably "
+                f"predicts the opposite. Say what is good for the person with `model.{key}`."
+            )
 
 
 def with_recorded_threshold(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> Model:

@@ -77,8 +77,7 @@ class Request:
             with self._mistakes.gathered():
                 model.bind(self._table.columns, self._origin.at("model"))
             for used in model.inputs:
-                known = used.levels is not None
-                wanted[used.name] = Wanted(used.name, used.kind, used.levels, merge_spellings=known)
+                wanted[used.name] = Wanted(used.name, used.kind, used.levels)
         if fit and self.wanted[fit].name in wanted:
             where = self._origin.at("data", "features")
             self._mistakes.add(f"{where}: holds the column that the stand-in is fitted to.")

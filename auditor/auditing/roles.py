@@ -53,7 +53,7 @@ def labelled_role(
             raise InputError(
                 f"{where}: column {column!r} has no label {label!r}. {suggest(label, levels)}"
             )
-    if 0 not in values:
+    if key == "decision" and 0 not in values:
         # Beside "+" or "yes" alone, a dash is the other answer.
         values = [
             0.0 if level == "-" and isnan(v) else v for level, v in zip(levels, values, strict=True)

@@ -8,7 +8,7 @@ from auditor.auditing.plain import plain
 from auditor.auditing.prepare import Inputs
 from auditor.auditing.scanning import Survey, survey
 from auditor.inputs.columns import Note
-from auditor.labels import MISSING
+from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER
 from auditor.scan.layout import Role
 
 CHECKED_PEOPLE = 2_000
@@ -21,7 +21,7 @@ def checked(inputs: Inputs) -> dict[str, Any]:
     groups = {a.name: dict(zip((*a.groups, MISSING), people, strict=True)) for a, people in sizes}
     scores = found.prediction.score if found.prediction else None
     return plain(
-        describe(inputs, found)
+        describe(inputs, found, fewest_named=0)
         | {
             "table": inputs.table.name,
             "group_sizes": groups,
@@ -30,7 +30,9 @@ def checked(inputs: Inputs) -> dict[str, Any]:
     )
 
 
-def describe(inputs: Inputs, found: Survey) -> dict[str, Any]:
+def describe(
+    inputs: Inputs, found: Survey, fewest_named: int = FEWEST_PEOPLE_NAMED
+) -> dict[str, Any]:
     layout, census, config = inputs.layout, found.census, inputs.config
     model_inputs = {used.name for used in inputs.model.inputs} if inputs.model else set()
     left_out = census.read - census.audited
@@ -50,7 +52,9 @@ def describe(inputs: Inputs, found: Survey) -> dict[str, Any]:
         },
         "basis": layout.basis,
         "roles": {
-            key: _role(role, inputs) if (role := getattr(layout, key)) else None
+            key: _role(role, inputs, found, fewest_named)
+            if (role := getattr(layout, key))
+            else None
             for key in ("outcome", "decision", "score")
         },
         "features": [
@@ -76,13 +80,17 @@ def describe(inputs: Inputs, found: Survey) -> dict[str, Any]:
     }
 
 
-def _role(role: Role, inputs: Inputs) -> dict[str, Any]:
+def _role(role: Role, inputs: Inputs, found: Survey, fewest_named: int) -> dict[str, Any]:
     levels = np.array(inputs.dataset.levels.get(role.key, ()), object)
     values = np.array(role.value_of_level or (), float)
+    unfavourable = levels[values == 0]
+    if not role.is_numeric:
+        people = found.sample.roles[role.key].value_counts()
+        unfavourable = np.where(people[unfavourable] >= fewest_named, unfavourable, OTHER)
     return {
         "column": role.column,
         "favourable": levels[values == 1],
-        "unfavourable": levels[values == 0],
+        "unfavourable": list(dict.fromkeys(unfavourable)),
         "not_recorded": levels[np.isnan(values)],
         "better": {1: "higher", -1: "lower"}[role.direction] if role.is_numeric else None,
         "threshold": role.threshold,

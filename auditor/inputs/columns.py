@@ -17,8 +17,6 @@ class Wanted:
     """`either` is settled from the whole column."""
     trained_levels: tuple[str, ...] | None = None
     """The levels that the model knows. Spellings are matched to these, and no two of them merge."""
-    merge_spellings: bool = True
-    """Off for a model whose levels cannot be known: it gets each label as the file has it."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from auditor.report.charts.canvas import HALF, Drawing, chart, row_chart
 from auditor.report.page import page_context, page_environment, render_page
 from auditor.report.pdf import NoPangoError, to_pdf
 from auditor.report.printed import Documents
-from auditor.report.view import Record, View
+from auditor.report.view import View
+from auditor.review.records import Record
 
 CHARTS: dict[str, Callable[..., Drawing]] = {
     draw.__name__: draw

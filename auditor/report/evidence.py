@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.findings import RAISED
-from auditor.report.view import Record, View, first, severity, where
+from auditor.report.view import View, first, severity, where
+from auditor.review.records import Record
 
 CLOSE = 0.1
 """Of a curve's own rise and fall, or of the spread between rows."""

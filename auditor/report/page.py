@@ -19,8 +19,8 @@ from auditor.report.charts.canvas import Drawing
 from auditor.report.charts.effects import worst_grid_position
 from auditor.report.environment import environment, printable, words
 from auditor.report.formats import brief, number, whole
-from auditor.report.view import Record, View, where
-from auditor.review.records import accepted_until
+from auditor.report.view import View, where
+from auditor.review.records import OUTCOME_CHECKS, Record, accepted_until
 
 Medium = Literal["screen", "print"]
 
@@ -99,7 +99,7 @@ def page_context(view: View) -> dict[str, Any]:
         "unassessed": stories.unassessed(view),
         "register": stories.register(view, told),
         "under_but_unsure": stories.under_but_unsure(view),
-        "outcome_checks": stories.OUTCOME_CHECKS,
+        "outcome_checks": OUTCOME_CHECKS,
         "gaps": gaps,
         "evidence": evidence.evidence(view),
         "scattered": {plot["feature"] for plot in report["plots"]["effects"] if plot["scatter"]},
@@ -144,6 +144,7 @@ def _best_options(options: Sequence[Record], most: int) -> list[Record]:
         *where(options, change="current"),
         *where(options, recommended=True),
         *where(options, narrows_most=True),
+        *where(best_first, costs_little=True)[:1],
         *where(best_first, change="threshold")[:1],
         *where(best_first, change="neutralise"),
     ]

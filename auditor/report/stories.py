@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from auditor.findings import CHECKS, RAISED
-from auditor.report.view import Record, View, first, severity, where, worst
+from auditor.report.view import View, first, severity, where, worst
+from auditor.review.records import OUTCOME_CHECKS, RATIOS, Record
 
-OUTCOME_CHECKS = ("impact_ratio", "conditional_impact", "score_gap", "error_rate", "calibration")
 FEATURE_CHECKS = ("suspicious_iv", "drift", "pdp_correlation", "ice_crossing")
 # Between stories of one status. A wrong model version comes first, as it undoes all the rest.
 ORDER = ("score_mismatch", "protected_input", *OUTCOME_CHECKS, "proxy", "shap_gap", *FEATURE_CHECKS)
@@ -37,15 +37,16 @@ class Story:
     direct: Record | None = None
     """The `protected_input` finding, where the cause is the attribute itself."""
     search: Record | None = None
-    alternative: Record | None = None
+    alternatives: list[Record] = field(default_factory=list)
+    """The change that was found and, unless that closes the gap, the one that comes closest."""
     current: Record | None = None
-    """The model as it is, on the rows that `alternative` is reported on."""
+    """The model as it is, on the rows that `alternatives` are reported on."""
 
 
 def by_concern(findings: list[Record]) -> list[Record]:
     def size(finding: Record) -> float:
         value = finding["value"] or 0
-        is_ratio = finding["check"] in ("impact_ratio", "conditional_impact")
+        is_ratio = finding["check"] in RATIOS
         return value if is_ratio else -abs(value)
 
     def concern(f: Record) -> tuple[int, int, bool, float]:
@@ -115,7 +116,9 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
     searches = (report["alternative_search"] or {}).get("searches", [])
     options = where(report["alternatives"], **who)
     is_about_rates = lead["check"] in ("impact_ratio", "score_gap")
-    cause = cause_of(view, first(report["gaps"], **who)) if is_about_rates else None
+    gap = first(report["gaps"], **who)
+    # A model that favours the group does not explain why it is behind.
+    cause = cause_of(view, gap) if is_about_rates and gap and gap["total"] < 0 else None
     direct = first(view.raised("protected_input", attribute=attribute))
     if not (cause and direct and direct["details"]["feature"] == cause.feature):
         direct = None
@@ -130,7 +133,9 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
         cause=cause,
         direct=direct,
         search=first(searches, **who),
-        alternative=first(options, recommended=True) or _narrowest(options),
+        alternatives=_to_quote(
+            options, first(searches, **who), report["thresholds"]["impact_ratio"]
+        ),
         current=first(options, change="current"),
     )
 
@@ -138,6 +143,16 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
 def under_but_unsure(view: View, **fields: object) -> list[Record]:
     unsure = view.findings("impact_ratio", status="inconclusive", **fields)
     return by_concern([finding for finding in unsure if finding["value"] < finding["threshold"]])
+
+
+def _to_quote(options: list[Record], search: Record | None, limit: float) -> list[Record]:
+    found = where(options, recommended=True)
+    if search and search["result"] == "borderline":
+        found = [max(where(options, costs_little=True), key=lambda o: o["impact_ratio"] or 0)]
+    narrowest = _narrowest(options)
+    if narrowest is None or narrowest in found or any(o["impact_ratio"] >= limit for o in found):
+        return found
+    return [*found, narrowest]
 
 
 def _narrowest(options: list[Record]) -> Record | None:

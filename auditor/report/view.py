@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from auditor.findings import RAISED, WORST_FIRST
 from auditor.labels import CROSS
-
-Record = dict[str, Any]
+from auditor.review.records import Record
 
 MOST_ATTRIBUTES_CHARTED = 4
 MOST_INTERSECTIONS = 3

@@ -91,10 +91,29 @@ def earlier_reports(
         if _is_report(folder):
             found.append(read_report(folder))
             continue
-        inside = [f for f in _reports_in(folder) if not (replaced and _is_same(f, replaced))]
-        found += [r for r in map(read_report, inside) if before is None or _precedes(r, before)]
+        inside = {
+            f: read_report(f)
+            for f in _reports_in(folder)
+            if not (replaced and _is_same(f, replaced))
+        }
+        if replaced and _is_same(replaced.parent, folder) and before is None:
+            _refuse_later_reviews(replaced, inside)
+        found += [r for r in inside.values() if before is None or _precedes(r, before)]
     once = {_identity(report): report for report in found}
     return sorted(once.values(), key=_time)
+
+
+def _refuse_later_reviews(replaced: Path, others: dict[Path, Record]) -> None:
+    """Reviews are ordered by when they ran, so a repeated old one would follow those after it."""
+    try:
+        own_time = _time(read_report(replaced))
+    except InputError:
+        return
+    if later := [folder.name for folder, report in others.items() if _time(report) > own_time]:
+        raise InputError(
+            f"--previous: {replaced} is older than {later[-1]}, which is no earlier review of it. "
+            "Name each review that came before it, and keep the repeat outside this folder."
+        )
 
 
 def _is_report(folder: Path) -> bool:

@@ -86,7 +86,8 @@ def roundest(low: float, high: float) -> float:
     low, high = np.clip([low, high], -LARGEST, LARGEST).tolist()
     if low <= 0 <= high:
         return 0.0
-    shortened = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
+    near = (low / 2 + high / 2, high)
+    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 18) for value in near)
     return next((value for value in shortened if low <= value <= high), high)
 
 

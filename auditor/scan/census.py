@@ -90,14 +90,13 @@ def _faults(layout: Layout, frame: pd.DataFrame) -> Iterator[tuple[Bools, str]]:
     for role in (layout.outcome, layout.score):
         if role:
             yield np.isinf(role.values(frame)), f"column {role.column!r} is infinite."
-    for role in (layout.outcome, layout.decision):
-        if role and role.value_of_level and len({0.0, 1.0} & set(role.value_of_level)) == 1:
-            yield (
-                np.isnan(role.values(frame)),
-                f"column {role.column!r} has labels of one kind only, so this row without one "
-                "could be the other kind or not recorded. Write the other label in such rows, or "
-                "remove those that are not recorded.",
-            )
+    if (role := layout.required) and role.has_one_kind:
+        yield (
+            np.isnan(role.values(frame)),
+            f"column {role.column!r} has labels of one kind only, so this row without one could "
+            "be the other kind or not recorded. Write the other label in such rows, or remove "
+            "those that are not recorded.",
+        )
     for attribute in layout.inferred:
         chances = attribute.probabilities(frame)
         adds_up = (chances >= 0).all(1) & (abs(chances.sum(1) - 1) <= PROBABILITY_ROUNDING)

@@ -35,6 +35,11 @@ class Role:
     def is_numeric(self) -> bool:
         return self.value_of_level is None
 
+    @property
+    def has_one_kind(self) -> bool:
+        """Only favourable labels, or only others. A blank may then be the missing kind."""
+        return len({0.0, 1.0} & set(self.value_of_level or ())) == 1
+
     def values(self, frame: pd.DataFrame) -> Floats:
         if self.value_of_level is None:
             return frame[self.key].to_numpy()

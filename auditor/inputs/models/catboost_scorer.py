@@ -102,7 +102,7 @@ class _HashedColumn(Column):
 
 def _spellings(level: str) -> list[str]:
     """The likeliest first. CatBoost hashes a boolean as 0 or 1, and a whole number as its text."""
-    cases = [level, level.lower(), level.upper(), level.capitalize(), f" {level}"]
+    cases = [level, level.lower(), level.upper(), level.capitalize(), f" {level}", f"{level} "]
     if level.casefold() in ("false", "true"):
         return [str(int(level.casefold() == "true")), *cases]
     return [level, f"{level}.0"] if level.isdigit() else cases

@@ -57,8 +57,8 @@ class FunctionModel(FedModel):
             )
 
     def predict(self, frame: pd.DataFrame) -> Prediction:
-        # A copy, since a function may write to its argument.
-        result = self._in_row_order(self._call(lambda x: self._function(x.copy()), frame), frame)
+        self._learn_spellings(self._on_a_copy, frame)
+        result = self._in_row_order(self._call(self._on_a_copy, frame), frame)
         if isinstance(result, pd.DataFrame):
             score, own = self._from_columns(result)
         elif result.isna().any():
@@ -71,6 +71,10 @@ class FunctionModel(FedModel):
             score, own = self._from_labels(result)
         self._first_call = False
         return self._decide(score, frame, own)
+
+    def _on_a_copy(self, frame: pd.DataFrame) -> Any:
+        """A function may write to its argument."""
+        return self._function(frame.copy())
 
     def _refuse(self, problem: str) -> NoReturn:
         raise InputError(f"{self._settings.where}: {problem}")

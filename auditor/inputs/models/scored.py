@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from auditor.inputs.models.interface import (
     ModelSettings,
     Prediction,
 )
+from auditor.inputs.models.respelling import AS_READ, Style, expected_style, respelt
 from auditor.inputs.models.scorer import Contributions, Scorer
 from auditor.labels import find_label
 
@@ -33,6 +35,7 @@ class FedModel(Model):
         self.inputs = tuple(column.as_input() for column in feed.used)
         self._feed = feed
         self._settings = settings
+        self._styles: dict[str, Style] | None = None
 
     def unseen_levels(self, name: str, levels: Sequence[str]) -> list[str]:
         column = self._feed.used[self._names().index(name)]
@@ -44,11 +47,22 @@ class FedModel(Model):
     def _names(self) -> list[str]:
         return [used.name for used in self.inputs]
 
+    def _learn_spellings(self, output: Any, frame: pd.DataFrame) -> None:
+        if self._styles is None:
+            styles = {
+                used.name: expected_style(partial(self._call, output), frame, used.name)
+                for used in self.inputs
+                if used.levels is None
+                and used.kind != "number"
+                and frame[used.name].dtype == "category"
+            }
+            self._styles = {name: style for name, style in styles.items() if style != AS_READ}
+
     def _call(self, call: Any, frame: pd.DataFrame) -> Any:
         """Run the user's model. What it raises is about their model or data, not a bug of ours."""
 
         def attempt(rows: pd.DataFrame) -> Any:
-            return call(self._feed(rows, self._names()))
+            return call(self._feed(respelt(rows, self._styles or {}), self._names()))
 
         try:
             return attempt(frame)
@@ -96,6 +110,7 @@ class ScoredModel(FedModel):
         )
 
     def predict(self, frame: pd.DataFrame) -> Prediction:
+        self._learn_spellings(lambda x: self._score(x)[0], frame)
         score, own = self._call(self._score, frame)
         return self._decide(score, frame, own)
 

@@ -1,5 +1,7 @@
 """What each file format provides, and the limits that hold for all of them."""
 
+import errno
+import tempfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -80,5 +82,10 @@ def reading(name: str, *faults: type[BaseException]) -> Iterator[None]:
     try:
         yield
     except expected as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise InputError(
+                f"There is no room in {tempfile.gettempdir()} to read {name}. Free some, or set "
+                "TMPDIR to another folder."
+            ) from error
         cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
         raise InputError(f"{name} cannot be read: {cause.rstrip('.')}.") from error

@@ -43,8 +43,7 @@ def settle_levels(
     declared = {label_key(marker) for marker in missing}
     filled = {spelling: rows for spelling, rows in counts.items() if tidy(spelling)}
     kept = {s: rows for s, rows in filled.items() if not declared or label_key(s) not in declared}
-    names = _names(kept, wanted.trained_levels or ()) if wanted.merge_spellings else None
-    names = names or {spelling: spelling for spelling in kept}
+    names = _names(kept, wanted.trained_levels or ())
     levels = tuple(sorted(set(names.values())))
     position = {level: index for index, level in enumerate(levels)}
 

@@ -25,7 +25,8 @@ from auditor.report.charts.canvas import (
 from auditor.report.charts.outcomes import DASHED, whiskers
 from auditor.report.evidence import proxy_rows, shap_features
 from auditor.report.formats import decimal, number, points
-from auditor.report.view import Record, View, first, where
+from auditor.report.view import View, first, where
+from auditor.review.records import Record
 
 BAR = 8
 MOST_BINS = 14

@@ -24,7 +24,8 @@ from auditor.report.charts.canvas import (
 from auditor.report.charts.grid_chart import GridChart
 from auditor.report.charts.outcomes import DASHED
 from auditor.report.formats import number
-from auditor.report.view import Record, View, where
+from auditor.report.view import View, where
+from auditor.review.records import Record
 
 ALE = "#009e73"
 STRIP = 14

@@ -20,7 +20,8 @@ from auditor.report.charts.canvas import (
 )
 from auditor.report.environment import words
 from auditor.report.formats import decimal
-from auditor.report.view import Record, View, where
+from auditor.report.view import View, where
+from auditor.review.records import Record
 
 LARGEST_RATIO = 2.0
 DASHED = (0, (4, 2))
