@@ -21,7 +21,7 @@ from auditor.inputs.tables.survey import ColumnSurvey
 from auditor.labels import label_key
 
 PARTITION_ROWS = 2**18
-PARTITION_CELLS = 2**23
+PARTITION_CELLS = 2**22
 
 
 @dataclass(frozen=True)
