@@ -1,5 +1,6 @@
 """Makes the documents in a second process, which loads its libraries while the audit runs."""
 
+import gc
 import multiprocessing
 import signal
 import traceback
@@ -65,6 +66,7 @@ def _serve(connection: "Connection[Any, Any]", formats: Collection[str]) -> None
     from auditor.report.documents import documents, warm_up
 
     warm_up(formats)
+    gc.disable()  # one report of bounded length, and then the process ends
     with suppress(EOFError, ConnectionError):
         order = connection.recv()
         answer: object
