@@ -55,7 +55,7 @@ def _walk_batch(
     turn = np.where(moves, rng.random(moves.shape), 1).argsort(axis=1).argsort(axis=1)
     stops = np.arange(moves.shape[1] + 1)
     unknown = (stops > 0) & (stops < moves.sum(axis=1, keepdims=True))
-    pair, stop = np.nonzero(unknown)
+    pair, stop = np.argwhere(unknown).T
     switched = (turn[:, np.newaxis, :] < stops[:, np.newaxis])[pair, stop]
 
     def changes(origin: Ends, target: Ends) -> Floats:

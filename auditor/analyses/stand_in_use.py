@@ -44,4 +44,4 @@ def _status(
     # A stand-in that gets a whole group wrong may just have failed to learn the rule.
     clear = normal_interval(added.mean(), error)[1] <= material and abs(missed.mean()) < push
     significant = past and bool(normal_p(added.mean(), error) * tests < ALPHA)
-    return verdict(past=past, clear=clear, significant=significant)
+    return verdict(past=past, clear=bool(clear), significant=significant)

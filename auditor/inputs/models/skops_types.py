@@ -11,7 +11,7 @@ _BY_MODULE = {
     "lightgbm.sklearn": "LGBMClassifier LGBMRegressor",
     "numpy": "dtype mean number",
     "scipy._lib.array_api_compat.numpy._aliases": "asarray",
-    "scipy.interpolate._bsplines": "BSpline",
+    "scipy.interpolate._bsplines": "BSpline _BSpline",
     "sklearn._loss.loss": "HalfTweedieLossIdentity",
     "sklearn.calibration": "_CalibratedClassifier _SigmoidCalibration _TemperatureScaling",
     "sklearn.compose._column_transformer": "make_column_selector _RemainderColsList",

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import xgboost
 from scipy.special import softmax
 
@@ -89,8 +91,7 @@ def columns_of(model: Any, where: str) -> list[Column]:
     columns = [Column(name, "number") for name in names]
     if "c" not in types:
         return columns
-    trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
-    stored = trees.get("gbtree", trees)["model"].get("cats", {}).get("enc")
+    stored = _stored_categories(booster)
     for i in (i for i, kind in enumerate(types) if kind == "c"):
         if stored:
             columns[i] = _label_column(names[i], stored[i], where)
@@ -103,20 +104,32 @@ def columns_of(model: Any, where: str) -> list[Column]:
     return columns
 
 
+def _stored_categories(booster: Any) -> Any:
+    trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    return trees.get("gbtree", trees)["model"].get("cats", {}).get("enc")
+
+
+@cache
+def _stores_whole_labels() -> bool:
+    """XGBoost 3.2 takes a label's length in letters for its length in bytes, and 3.4 does not."""
+    rows = xgboost.DMatrix(pd.DataFrame({"a": pd.Categorical(["é"])}), [0], enable_categorical=True)
+    return len(_stored_categories(xgboost.train({}, rows, 1))[0]["values"]) == len("é".encode())
+
+
 def _label_column(name: Hashable, stored: dict[str, Any], where: str) -> Column:
     if "offsets" not in stored:
         return Column(name, "label", tuple(stored["values"]), "category", refuses_unseen=True)
     spans = list(pairwise(stored["offsets"]))
     data = bytes(value % 256 for value in stored["values"])
-    if data.isascii():
-        levels = tuple(data[start:end].decode() for start, end in spans)
+    if data.isascii() or _stores_whole_labels():
+        levels = tuple(data[start:end].decode(errors="replace") for start, end in spans)
         return Column(name, "label", levels, "category", refuses_unseen=True)
     return _CutColumn.of(name, data, spans, where)
 
 
 @dataclass(frozen=True)
 class _CutColumn(Column):
-    """Labels beyond ASCII, of which XGBoost stores one byte for each character.
+    """Labels beyond ASCII, of which XGBoost 3.2 stores one byte for each character.
 
     So the end of the list is lost. The last levels are told by their length and by what is left
     of them, and `trained` holds made-up levels that XGBoost stores in just the same way.
