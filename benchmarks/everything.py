@@ -145,4 +145,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             for label, command in CASES[chosen](Path(scratch)):
                 seconds, megabytes = measure(*command)
-                print(f"{label:44}{seconds:6.1f} s {megabytes:6,.0f} MB", flush=True)
+                # Memory is sampled, which says nothing of a command that is over at once.
+                memory = f"{megabytes:6,.0f} MB" if seconds > 2 else ""
+                print(f"{label:44}{seconds:6.1f} s {memory}", flush=True)

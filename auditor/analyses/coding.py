@@ -13,7 +13,7 @@ def ranks(values: Floats) -> Floats:
     known = ~np.isnan(values)
     _, position, counts = np.unique(values[known], return_inverse=True, return_counts=True)
     shares = np.full(len(values), np.nan)
-    shares[known] = ((np.cumsum(counts) - counts / 2) / max(1, known.sum()))[position]
+    shares[known] = ((np.cumsum(counts) - counts / 2) / max(1, int(known.sum())))[position]
     return shares
 
 

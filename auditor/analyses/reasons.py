@@ -70,7 +70,7 @@ def explain_row(
         Contribution(
             features[j].name, _shown(features[j], x[0, j]), *map(float, (values[j], error[j]))
         )
-        for j in sorted(predictor.columns, key=lambda j: -abs(values[j]))
+        for j in sorted(predictor.columns.tolist(), key=lambda j: -abs(values[j]))
     ]
     decision = None if prediction.decision is None else bool(prediction.decision[0])
     reasons = [
