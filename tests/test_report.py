@@ -231,3 +231,26 @@ def test_the_pdf_takes_in_no_local_file_and_says_so(tmp_path, caplog):
 )
 def test_rounding_never_changes_what_a_number_says(shown, expected):
     assert shown == expected
+
+
+def test_a_crowded_audit_keeps_page_one_to_one_page_and_stays_short(tmp_path):
+    rng, rows = np.random.default_rng(0), 8000
+    names = [f"attribute number {i}" for i in range(6)]
+    table = pd.DataFrame(
+        {name: rng.choice(["First group", "Second group"], rows) for name in names}
+    )
+    table[names[0]] = [f"Origin {code}" for code in rng.integers(40, size=rows)]
+    behind = [table[name].isin(["Second group", "Origin 1", "Origin 2"]) for name in names]
+    x = pd.DataFrame({f"a feature {i}": rng.normal(-2.0 * side) for i, side in enumerate(behind)})
+    table = table.join(x).assign(y=(x.sum(axis=1) + rng.logistic(size=rows) > -5).astype(int))
+    config = {
+        "data": {"outcome": {"column": "y", "favourable": 1}},
+        "protected": names,
+        "intersections": [names[1:3]],
+        "model": {"budget": 500_000},
+        "report": {"paper": "Letter"},
+    }
+    report = auditor.audit(config, data=table, model=LogisticRegression().fit(x, table.y))
+    pages = pdf_pages(report.save(tmp_path / "out"))
+    assert pages[0].count("Next:") == 5 and "Contents" in pages[1] and len(pages) <= 25
+    assert (tmp_path / "out/report.html").stat().st_size < 3e6
