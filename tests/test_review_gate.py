@@ -1,6 +1,8 @@
 import pytest
 from audits import audit_counts, counted
+from quarters import CONFIG, applicants, lender
 
+import auditor
 from auditor.errors import InputError
 from auditor.review.gate import tripped
 from auditor.review.reviewing import reviewed
@@ -104,3 +106,19 @@ def test_a_gap_may_be_accepted_by_its_size(typed, value, state):
     gap = {"check": "error_rate", "value": value, "threshold": 0.1, "standard_error": 0.001}
     result = reviewed(contents | {"findings": [contents["findings"][0] | gap]}, [])
     assert result["review"]["dispositions"][0]["state"] == state
+
+
+def test_an_accepted_proxy_trips_the_gate_once_the_model_leans_on_it():
+    proxy = "proxy:group:b:distance"
+
+    def review(weight, last=None, **changed):
+        decision = DECISION | {"id": proxy, "value": 0.92, "until": "2099-01-01"} | changed
+        config, table = CONFIG | {"dispositions": [decision]}, applicants(0, segregation=2)
+        contents = auditor.audit(config, data=table, model=lender(weight)).contents
+        return reviewed(contents, [last] if last else [])
+
+    unused = review(0)
+    leant_on = review(-0.5, unused)
+    assert proxy not in stopping(unused, "review")
+    assert proxy in stopping(leant_on) and proxy in stopping(review(-0.5, leant_on))
+    assert proxy not in stopping(review(-0.5, leant_on, reason="Accepted anew"))

@@ -1,5 +1,6 @@
 """Whether each decision to accept a finding still holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from difflib import get_close_matches
@@ -36,9 +37,16 @@ class Standing:
     """The worst value that the acceptance covers."""
     nearest: str | None = None
     """For `matches_nothing`: the raised finding whose id is most alike."""
+    first_status: Status | None = None
+    """The finding's, in the first review that held this very disposition."""
 
 
-def standings(report: Record) -> list[Standing]:
+def standings(report: Record, earlier: Sequence[Record]) -> list[Standing]:
+    """`earlier` are the last review's standings."""
+    first_statuses = {
+        (s["id"], s["reason"], s["by"], s["accepted_value"], s["until"]): s.get("first_status")
+        for s in earlier
+    }
     today = datetime.fromisoformat(report["run"]["time"]).date()
     findings = {_folded(finding["id"]): finding for finding in report["findings"]}
     raised = [finding["id"] for finding in findings.values() if finding["status"] in RAISED]
@@ -52,8 +60,13 @@ def standings(report: Record) -> list[Standing]:
             continue
         limit = _limit(finding, decision["value"])
         state = _state(finding, limit, today > date.fromisoformat(decision["until"]))
+        status = finding["status"]
+        first = first_statuses.get((finding["id"], *recorded)) or status
+        # A proxy's AUC stays as it was when the model begins to lean on it.
+        if state == "accepted" and finding["check"] == "proxy" and first != status == "flagged":
+            state = "grown_worse"
         found.append(
-            Standing(finding["id"], *recorded, state, finding["status"], finding["value"], limit)
+            Standing(finding["id"], *recorded, state, status, finding["value"], limit, None, first)
         )
     return found
 

@@ -54,7 +54,8 @@ def reviewed(report: Record, previous: Sequence[Record]) -> Record:
             "changes": report.get("changes") or [],
             "review": report.get("review") or plain(Review()),
         }
-    result["review"] = result["review"] | {"dispositions": plain(standings(result))}
+    earlier = (previous[-1] if previous else result)["review"]["dispositions"]
+    result["review"] = result["review"] | {"dispositions": plain(standings(result, earlier))}
     return result
 
 
