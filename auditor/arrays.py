@@ -19,6 +19,11 @@ def on_mark(values: Floats, mark: float) -> Floats:
     return np.where(values == single, mark, values) if not single.is_integer() else values
 
 
+def reaches(scores: Floats, threshold: float, direction: int) -> Bools:
+    """Who is favoured. The threshold itself is favourable."""
+    return direction * on_mark(scores, threshold) >= direction * threshold
+
+
 def generator(seed: int, *purpose: str) -> np.random.Generator:
     """A random stream of its own for each purpose, so that no draw depends on another's order."""
     return np.random.default_rng([seed, *(zlib.crc32(part.encode()) for part in purpose)])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from auditor.analyses import score_match
-from auditor.arrays import Floats
+from auditor.arrays import Floats, reaches
 from auditor.auditing.prepare import Inputs
 from auditor.errors import InputError
 from auditor.inputs.models.interface import Attribution, Model, Prediction
@@ -40,28 +40,32 @@ def refuse_reversed(inputs: Inputs, model: Model, sample: Sample, scores: Floats
             )
 
 
-def with_recorded_threshold(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> Model:
+def with_recorded_threshold(
+    inputs: Inputs, model: Model, sample: Sample, scores: Floats
+) -> "Thresholded | None":
     """Where the recorded score is the model's, its threshold is the rule to explain."""
     role = inputs.layout.score
     if role is None or role.threshold is None or inputs.config.model.threshold is not None:
-        return model
+        return None
     match = score_match.compare(
         role.values(sample.roles), role.direction, scores, model.description
     )
     if match is None or match.missed > inputs.thresholds["score_mismatch"] * match.rows:
-        return model
-    return _Thresholded(model, match.on_models_scale(role.threshold))
+        return None
+    return Thresholded(model, match.on_models_scale(role.threshold))
 
 
-class _Thresholded(Model):
+class Thresholded(Model):
     def __init__(self, model: Model, threshold: float) -> None:
         self._model, self._threshold = model, threshold
         self.inputs = model.inputs
         self.description = replace(model.description, rule="threshold", threshold=threshold)
 
     def predict(self, frame: pd.DataFrame) -> Prediction:
-        score, direction = self._model.predict(frame).score, self.description.direction
-        return Prediction(score, direction * score >= direction * self._threshold)
+        return self.decide(self._model.predict(frame).score)
+
+    def decide(self, scores: Floats) -> Prediction:
+        return Prediction(scores, reaches(scores, self._threshold, self.description.direction))
 
     def exact_shap(self, frame: pd.DataFrame, background: pd.DataFrame) -> Attribution | None:
         return self._model.exact_shap(frame, background)

@@ -44,10 +44,8 @@ def survey(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -> Sur
     predictor = Predictor(inputs.model, layout.features)
     prediction = predictor.predict(sample.x)
     refuse_reversed(inputs, inputs.model, sample, prediction.score)
-    in_use = with_recorded_threshold(inputs, inputs.model, sample, prediction.score)
-    if in_use is not inputs.model:
-        predictor = Predictor(in_use, layout.features)
-        prediction = predictor.predict(sample.x)
+    if in_use := with_recorded_threshold(inputs, inputs.model, sample, prediction.score):
+        predictor, prediction = Predictor(in_use, layout.features), in_use.decide(prediction.score)
     return Survey(census, sample, predictor, prediction)
 
 

@@ -101,10 +101,10 @@ def _unseen_levels(inputs: Inputs, found: Survey) -> list[Note]:
     notes = []
     for column, feature in enumerate(inputs.layout.features):
         is_input = found.predictor is not None and column in found.predictor.columns
-        if inputs.model and is_input and feature.levels:
-            unseen = set(inputs.model.unseen_levels(feature.name, feature.levels))
+        if not (inputs.model and is_input and feature.levels):
+            continue
+        if unseen := set(inputs.model.unseen_levels(feature.name, feature.levels)):
             codes = [code for code, level in enumerate(feature.levels) if level in unseen]
             share = np.isin(found.sample.x[found.sample.everyone, column], codes).mean()
-            if unseen:
-                notes.append(Note("unseen_levels", feature.name, len(unseen), {"share": share}))
+            notes.append(Note("unseen_levels", feature.name, len(unseen), {"share": share}))
     return notes

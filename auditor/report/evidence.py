@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.findings import RAISED
+from auditor.labels import CROSS
 from auditor.report.view import View, first, severity, where
 from auditor.review.records import Record
 
@@ -110,7 +111,7 @@ def proxy_rows(view: View, attribute: str, most: int) -> list[Record]:
     rows: dict[tuple[str, str], Record] = {}
     for proxy in where(view.report["proxies"], attribute=attribute):
         if proxy["kind"] in ("single", "pair", "missingness"):
-            feature = " × ".join(sorted(proxy["features"]))
+            feature = CROSS.join(sorted(proxy["features"]))
             finding = findings.get((proxy["group"], proxy["kind"], feature))
             if proxy["kind"] == "pair" and not finding:
                 continue  # one of its parts says as much alone

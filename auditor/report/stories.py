@@ -113,7 +113,7 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
     who = {"attribute": attribute, "group": lead["group"]}
     same = where(outcomes[1:], check=lead["check"], measure=lead["measure"])
     crossed = [a["attribute"] for a in report["attributes"] if attribute in a["parts"]]
-    searches = (report["alternative_search"] or {}).get("searches", [])
+    search = first((report["alternative_search"] or {}).get("searches", []), **who)
     options = where(report["alternatives"], **who)
     is_about_rates = lead["check"] in ("impact_ratio", "score_gap")
     gap = first(report["gaps"], **who)
@@ -132,10 +132,8 @@ def _gap_story(view: View, outcomes: list[Record]) -> Story:
         ),
         cause=cause,
         direct=direct,
-        search=first(searches, **who),
-        alternatives=_to_quote(
-            options, first(searches, **who), report["thresholds"]["impact_ratio"]
-        ),
+        search=search,
+        alternatives=_to_quote(options, search, report["thresholds"]["impact_ratio"]),
         current=first(options, change="current"),
     )
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from auditor.arrays import Floats, Ints, on_mark
+from auditor.arrays import Floats, Ints, reaches
 from auditor.inputs.features import Feature, to_codes
 from auditor.inputs.models.interface import Prediction
 from auditor.scan.attributes import Attribute, Crossed, Inferred
@@ -112,8 +112,4 @@ class Layout:
             return None
         if role.threshold is None:
             return role.values(frame)
-        passes = (
-            role.direction * on_mark(role.values(frame), role.threshold)
-            >= role.direction * role.threshold
-        )
-        return passes.astype(float)
+        return reaches(role.values(frame), role.threshold, role.direction).astype(float)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from auditor.arrays import Bools, Floats, on_mark
+from auditor.arrays import Bools, Floats, on_mark, reaches
 from auditor.errors import InputError, suggest
 from auditor.inputs.models.failures import explain_failure, require_finite
 from auditor.inputs.models.feeding import Feed
@@ -79,8 +79,7 @@ class FedModel(Model):
         if threshold is None:
             return Prediction(exact, own)
         exact = on_mark(exact, threshold)
-        direction = self.description.direction
-        return Prediction(exact, direction * exact >= direction * threshold)
+        return Prediction(exact, reaches(exact, threshold, self.description.direction))
 
 
 class ScoredModel(FedModel):
