@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 from auditor.errors import InputError, suggest
 from auditor.findings import RAISED
 from auditor.hashing import sha256_of_bytes
-from auditor.report.press import Press, in_this_process
-from auditor.review.folder import publish
-from auditor.review.reviewing import reviewed
-from auditor.review.stored import earlier_reports, read_report
+from auditor.report.render_worker import Renderer, in_this_process
+from auditor.review.compare import reviewed
+from auditor.storage.read import earlier_reports, read_report
+from auditor.storage.write import publish
 
 if TYPE_CHECKING:
-    from auditor.auditing.prepare import DataSource
-    from auditor.config.schema import ConfigSource
+    from auditor.config.settings import ConfigSource
+    from auditor.pipeline.open_inputs import DataSource
 
 log = logging.getLogger("auditor")
 
@@ -49,14 +49,14 @@ class Report:
         *,
         formats: Collection[str] = FORMATS,
         overwrite: bool = False,
-        press: Press = in_this_process,
+        renderer: Renderer = in_this_process,
     ) -> Path:
         """Writes the report's folder, by default a new dated one under reports/, and returns it."""
         check_formats(formats)
-        collect = press(self.contents, formats, self.templates)
-        # From here on, all is done while the press is at work.
-        from auditor.report.card import card_markdown
-        from auditor.report.tables import csv_tables
+        collect = renderer(self.contents, formats, self.templates)
+        # From here on, all is done while the renderer is at work.
+        from auditor.report.csv_export import csv_tables
+        from auditor.report.model_card import card_markdown
 
         stored = json.dumps(self.contents, ensure_ascii=False, allow_nan=False).encode()
         card = card_markdown(self.contents, sha256_of_bytes(stored)).encode()
@@ -105,8 +105,8 @@ def audit(
     `replacing` one among them that is about to be overwritten and so is no earlier review.
     Bad input raises `InputError`.
     """
-    from auditor.auditing.prepare import prepare
-    from auditor.auditing.run import run_audit
+    from auditor.pipeline.open_inputs import prepare
+    from auditor.pipeline.run import run_audit
 
     folders = [previous] if isinstance(previous, str | PathLike) else previous
     earlier = earlier_reports(map(Path, folders), replaced=Path(replacing) if replacing else None)

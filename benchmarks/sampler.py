@@ -14,10 +14,10 @@ import pandas as pd
 import shap
 import xgboost
 
-from auditor.analyses.draws import draw_background
-from auditor.analyses.sampler import Ends, sampled_shap
-from auditor.inputs.features import Feature
-from auditor.inputs.models.interface import Description, Model, ModelInput, Prediction, Predictor
+from auditor.analyses.attribution.permutation_shap import Ends, sampled_shap
+from auditor.analyses.row_sampling import draw_background
+from auditor.data.features import Feature
+from auditor.models.base import Description, Model, ModelInput, Prediction, Predictor
 
 ROWS = 500
 CHECKED_ROWS = 20

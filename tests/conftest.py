@@ -2,7 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
-from audits import command
+
+from tests.helpers.audits import command
 
 
 @pytest.fixture(scope="session")

@@ -6,13 +6,13 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from audits import finding, findings
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import auditor
+from tests.helpers.audits import finding, findings
 
 OUTCOME = {"outcome": {"column": "y", "favourable": 1}}
 

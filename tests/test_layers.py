@@ -6,12 +6,13 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "auditor"
 TOP_DOWN = [
     {"__init__", "cli", "api", "demo"},
-    {"report"},
-    {"review"},
-    {"auditing"},
+    {"report", "plots"},
+    {"review", "storage"},
+    {"pipeline"},
     {"analyses"},
     {"scan"},
-    {"inputs"},
+    {"models"},
+    {"data"},
     {
         "config",
         "findings",

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from auditor.analyses.study import Study
+from auditor.analyses.inputs import SampleData
 from auditor.arrays import Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.bins import roundest
@@ -36,12 +36,12 @@ class Distribution:
     """No level outside `levels` has more people than this."""
 
 
-def measure(study: Study, scores: Floats | None) -> list[Distribution]:
-    """`scores` has one value for each row of `study.x`."""
-    rows = np.sort(study.everyone)
+def measure(data: SampleData, scores: Floats | None) -> list[Distribution]:
+    """`scores` has one value for each row of `data.x`."""
+    rows = np.sort(data.everyone)
     found = [] if scores is None else [_of_numbers(None, scores[rows])]
-    for column, feature in enumerate(study.features):
-        values = study.x[rows, column]
+    for column, feature in enumerate(data.features):
+        values = data.x[rows, column]
         if feature.levels is None:
             found.append(_of_numbers(feature.name, values))
         else:

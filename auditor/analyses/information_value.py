@@ -6,11 +6,11 @@ import numpy as np
 
 from auditor.arrays import Floats, generator
 from auditor.findings import Finding, Interval, not_assessed, verdict
-from auditor.scan.attributes import EVERYONE
-from auditor.scan.layout import Layout
-from auditor.scan.rulers import Rulers
+from auditor.scan.binning import Binning
+from auditor.scan.groups import EVERYONE
+from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import NO, YES, Tallies
-from auditor.stats import ALPHA, Z, divide
+from auditor.stats.basic import ALPHA, Z, divide
 
 BANDS = {"not useful": 0.02, "weak": 0.1, "medium": 0.3, "strong": 0.5, "suspicious": np.inf}
 SHUFFLES = 400
@@ -55,10 +55,10 @@ class FeatureIv:
     """By attribute: the share of the IV above chance that is left once the group is known."""
 
 
-def measure(layout: Layout, rulers: Rulers, tallies: Tallies, seed: int) -> list[FeatureIv]:
+def measure(roles: ColumnRoles, binning: Binning, tallies: Tallies, seed: int) -> list[FeatureIv]:
     """Highest first. Empty where the target has only one class."""
     results = []
-    for feature, bins in zip(layout.features, rulers.bins, strict=True):
+    for feature, bins in zip(roles.features, binning.bins, strict=True):
         tally = tallies.get(("bins", EVERYONE.name, feature.name))
         if tally is None or not tally[0].sum(0).all():
             return []
@@ -71,7 +71,7 @@ def measure(layout: Layout, rulers: Rulers, tallies: Tallies, seed: int) -> list
         beyond_chance = bool(np.mean(shuffled >= iv) < ALPHA)
 
         by_group, survives = [], {}
-        for attribute in layout.single_attributes:
+        for attribute in roles.single_attributes:
             within = tallies["bins", attribute.name, feature.name][:-1]
             people, ivs = within.sum((1, 2)), _iv(within)
             chances = _shuffled_ivs(within, SHUFFLES_A_GROUP, rng).mean(0)

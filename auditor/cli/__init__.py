@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from auditor.cli import auditing, reviewing, starting
+from auditor.cli import configure, reports, run
 from auditor.errors import InputError
 from auditor.process import tune_own_process
 
@@ -40,14 +40,14 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _command in (
-    auditing.demo,
-    starting.init,
-    starting.check,
-    auditing.run,
-    auditing.explain,
-    reviewing.render,
-    reviewing.card,
-    reviewing.verify,
-    starting.schema,
+    run.demo,
+    configure.init,
+    configure.check,
+    run.run,
+    run.explain,
+    reports.render,
+    reports.card,
+    reports.verify,
+    configure.schema,
 ):
     app.command()(_with_plain_errors(_command))

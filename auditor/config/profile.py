@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from auditor.config.document import Section, read_yaml, validate
+from auditor.config.yaml_reader import Section, read_yaml, validate
 from auditor.errors import InputError, suggest
 from auditor.findings import Check
 from auditor.resources import PROFILES

@@ -9,7 +9,7 @@ from typing import Literal
 from auditor.findings import RAISED, Status
 from auditor.labels import label_key
 from auditor.review.records import RATIOS, SIGNED, Record, allowance, harm
-from auditor.stats import Z
+from auditor.stats.basic import Z
 
 State = Literal["accepted", "expired", "grown_worse", "matches_nothing", "not_needed"]
 
@@ -18,7 +18,7 @@ MATERIAL = 0.25
 
 
 @dataclass(frozen=True)
-class Standing:
+class DispositionState:
     """A disposition of the config, on the day of the run."""
 
     id: str
@@ -41,7 +41,7 @@ class Standing:
     """The finding's, in the first review that held this very disposition."""
 
 
-def standings(report: Record, earlier: Sequence[Record]) -> list[Standing]:
+def disposition_states(report: Record, earlier: Sequence[Record]) -> list[DispositionState]:
     """`earlier` are the last review's standings."""
     first_statuses = {
         (s["id"], s["reason"], s["by"], s["accepted_value"], s["until"]): s.get("first_status")
@@ -56,7 +56,9 @@ def standings(report: Record, earlier: Sequence[Record]) -> list[Standing]:
         finding = findings.get(_folded(decision["id"]))
         if finding is None:
             nearest = next(iter(get_close_matches(_folded(decision["id"]), raised, 1, 0.8)), None)
-            found.append(Standing(decision["id"], *recorded, "matches_nothing", nearest=nearest))
+            found.append(
+                DispositionState(decision["id"], *recorded, "matches_nothing", nearest=nearest)
+            )
             continue
         limit = _limit(finding, decision["value"])
         state = _state(finding, limit, today > date.fromisoformat(decision["until"]))
@@ -66,7 +68,9 @@ def standings(report: Record, earlier: Sequence[Record]) -> list[Standing]:
         if state == "accepted" and finding["check"] == "proxy" and first != status == "flagged":
             state = "grown_worse"
         found.append(
-            Standing(finding["id"], *recorded, state, status, finding["value"], limit, None, first)
+            DispositionState(
+                finding["id"], *recorded, state, status, finding["value"], limit, None, first
+            )
         )
     return found
 

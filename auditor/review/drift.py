@@ -9,7 +9,7 @@ from auditor.arrays import Floats
 from auditor.findings import Finding, not_assessed, verdict
 from auditor.labels import label_key
 from auditor.review.records import Record
-from auditor.stats import ALPHA, Z, holm
+from auditor.stats.basic import ALPHA, Z, holm
 
 SCORE = "(score)"
 """The `measure` of the score's finding; in brackets, as a feature may be called `score`."""

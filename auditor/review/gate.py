@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from auditor.auditing.plain import plain
 from auditor.errors import InputError, suggest
 from auditor.findings import WORST_FIRST, Check, not_assessed
+from auditor.pipeline.plain import plain
 from auditor.review.records import Record, accepted_until, is_assessed
 
 LEVELS = ("flagged", "review", "inconclusive")

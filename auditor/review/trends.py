@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from auditor.findings import RAISED, WORST_FIRST, Interval, Status
-from auditor.review.readings import Readings
 from auditor.review.records import Record, Subject, is_assessed, subject
+from auditor.review.same_reference import Readings
 
 
 @dataclass(frozen=True)

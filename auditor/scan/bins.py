@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from auditor.arrays import Floats, Ints
-from auditor.inputs.features import Feature
+from auditor.data.features import Feature
 from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER, as_label
 
 MOST_RANGES = 10

@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 
 from auditor.arrays import Floats, Ints
-from auditor.inputs.columns import Partition
-from auditor.inputs.models.interface import Prediction, Predictor
-from auditor.scan.attributes import EVERYONE, Attribute, Crossed, Inferred
+from auditor.data.dataset import Partition
+from auditor.models.base import Prediction, Predictor
+from auditor.scan.binning import Binning, ScoreScale, oriented_scores
 from auditor.scan.bins import Bins
-from auditor.scan.census import Mapper
-from auditor.scan.layout import Layout
-from auditor.scan.rulers import Rulers, ScoreScale, oriented_scores
+from auditor.scan.count import Mapper
+from auditor.scan.groups import EVERYONE, Attribute, Crossed, Inferred
+from auditor.scan.roles import ColumnRoles
 from auditor.scan.sample import Sample
 
 NO, YES, UNKNOWN = 0, 1, 2
 
-Kind = Literal[
+TallyKind = Literal[
     "cells",  # group, decision, outcome: NO, YES or UNKNOWN
     "strata",  # group, stratum, decision: NO or YES
     "histogram",  # group, score bin, outcome
@@ -33,15 +33,15 @@ Kind = Literal[
     "memberships",  # decision; products of four group probabilities; for an inferred attribute
     "no_memberships",  # decision; people without probabilities
 ]
-Tallies = dict[tuple[Kind, str] | tuple[Kind, str, str], Any]
+Tallies = dict[tuple[TallyKind, str] | tuple[TallyKind, str, str], Any]
 """By kind and attribute (and feature). The last group is the unknown; "" is everyone."""
 
 MEMBERSHIP_ROWS = 20_000
 
 
 def take_tallies(
-    layout: Layout,
-    rulers: Rulers,
+    roles: ColumnRoles,
+    binning: Binning,
     predictor: Predictor | None,
     partitions: Sequence[Partition],
     sample: Sample,
@@ -49,8 +49,8 @@ def take_tallies(
     mapper: Mapper,
 ) -> Tallies:
     if sample.is_whole_table:
-        return _tally(layout, rulers, sample.roles, sample.x, sample_prediction)
-    return reduce(_add, mapper(partial(_score_and_tally, layout, rulers, predictor), partitions))
+        return _tally(roles, binning, sample.role_columns, sample.x, sample_prediction)
+    return reduce(_add, mapper(partial(_score_and_tally, roles, binning, predictor), partitions))
 
 
 def _add(first: Tallies, second: Tallies) -> Tallies:
@@ -64,48 +64,52 @@ def _add(first: Tallies, second: Tallies) -> Tallies:
 
 
 def _score_and_tally(
-    layout: Layout, rulers: Rulers, predictor: Predictor | None, partition: Partition
+    roles: ColumnRoles, binning: Binning, predictor: Predictor | None, partition: Partition
 ) -> Tallies:
-    frame = partition.read(layout.keys)
-    audited = layout.weights(frame) > 0
+    frame = partition.read(roles.keys)
+    audited = roles.weights(frame) > 0
     if not audited.any():
         return {}
     frame = frame if audited.all() else frame[audited]
-    x = layout.matrix(frame)
-    needs_model = layout.score is None or layout.basis == "model"
+    x = roles.matrix(frame)
+    needs_model = roles.score is None or roles.basis == "model"
     prediction = predictor.predict(x) if predictor and needs_model else None
-    return _tally(layout, rulers, frame, x, prediction)
+    return _tally(roles, binning, frame, x, prediction)
 
 
 def _tally(
-    layout: Layout, rulers: Rulers, frame: pd.DataFrame, x: Floats, prediction: Prediction | None
+    roles: ColumnRoles,
+    binning: Binning,
+    frame: pd.DataFrame,
+    x: Floats,
+    prediction: Prediction | None,
 ) -> Tallies:
-    people = layout.weights(frame)
-    selected = layout.selected(frame, prediction)
-    observed = layout.outcome.values(frame) if layout.outcome else None
-    is_binary = layout.outcome is not None and not layout.outcome.is_numeric
+    people = roles.weights(frame)
+    selected = roles.selected(frame, prediction)
+    observed = roles.outcome.values(frame) if roles.outcome else None
+    is_binary = roles.outcome is not None and not roles.outcome.is_numeric
     decision = _three_way(selected, len(frame))
     outcome = _three_way(observed if is_binary else None, len(frame))
-    scale = rulers.scale
-    scores = oriented_scores(layout, frame, prediction, scale.direction) if scale else None
-    groupings = [(a, a.codes(frame)) for a in (EVERYONE, *layout.attributes)]
+    scale = binning.scale
+    scores = oriented_scores(roles, frame, prediction, scale.direction) if scale else None
+    groupings = [(a, a.codes(frame)) for a in (EVERYONE, *roles.attributes)]
 
     tallies: Tallies = {}
     for attribute, group in groupings:
         size = len(attribute.groups) + 1
         tallies["cells", attribute.name] = _count(people, (group, decision, outcome), (size, 3, 3))
-        if layout.strata and selected is not None:
-            shape = (size, prod(layout.strata_shape), 2)
-            indexes = (group, layout.stratum(frame), decision)
+        if roles.strata and selected is not None:
+            shape = (size, prod(roles.strata_shape), 2)
+            indexes = (group, roles.stratum(frame), decision)
             tallies["strata", attribute.name] = _count(people, indexes, shape)
     if scale and scores is not None:
         tallies |= _tally_scores(scale, scores, observed, outcome, people, groupings)
-    if target := rulers.target:
+    if target := binning.target:
         favourable = _three_way(target.favourable(observed, selected, scores), len(frame))
-        for column, (feature, bins) in enumerate(zip(layout.features, rulers.bins, strict=True)):
+        for column, (feature, bins) in enumerate(zip(roles.features, binning.bins, strict=True)):
             tallies |= _tally_bins(feature.name, bins, x[:, column], favourable, people, groupings)
     if selected is not None:
-        for inferred in layout.inferred:
+        for inferred in roles.inferred:
             tallies |= _tally_memberships(inferred, frame, decision, people)
     return tallies
 
@@ -135,7 +139,9 @@ def _tally_scores(
     scored = people * ~np.isnan(scores)
     score_bin = np.maximum(np.searchsorted(scale.edges, scores, "right") - 1, 0)
     centred = np.nan_to_num(scores - scale.centre)
-    sums: dict[Kind, list[Floats]] = {"scores": [scored, scored * centred, scored * centred**2]}
+    sums: dict[TallyKind, list[Floats]] = {
+        "scores": [scored, scored * centred, scored * centred**2]
+    }
     if observed is not None and scale.predicts_outcome:
         predicted = scale.predicted_outcome(scores)
         both = people * ~np.isnan(observed - predicted)

@@ -1,0 +1,1 @@
+"""Shapley attributions: by group, of a gap, and of one decision."""

@@ -1,0 +1,53 @@
+"""Points for the SHAP summary plot, which cannot be put back together into anyone's row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.arrays import Floats, generator
+from auditor.data.features import Feature
+from auditor.labels import FEWEST_PEOPLE_NAMED
+
+POINTS = 250
+SHADES = 5
+
+
+@dataclass(frozen=True)
+class Swarm:
+    feature: str
+    values: Floats
+    """Rounded SHAP values in ascending order."""
+    shades: Floats
+    """For a number, the fifth that its value is in, from 0 (lowest) to 4; for a label, a position
+    in `levels`. NaN for a missing value and for any other level."""
+    levels: tuple[str, ...] | None
+    """The commonest levels; None for a number."""
+
+
+def swarm(feature: Feature, x: Floats, values: Floats, seed: int) -> Swarm:
+    """From one feature's column and its SHAP values."""
+    known = np.sort(x[~np.isnan(x)])
+    shades = np.full(len(x), np.nan)
+    levels = None
+    if feature.levels is not None:
+        codes, counts = np.unique(known, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:SHADES]
+        named = codes[commonest[counts[commonest] >= FEWEST_PEOPLE_NAMED]]
+        levels = tuple(feature.levels[int(code)] for code in named)
+        for shade, code in enumerate(named):
+            shades[x == code] = shade
+    elif len(known):
+        distinct = np.unique(known)
+        if len(distinct) <= SHADES:
+            ranks = np.searchsorted(distinct, x) / max(len(distinct) - 1, 1)
+        else:
+            ranks = (
+                (np.searchsorted(known, x) + np.searchsorted(known, x, "right")) / 2 / len(known)
+            )
+        shades = np.where(np.isnan(x), np.nan, np.minimum(np.floor(ranks * SHADES), SHADES - 1))
+    shown = generator(seed, "beeswarm", feature.name).permutation(len(x))[:POINTS]
+    # Between 30 and 300 steps across the plot: smooth enough to draw, too coarse to invert.
+    digits = -int(np.floor(np.log10((np.ptp(values) or 1) / 30)))
+    rounded = np.round(values[shown], digits)
+    order = np.lexsort((shades[shown], rounded))
+    return Swarm(feature.name, rounded[order], shades[shown][order], levels)

@@ -1,0 +1,1 @@
+"""Feature effects: partial dependence, ICE and ALE, and whether to believe them."""

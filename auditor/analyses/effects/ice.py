@@ -1,0 +1,51 @@
+"""Individual conditional expectation: a row's predictions as one feature runs over its grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.arrays import Floats, Ints
+from auditor.models.base import Predictor
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The two grid values between which rows disagree most about the direction."""
+
+    start: int
+    end: int
+    """Positions in the grid."""
+    rising: float
+    falling: float
+    """Shares of the rows whose output goes up, and down, by a material amount."""
+
+
+def curves(predictor: Predictor, x: Floats, columns: list[int], settings: Floats) -> Floats:
+    """Rows by settings: the output with `columns` set to each row of `settings` in turn."""
+    # A row's variants stand side by side, which tree models score fastest.
+    varied = np.repeat(x[:, None], len(settings), axis=1)
+    varied[:, :, columns] = settings
+    return predictor.predict(varied.reshape(-1, x.shape[1])).score.reshape(len(x), -1)
+
+
+def evenly_by_score(scores: Floats, rows: int) -> Ints:
+    """Rows spread evenly over the scores, in their order: their mean is steadier than chance."""
+    rows = min(rows, len(scores))
+    return np.argsort(scores, kind="stable")[(2 * np.arange(rows) + 1) * len(scores) // (2 * rows)]
+
+
+def standard_error(ice: Floats, drawn_from: int) -> Floats:
+    """Of the mean of rows from `evenly_by_score`, which were drawn from a sample themselves."""
+    rows = len(ice)
+    among_neighbours = (np.diff(ice, axis=0) ** 2).mean(0) / 2
+    of_the_draw = among_neighbours / rows * (1 - rows / drawn_from)
+    return np.sqrt(of_the_draw + ice.var(0, ddof=1) / drawn_from)
+
+
+def crossing(ice: Floats, movement: float) -> Crossing:
+    """Any two grid values count, as humps that point opposite ways cancel between the ends."""
+    rising = (ice[:, None, :] - ice[:, :, None] >= movement).mean(0)
+    start, end = np.triu_indices(ice.shape[1], 1)
+    up, down = rising[start, end], rising[end, start]
+    worst = np.lexsort((up + down, np.minimum(up, down)))[-1]
+    return Crossing(int(start[worst]), int(end[worst]), float(up[worst]), float(down[worst]))

@@ -1,0 +1,285 @@
+"""Each input's effect on the model, and whether its partial dependence can be believed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from auditor.analyses.effects import ice
+from auditor.analyses.effects.ale import accumulate
+from auditor.analyses.effects.budget import FEWEST_CALLS, Budget, Sizes
+from auditor.analyses.effects.grid import grid_of, shown
+from auditor.analyses.effects.interactions import PairEffect, Screen, pair_effect
+from auditor.analyses.effects.permutation_importance import (
+    PermutationImportance,
+    permutation_importance,
+)
+from auditor.analyses.effects.plot_data import EffectPlot, group_curves, scatter, some_curves
+from auditor.analyses.effects.unrealistic_rows import Realism, assess
+from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
+from auditor.arrays import Bools, Floats, Ints
+from auditor.findings import Check, Finding, Interval, Status, not_assessed, verdict
+from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.stats.basic import Z, divide, normal_interval
+from auditor.stats.two_groups import rate_interval, share_error
+
+MOST_ROWS = 5_000
+# A realistic average over fewer rows is left out.
+FEWEST_REALISTIC = 10
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The arrays, `grid` and `mostly_unrealistic` have one length. Outputs are the model's own."""
+
+    feature: str
+    kind: Literal["number", "label"]
+    depends_on: list[str]
+    """The other inputs that predict it, closest first."""
+    grid: list[float] | list[str]
+    """Ascending numbers, or the commonest levels."""
+    average: Floats
+    average_low: Floats
+    average_high: Floats
+    realistic: Floats
+    """The average over the rows that could have the value; NaN where too few could."""
+    bias: Floats
+    """`average` less `realistic`."""
+    unrealistic_share: Floats
+    unrealistic_count: Ints
+    """Out of `rows`."""
+    mostly_unrealistic: Bools
+    ale: Floats
+    """Shifted to the mean of `average`, so only its shape has a meaning. NaN for a label."""
+    ale_standard_error: Floats
+    rows: int
+    missing_average: float | None
+    """The average with the feature missing, where the data has it missing."""
+    missing_share: float
+    believe: Literal["pdp", "ale", "neither"]
+    """`neither`: the PDP is warned of, and it is a label or even one step is unrealistic."""
+    realism_rows: int
+    mean_unrealistic: float
+    """Over the grid and `realism_rows` rows."""
+    shuffled_unrealistic: float
+    """The same with the column shuffled: what a feature that depends on nothing would show."""
+    excess_standard_error: float
+    crossing: ice.Crossing | None
+    """None where the model's output does not vary."""
+
+
+@dataclass(frozen=True)
+class PdpResult:
+    pdp: list[Effect]
+    """The inputs that move the model most come first."""
+    skipped: dict[str, str]
+    """Inputs that have no effect drawn, with the reason's code."""
+    pairs: list[PairEffect]
+    skipped_pairs: list[tuple[str, str]]
+    """Named pairs that cannot be drawn: no input, no variation or no budget."""
+    importance: list[PermutationImportance]
+    """Empty without an outcome."""
+    plots: list[EffectPlot]
+    """For charts only; one for each of `pdp`."""
+
+
+def measure(data: ModelData, pairs: Sequence[tuple[str, str]] = ()) -> PdpResult:
+    inputs = data.predictor.columns.tolist()
+    names = {column: data.features[column].name for column in inputs}
+    rows = data.everyone[:MOST_ROWS]
+    if len(rows) < FEWEST_TO_EXPLAIN:
+        return PdpResult([], dict.fromkeys(names.values(), "too_few_rows"), [], [*pairs], [], [])
+    budget = Budget(data.budget, len(inputs))
+    screen = Screen(data, rows[: budget.screen_rows])
+    # Read a column at a time, so kept by column.
+    x = np.asfortranarray(data.x[rows])
+    grids, sizes, skipped = {}, {}, {}
+    for column, calls in budget.for_curves(screen.strongest).items():
+        sizes[column] = Sizes(calls)
+        feature = data.features[column]
+        # Among thousands of levels, it takes the whole sample to find the commonest.
+        values = x[:, column] if feature.levels is None else data.x[data.everyone, column]
+        grid = grid_of(feature, values, sizes[column].points)
+        if len(grid) < 2:
+            skipped[names[column]] = "no_values_to_compare"
+        elif calls < FEWEST_CALLS:
+            skipped[names[column]] = "budget_too_small"
+        else:
+            grids[column] = grid
+    by_input = {inputs.index(column): grid for column, grid in grids.items()}
+    realism = assess([data.features[k] for k in inputs], x[:, inputs], by_input, data.seed)
+    drawn = [
+        _draw(data, rows, x, column, grid, realism[inputs.index(column)], sizes[column])
+        for column, grid in grids.items()
+    ]
+
+    columns = {name: column for column, name in names.items()}
+    named = {
+        (a, b): pair_effect(
+            data, rows, (columns[a], columns[b]), budget.pairs // len(pairs), chosen=False
+        )
+        for a, b in pairs
+        if a != b and a in columns and b in columns
+    }
+    surfaces = list(named.values())
+    if not pairs and (strongest := screen.strongest_pair(list(grids), budget.pairs // 2)):
+        surfaces = [pair_effect(data, rows, strongest, budget.pairs // 2, chosen=True)]
+    return PdpResult(
+        [effect for effect, _ in drawn],
+        skipped,
+        [surface for surface in surfaces if surface],
+        [(a, b) for a, b in pairs if not named.get((a, b))],
+        permutation_importance(data, budget.for_importance(screen.strongest)),
+        [plot for _, plot in drawn],
+    )
+
+
+def _draw(
+    data: ModelData,
+    rows: Ints,
+    x: Floats,
+    column: int,
+    grid: Floats,
+    realism: Realism,
+    sizes: Sizes,
+) -> tuple[Effect, EffectPlot]:
+    feature, values = data.features[column], x[:, column]
+    is_number = feature.levels is None
+    # Only a model that has met missing values is asked about them.
+    has_missing = np.count_nonzero(np.isnan(values)) >= FEWEST_PEOPLE_NAMED
+    settings = np.append(grid, [np.nan] * int(has_missing))
+    scores = data.prediction.score[rows]
+    drawn = ice.evenly_by_score(scores, sizes.rows(len(settings)))
+    outputs = ice.curves(data.predictor, x[drawn], [column], settings[:, None])
+    curves = outputs[:, : len(grid)]
+    average, reach = curves.mean(0), Z * ice.standard_error(curves, len(rows))
+    bounds = (0, 1) if data.predictor.description.units == "probability" else (-np.inf, np.inf)
+
+    unrealistic = realism.unrealistic[drawn]
+    count = unrealistic.sum(0)
+    left = len(drawn) - count
+    realistic = divide((curves * ~unrealistic).sum(0), np.where(left < FEWEST_REALISTIC, 0, left))
+    ale = ale_error = np.full(len(grid), np.nan)
+    if is_number:
+        ale, ale_error = accumulate(data.predictor, x, column, grid, sizes.ale)
+
+    mean_unrealistic = float(realism.unrealistic.mean())
+    excess = mean_unrealistic - realism.shuffled_share
+    warned = _correlation(excess, realism.standard_error, data.thresholds) == "review"
+    local = is_number and not _steps_are_unrealistic(values, grid, realism.unrealistic)
+    partners = data.predictor.columns[realism.partners].tolist()
+    movement = data.thresholds["ice_movement"] * scores.std()
+    effect = Effect(
+        feature=feature.name,
+        kind="number" if is_number else "label",
+        depends_on=[data.features[partner].name for partner in partners],
+        grid=shown(feature, grid),
+        average=average,
+        average_low=(average - reach).clip(*bounds),
+        average_high=(average + reach).clip(*bounds),
+        realistic=realistic,
+        bias=average - realistic,
+        unrealistic_share=count / len(drawn),
+        unrealistic_count=count,
+        mostly_unrealistic=count > left,
+        ale=ale + average.mean(),
+        ale_standard_error=ale_error,
+        rows=len(drawn),
+        missing_average=float(outputs[:, -1].mean()) if has_missing else None,
+        missing_share=float(np.isnan(values).mean()),
+        believe="pdp" if not warned else "ale" if local else "neither",
+        realism_rows=len(rows),
+        mean_unrealistic=mean_unrealistic,
+        shuffled_unrealistic=realism.shuffled_share,
+        excess_standard_error=realism.standard_error,
+        crossing=ice.crossing(curves, movement) if np.ptp(scores) > 0 else None,
+    )
+    spare = sizes.calls - sizes.ale - outputs.size
+    return effect, EffectPlot(
+        feature.name,
+        some_curves(data, column, curves),
+        group_curves(data, column, grid, rows[drawn], curves, spare),
+        scatter(data, (column, partners[0]), x, realism.unrealistic)
+        if warned and partners
+        else None,
+    )
+
+
+def _steps_are_unrealistic(values: Floats, grid: Floats, unrealistic: Bools) -> bool:
+    """Whether most rows sit on the grid and cannot move to a neighbour, so that ALE fails too."""
+    on = values[:, None] == grid
+    stuck = (on[:, :-1] & unrealistic[:, 1:]).sum() + (on[:, 1:] & unrealistic[:, :-1]).sum()
+    moves = on[:, :-1].sum() + on[:, 1:].sum()
+    return bool(2 * on.sum() > len(values) and 2 * stuck > moves)
+
+
+def _status(value: float, interval: Interval, threshold: float) -> Status:
+    """Some dependence and some crossing are normal, so neither is raised short of its threshold."""
+    past = value >= threshold
+    significant = past and interval[0] > 0
+    return verdict(
+        past=past, clear=interval[1] < threshold, significant=significant, at_worst="review"
+    )
+
+
+def _correlation(excess: float, standard_error: float, thresholds: Mapping[str, float]) -> Status:
+    return _status(excess, normal_interval(excess, standard_error), thresholds["pdp_correlation"])
+
+
+def judge(result: PdpResult, data: ModelData) -> list[Finding]:
+    checks: tuple[Check, ...] = ("pdp_correlation", "ice_crossing")
+    return [
+        *(_judge_correlation(effect, data.thresholds) for effect in result.pdp),
+        *(_judge_crossing(effect, data.thresholds) for effect in result.pdp),
+        *(
+            not_assessed(check, None, reason, feature=feature)
+            for check in checks
+            for feature, reason in result.skipped.items()
+        ),
+    ]
+
+
+def _judge_correlation(effect: Effect, thresholds: Mapping[str, float]) -> Finding:
+    excess = effect.mean_unrealistic - effect.shuffled_unrealistic
+    low, high = normal_interval(excess, effect.excess_standard_error)
+    bias = effect.bias[~np.isnan(effect.bias)]
+    return Finding(
+        "pdp_correlation",
+        _correlation(excess, effect.excess_standard_error, thresholds),
+        feature=effect.feature,
+        value=excess,
+        interval=(low, min(high, 1.0)),
+        standard_error=effect.excess_standard_error,
+        threshold=thresholds["pdp_correlation"],
+        details={
+            "depends_on": effect.depends_on,
+            "unrealistic_share": effect.mean_unrealistic,
+            "shuffled_share": effect.shuffled_unrealistic,
+            "largest_bias": float(max(bias, key=abs)) if len(bias) else None,
+            "believe": effect.believe,
+        },
+    )
+
+
+def _judge_crossing(effect: Effect, thresholds: Mapping[str, float]) -> Finding:
+    crossing = effect.crossing
+    if crossing is None:
+        return not_assessed("ice_crossing", None, "constant_output", feature=effect.feature)
+    share = min(crossing.rising, crossing.falling)
+    interval = rate_interval(no=(1 - share) * effect.rows, yes=share * effect.rows)
+    return Finding(
+        "ice_crossing",
+        _status(share, interval, thresholds["ice_crossing"]),
+        feature=effect.feature,
+        value=share,
+        interval=interval,
+        standard_error=share_error(share, effect.rows),
+        threshold=thresholds["ice_crossing"],
+        details={
+            "rising": crossing.rising,
+            "falling": crossing.falling,
+            "start": effect.grid[crossing.start],
+            "end": effect.grid[crossing.end],
+        },
+    )

@@ -1,0 +1,122 @@
+"""What the charts of an effect need beyond its curves. Nothing here lines up into a row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.analyses.effects.grid import grid_of, rounded_to
+from auditor.analyses.effects.ice import curves
+from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData
+from auditor.arrays import Bools, Floats, Ints, generator
+from auditor.data.features import Feature, label_of
+from auditor.findings import WORST_FIRST
+from auditor.labels import CROSS, OTHER
+
+ICE_CURVES = 30
+SCATTER_POINTS = 200
+SCATTER_LEVELS = 12
+MOST_GROUPS = 8
+ROWS_A_GROUP = 40
+
+
+@dataclass(frozen=True)
+class GroupCurve:
+    """The PDP over one group's rows. Its level includes all that differs between the groups."""
+
+    attribute: str
+    group: str
+    average: Floats
+    standard_error: Floats
+    rows: int
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """A feature against its closest partner, for a few rows that are drawn for this chart alone."""
+
+    partner: str
+    x: list[float] | list[str]
+    y: list[float] | list[str]
+    """The feature and the partner: rounded numbers, or levels with the rarer ones as (other)."""
+    unrealistic: list[list[int]]
+    """For each grid value, the positions of the points that could not have it."""
+
+
+@dataclass(frozen=True)
+class EffectPlot:
+    feature: str
+    ice: Floats
+    """A few rounded curves by grid values. Less its first value, a curve is centred."""
+    by_group: list[GroupCurve]
+    scatter: Scatter | None
+    """Only where the PDP is warned of."""
+
+
+def some_curves(data: ModelData, column: int, ice: Floats) -> Floats:
+    random = generator(data.seed, "ice", data.features[column].name)
+    return rounded_to(ice[random.permutation(len(ice))[:ICE_CURVES]], float(ice.std()) / 20)
+
+
+def group_curves(
+    data: ModelData, column: int, grid: Floats, rows: Ints, ice: Floats, calls: int
+) -> list[GroupCurve]:
+    """From the curves that `rows` already have, with more for small groups while `calls` last."""
+    has_curve = np.zeros(len(data.x), bool)
+    has_curve[rows] = True
+    members, added = [], np.zeros(0, np.int64)
+    for group in (group for comparison in data.comparisons for group in _drawn(comparison)):
+        has = has_curve[group.rows]
+        wanted = min(ROWS_A_GROUP - has.sum(), calls // len(grid) - len(added))
+        more = group.rows[~has][: max(0, wanted)]
+        if has.sum() + len(more) >= FEWEST_TO_EXPLAIN:
+            members.append((group, np.append(group.rows[has], more)))
+            added = np.union1d(added, more)
+    if len(added):
+        ice = np.vstack([ice, curves(data.predictor, data.x[added], [column], grid[:, None])])
+    place = np.zeros(len(data.x), np.int64)
+    place[np.append(rows, added)] = np.arange(len(ice))
+    return [_group_curve(data, group, own, ice[place[own]]) for group, own in members]
+
+
+def _group_curve(data: ModelData, group: Group, rows: Ints, ice: Floats) -> GroupCurve:
+    # Every member's own score is known, so only the change from it has to be sampled.
+    level, changes = data.prediction.score[group.rows], ice - data.prediction.score[rows, None]
+    average = level.mean() + changes.mean(0)
+    if data.predictor.description.units == "probability":
+        average = average.clip(0, 1)
+    variance = changes.var(0, ddof=1) / len(rows) + level.var(ddof=1) / len(level)
+    return GroupCurve(group.attribute, group.name, average, np.sqrt(variance), len(rows))
+
+
+def _drawn(comparison: Comparison) -> Sequence[Group]:
+    """The reference, then the worst off, then the largest. Intersections would crowd a chart."""
+    if CROSS in comparison.attribute:
+        return []
+    others = sorted(comparison.others, key=lambda g: (WORST_FIRST.index(g.status), -g.people))
+    return [comparison.reference, *others][:MOST_GROUPS]
+
+
+def scatter(data: ModelData, columns: tuple[int, int], x: Floats, unrealistic: Bools) -> Scatter:
+    """`unrealistic` has a row for each row of `x`."""
+    feature, partner = (data.features[column] for column in columns)
+    axes = [_blurred(data.features[column], x[:, column]) for column in columns]
+    drawable = np.flatnonzero(axes[0][1] & axes[1][1])
+    rows = generator(data.seed, "scatter", feature.name).permutation(drawable)[:SCATTER_POINTS]
+    marked = [np.flatnonzero(at_value).tolist() for at_value in unrealistic[rows].T]
+    return Scatter(partner.name, axes[0][0][rows].tolist(), axes[1][0][rows].tolist(), marked)
+
+
+def _blurred(feature: Feature, values: Floats) -> tuple[Floats, Bools]:
+    """The values as a chart may show them, and which can be shown. Extremes single people out."""
+    if feature.levels is not None:
+        labels = np.full(len(values), OTHER, object)
+        for level in grid_of(feature, values, SCATTER_LEVELS):
+            labels[values == level] = label_of(feature, level)
+        return labels, ~np.isnan(values)
+    ordered = np.sort(values[np.isfinite(values)])
+    if not len(ordered):
+        return values, np.zeros(len(values), bool)
+    beyond = min(max(2, len(ordered) // 200), len(ordered) // 2)
+    low, high = ordered[beyond], ordered[-1 - beyond]
+    return rounded_to(values, (high - low) / 15), (values >= low) & (values <= high)

@@ -1,0 +1,1 @@
+"""Group fairness measures of decisions, errors and scores."""

@@ -1,0 +1,201 @@
+"""Who is compared with whom, and the verdict on each group. Every outcome check goes through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from auditor.arrays import Bools, Floats, Ints
+from auditor.config.profile import ReferenceRule
+from auditor.findings import Check, Finding, Status, not_assessed, verdict
+from auditor.scan.groups import Attribute, Inferred
+from auditor.stats.basic import ALPHA, holm
+from auditor.stats.two_groups import Contrast, Estimate
+
+GROWTH = np.geomspace(1.05, 1000, 140)
+"""The multiples of today's rows that are tried for settling an inconclusive result."""
+
+Compare = Callable[[Ints, Ints, Floats], Contrast]
+"""Groups against other groups, as if there were so many times today's rows."""
+
+
+def from_sums(contrast: Callable[[Floats, Floats], Contrast], sums: Floats) -> Compare:
+    def compare(groups: Ints, others: Ints, growth: Floats) -> Contrast:
+        factor = growth.reshape(-1, *[1] * (sums.ndim - 1))
+        return contrast(sums[groups] * factor, sums[others] * factor)
+
+    return compare
+
+
+@dataclass(frozen=True)
+class GroupSet:
+    """An attribute's known groups, and which of them others may be measured against."""
+
+    attribute: str
+    groups: tuple[str, ...]
+    people: Floats
+    reference: int
+    is_named: bool
+    comparable: Bools
+    """Has people, and the share of all people that the profile asks for."""
+    large: Bools
+    """Comparable, and with enough people to be the reference."""
+
+    @property
+    def reference_name(self) -> str:
+        return self.groups[self.reference]
+
+    @classmethod
+    def with_reference(
+        cls, attribute: Attribute | Inferred, people: Floats, rates: Floats, rule: ReferenceRule
+    ) -> Self:
+        """`people` ends with the unknown, who count towards the whole."""
+        known = people[:-1]
+        comparable = (known > 0) & (known >= rule.smallest_share * people.sum())
+        large = comparable & (known >= rule.fewest_people)
+        if not large.any():
+            large = comparable if comparable.any() else known > 0
+        named = attribute.groups.index(attribute.reference) if attribute.reference else None
+        if named is not None and known[named] > 0:
+            return cls(attribute.name, attribute.groups, known, named, True, comparable, large)
+        merit = np.nan_to_num(rates[: len(known)], nan=-1) if rule.rule == "highest_rate" else known
+        best = int(np.lexsort((-known, -merit, ~large))[0])
+        return cls(attribute.name, attribute.groups, known, best, False, comparable, large)
+
+    def able_to_measure(self, people: Floats) -> Self:
+        """With another reference if the chosen one has nobody among these, unless it is named."""
+        if self.is_named or people[self.reference] or not people[:-1].any():
+            return self
+        return replace(self, reference=int(np.argmax(people[:-1])))
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """One measure between every two groups."""
+
+    group_set: GroupSet
+    compare: Compare
+
+    @cached_property
+    def table(self) -> Contrast:
+        """Rows are groups, and columns the groups that they are measured against."""
+        size = len(self.group_set.groups)
+        rows = [self.compare(np.full(size, g), np.arange(size), np.ones(size)) for g in range(size)]
+        return Contrast(*np.swapaxes(rows, 0, 1))
+
+    @cached_property
+    def adjusted_p(self) -> Floats:
+        upper = holm(np.where(np.tri(len(self.table.p), dtype=bool), np.nan, self.table.p))
+        return np.fmin(upper, upper.T)
+
+    def against_reference(self) -> Estimate:
+        """The reference's own entry has no interval."""
+        value, low, high = (part[:, self.group_set.reference].copy() for part in self.table[:3])
+        low[self.group_set.reference] = high[self.group_set.reference] = np.nan
+        return Estimate(value, low, high)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What a check holds a measure to."""
+
+    check: Check
+    measure: str | None
+    threshold: float
+    undefined: str
+    """The reason code for a value that cannot be computed."""
+    is_ratio: bool = False
+    adverse: int = -1
+    at_worst: Status = "flagged"
+
+    def is_past(self, value: Floats) -> Bools:
+        return value < self.threshold if self.is_ratio else self.adverse * value > self.threshold
+
+    def statuses(self, contrast: Contrast, p: Floats) -> list[Status]:
+        worst_case = contrast.low if self.adverse < 0 else contrast.high
+        clear = ~self.is_past(worst_case) & ~np.isnan(worst_case)
+        is_adverse = self.adverse * (contrast.value - (1 if self.is_ratio else 0)) > 0
+        tests = zip(self.is_past(contrast.value), clear, is_adverse & (p < ALPHA), strict=True)
+        return [
+            verdict(past=a, clear=b, significant=c, at_worst=self.at_worst) for a, b, c in tests
+        ]
+
+
+def judge_groups(pairs: Pairs, rule: Rule) -> list[Finding]:
+    """A finding for each group; for the reference only where another is far ahead of it."""
+    group_set = pairs.group_set
+    if np.count_nonzero(group_set.people) < 2:
+        return [not_assessed(rule.check, group_set.attribute, "one_group", measure=rule.measure)]
+    findings = []
+    for group in range(len(group_set.groups)):
+        row = Contrast(*(part[group] for part in pairs.table))
+        statuses = rule.statuses(row, pairs.adjusted_p[group])
+        other = _measured_against(group_set, group, row, statuses, rule)
+        if other != group:
+            findings.append(_finding(pairs, rule, group, other, statuses[other]))
+    return findings
+
+
+def _measured_against(
+    group_set: GroupSet, group: int, row: Contrast, statuses: list[Status], rule: Rule
+) -> int:
+    """The reference, unless that would hide a gap between this group and another."""
+    past = rule.is_past(row.value)
+    proven = past & (np.array(statuses) == rule.at_worst)
+    is_firm = group_set.is_named and group_set.large[group_set.reference]
+    if proven[group_set.reference] or (is_firm and group != group_set.reference):
+        return group_set.reference
+    choices = [proven & group_set.large]
+    if group == group_set.reference:
+        rivals = group_set.comparable if group_set.is_named else group_set.large
+        choices = [proven & group_set.comparable, past & rivals]
+        if not group_set.is_named:
+            # It has the highest selection rate, but may well have the worse error rate.
+            choices.append(rivals & (np.array(statuses) == "review"))
+    for choice in choices:
+        if choice.any():
+            return int(np.argmax(np.where(choice, rule.adverse * row.value, -np.inf)))
+    return group_set.reference
+
+
+def _finding(pairs: Pairs, rule: Rule, group: int, other: int, status: Status) -> Finding:
+    group_set = pairs.group_set
+    value, low, high, error, p = (float(part[group, other]) for part in pairs.table)
+    details = {"p": p, "adjusted_p": float(pairs.adjusted_p[group, other])}
+    reason = None
+    if np.isnan(value):
+        status, reason = (
+            "not_assessed",
+            rule.undefined if group_set.people[group] else "empty_group",
+        )
+    elif status == "inconclusive":
+        details |= _rows_to_settle(pairs, rule, group, other)
+    return Finding(
+        rule.check,
+        status,
+        group_set.attribute,
+        group_set.groups[group],
+        measure=rule.measure,
+        reference=group_set.groups[other],
+        value=value,
+        interval=(low, high),
+        standard_error=error,
+        threshold=rule.threshold,
+        reason=reason,
+        details=details,
+    )
+
+
+def _rows_to_settle(pairs: Pairs, rule: Rule, group: int, other: int) -> dict[str, float]:
+    """How many more rows give a verdict, if every group grows alike and its rates stay the same."""
+    grown = pairs.compare(np.full(len(GROWTH), group), np.full(len(GROWTH), other), GROWTH)
+    tests = max(1, int(np.count_nonzero(~np.isnan(pairs.adjusted_p))) // 2)
+    settled = np.array(rule.statuses(grown, grown.p * tests)) != "inconclusive"
+    more = GROWTH[settled.argmax()] - 1 if settled.any() else np.nan
+    people = pairs.group_set.people
+    return {
+        "more_rows": np.ceil(more * people.sum()),
+        "more_in_group": np.ceil(more * people[group]),
+    }

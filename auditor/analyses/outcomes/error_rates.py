@@ -1,0 +1,145 @@
+"""Decisions and scores against what really happened: error rates, AUC and calibration."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
+from auditor.analyses.outcomes.group_table import Columns
+from auditor.analyses.outcomes.scores import bins_at
+from auditor.arrays import Bools, Floats
+from auditor.findings import Finding, not_assessed
+from auditor.scan.tallies import NO, UNKNOWN, YES
+from auditor.stats.basic import ALPHA, Z, aucs, divide
+from auditor.stats.two_groups import Estimate, mean, mean_difference, rate, rate_difference
+
+# Outcomes known this much more often on one side of the decision bend both error rates.
+LOPSIDED = 2
+SCORE_BANDS = np.linspace(0, 0.95, 20)
+
+ERROR_RATES = {"tpr": (YES, "no_favourable_outcomes"), "fpr": (NO, "no_unfavourable_outcomes")}
+
+
+def outcome_coverage(cells: Floats) -> Floats:
+    """From counts by (..., decision, outcome): each decision's share with a known outcome."""
+    decided = cells[..., :UNKNOWN, :]
+    return divide(decided[..., :UNKNOWN].sum(-1), decided.sum(-1))
+
+
+def is_one_sided(cells: Floats) -> Bools:
+    """With outcomes for the selected alone, a true positive rate would read 100%."""
+    coverage = outcome_coverage(cells)
+    return (coverage.min(-1) == 0) & (coverage.max(-1) > 0)
+
+
+def is_lopsided(cells: Floats) -> Bools:
+    coverage = outcome_coverage(cells)
+    return coverage.max(-1) > LOPSIDED * coverage.min(-1)
+
+
+def _two_sided(cells: Floats) -> Floats:
+    """Counts by group, decision and known outcome; none where they would give false rates."""
+    unusable = is_one_sided(cells) | is_one_sided(cells.sum(0))
+    return cells[:, :UNKNOWN, :UNKNOWN] * ~unusable[:, None, None]
+
+
+def confusion_columns(cells: Floats) -> Columns:
+    """From counts by group, decision and outcome."""
+    (tn, fn), (fp, tp) = cells[:, :UNKNOWN, :UNKNOWN].transpose(1, 2, 0)
+    usable = _two_sided(cells)
+    right = usable.trace(axis1=1, axis2=2)
+    return {
+        **{"tp": tp, "fp": fp, "fn": fn, "tn": tn},
+        **{name: rate(usable[..., outcome]) for name, (outcome, _) in ERROR_RATES.items()},
+        "precision": rate(cells[:, YES, :UNKNOWN]),
+        "accuracy": rate(np.column_stack([usable.sum((1, 2)) - right, right])),
+    }
+
+
+def equalised_odds(cells: Floats, group_set: GroupSet) -> Estimate:
+    """The larger of the two error-rate differences from the reference, and undefined if one is.
+
+    Its interval joins a 97.5% interval for each.
+    """
+    sizes = []
+    for outcome, _ in ERROR_RATES.values():
+        counts = _two_sided(cells)[:-1, :, outcome]
+        reference = np.broadcast_to(counts[group_set.reference], counts.shape)
+        value, low, high, *_ = rate_difference(counts, reference, ALPHA / 2)
+        low[group_set.reference] = high[group_set.reference] = np.nan
+        sizes.append([abs(value), np.maximum(np.maximum(low, -high), 0), np.maximum(-low, high)])
+    return Estimate(*np.max(sizes, axis=0))
+
+
+def judge_error_rates(cells: Floats, group_set: GroupSet, threshold: float) -> list[Finding]:
+    if is_one_sided(cells.sum(0)):
+        return [not_assessed("error_rate", group_set.attribute, "outcomes_on_one_side")]
+    findings = []
+    for name, (outcome, undefined) in ERROR_RATES.items():
+        counts = _two_sided(cells)[..., outcome]
+        pairs = Pairs(group_set.able_to_measure(counts.sum(1)), from_sums(rate_difference, counts))
+        findings += judge_groups(pairs, Rule("error_rate", name, threshold, undefined))
+    return [_allowing_for_coverage(finding, cells, group_set) for finding in findings]
+
+
+def _allowing_for_coverage(finding: Finding, cells: Floats, group_set: GroupSet) -> Finding:
+    if finding.group is None or finding.reference is None:
+        return finding
+    pair = cells[[group_set.groups.index(name) for name in (finding.group, finding.reference)]]
+    if is_one_sided(pair).any():
+        return replace(finding, reason="outcomes_on_one_side")
+    # Such outcomes squeeze two groups' rates together, or push one group's away from the other's.
+    lopsided = is_lopsided(pair)
+    if lopsided.any() and finding.status == "within":
+        return replace(finding, status="inconclusive", reason="lopsided_outcomes")
+    if lopsided.sum() == 1 and finding.status == "flagged":
+        return replace(finding, status="review", reason="lopsided_outcomes")
+    return finding
+
+
+def judge_calibration(
+    residuals: Floats, histogram: Floats, group_set: GroupSet, threshold: float
+) -> list[Finding]:
+    """From sums of observed less predicted. Doing better than predicted is being scored too low."""
+    people, total, squares, expected_squares = residuals.T
+    # A few people who all did as predicted are luck, and no proof of calibration.
+    squares = np.maximum(squares, expected_squares + np.nan_to_num(divide(total**2, people)))
+    sums = np.column_stack([people, total, squares])
+    pairs = Pairs(group_set.able_to_measure(people), from_sums(mean_difference, sums))
+    rule = Rule("calibration", None, threshold, "too_few_outcomes", adverse=1, at_worst="review")
+    return [
+        replace(finding, status="inconclusive", reason="miscalibrated_alike")
+        if finding.status == "review" and _alike_at_one_score(finding, histogram, group_set)
+        else finding
+        for finding in judge_groups(pairs, rule)
+    ]
+
+
+def _alike_at_one_score(finding: Finding, histogram: Floats, group_set: GroupSet) -> bool:
+    """A score that is off for everyone, such as a percentile, opens a gap between any groups."""
+    assert finding.group and finding.reference and finding.value
+    pair = histogram[[group_set.groups.index(name) for name in (finding.group, finding.reference)]]
+    known = pair[..., :UNKNOWN]
+    bands = np.add.reduceat(known, np.unique(bins_at(known.sum((0, 2)), SCORE_BANDS)), axis=1)
+    people = bands.sum(2)
+    weights = np.nan_to_num(divide(people.prod(0), people.sum(0)))
+    rates = np.nan_to_num(divide(bands[..., YES], people))
+    return bool(divide(weights @ (rates[0] - rates[1]), weights.sum()) < finding.value / 2)
+
+
+def auc_column(histogram: Floats) -> Estimate:
+    """From counts by group, score bin and outcome. The interval is made on the logit scale."""
+    area, error = aucs(histogram[..., YES], histogram[..., NO])
+    reach = np.exp(Z * divide(error, area * (1 - area)))
+    return Estimate(area, area / (area + (1 - area) * reach), area / (area + (1 - area) / reach))
+
+
+def regression_columns(residuals: Floats) -> Columns:
+    """From sums of observed less predicted. An error is predicted less observed."""
+    people, total, squares, sizes = residuals.T
+    return {
+        "with_outcome": people,
+        "mean_error": mean(np.column_stack([people, -total, squares])),
+        "mae": mean(np.column_stack([people, sizes, squares])),
+        "rmse": np.sqrt(divide(squares, people)),
+    }

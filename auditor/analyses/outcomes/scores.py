@@ -1,0 +1,149 @@
+"""Scores by group: the rate above the median, and the curves that charts are drawn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from auditor.analyses.inputs import FEWEST_TO_EXPLAIN
+from auditor.analyses.outcomes.compare_groups import GroupSet
+from auditor.arrays import Floats, Ints
+from auditor.scan.binning import ScoreScale
+from auditor.scan.tallies import UNKNOWN
+from auditor.stats.two_groups import Estimate, mean, rate, rate_ratio
+
+THRESHOLDS_TRIED = np.linspace(0.05, 0.95, 19)
+CALIBRATION_BANDS = np.linspace(0, 0.9, 10)
+QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
+
+
+@dataclass(frozen=True)
+class ThresholdCurve:
+    """A group's impact ratio, were the cut-off elsewhere. The threshold itself is favourable."""
+
+    attribute: str
+    group: str
+    reference: str
+    threshold: Floats
+    overall_selection_rate: Floats
+    impact_ratio: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class CalibrationCurve:
+    """How often the outcome was favourable, in bands of the score that hold enough people."""
+
+    attribute: str
+    group: str
+    score: Floats
+    people: Floats
+    observed: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class ScoreSpread:
+    attribute: str
+    group: str
+    quantiles: Floats
+    """The 5th, 25th, 50th, 75th and 95th percentiles."""
+
+
+def median(near_median: pd.Series) -> float:
+    """Of everyone's oriented scores, exactly."""
+    people = near_median.groupby(level=1).sum()
+    reached, total = people.cumsum().to_numpy(), people.sum()
+    middle = people.index.to_numpy()[np.searchsorted(reached, [(total + 1) // 2, total // 2 + 1])]
+    if np.isinf(middle).any():
+        raise AssertionError("the median lies outside the window that the sample gave")
+    return float(middle.mean())
+
+
+def counts_above(near_median: pd.Series, cut: float, groups: int) -> Floats:
+    """People by group, at or below the cut and above it."""
+    group, score = (near_median.index.get_level_values(level).to_numpy() for level in (0, 1))
+    cells = np.bincount(group * 2 + (score > cut), near_median.to_numpy(), groups * 2)
+    return cells.astype(float).reshape(groups, 2)
+
+
+def mean_score(sums: Floats, scale: ScoreScale) -> Estimate:
+    value, *ends = (scale.direction * (part + scale.centre) for part in mean(sums))
+    return Estimate(value, *ends[:: scale.direction])
+
+
+def bins_at(people: Floats, shares: Floats) -> Ints:
+    return np.searchsorted(np.cumsum(people), shares * people.sum(), "right")
+
+
+def threshold_curves(
+    histogram: Floats, group_set: GroupSet, scale: ScoreScale
+) -> list[ThresholdCurve]:
+    people = histogram.sum(2)
+    cuts = np.setdiff1d(bins_at(people.sum(0), THRESHOLDS_TRIED), [0])
+    if len(scale.edges) <= len(THRESHOLDS_TRIED):
+        cuts = np.arange(1, len(scale.edges))
+    refused = np.cumsum(people, axis=1)[:, cuts - 1]
+    counts = np.stack([refused, people.sum(1, keepdims=True) - refused], axis=-1)
+    return [
+        ThresholdCurve(
+            group_set.attribute,
+            name,
+            group_set.reference_name,
+            scale.direction * scale.edges[cuts],
+            rate(counts.sum(0)).value,
+            *rate_ratio(counts[group], counts[group_set.reference])[:3],
+        )
+        for group, name in _sizeable(group_set)
+        if group != group_set.reference and len(cuts)
+    ]
+
+
+def calibration_curves(
+    histogram: Floats, group_set: GroupSet, scale: ScoreScale
+) -> list[CalibrationCurve]:
+    known = histogram[..., :UNKNOWN]
+    if not known.any():
+        return []
+    starts = np.unique(bins_at(known.sum((0, 2)), CALIBRATION_BANDS))
+    curves = []
+    for group, name in _sizeable(group_set):
+        counts = np.add.reduceat(known[group], starts)
+        total_score = np.add.reduceat(known[group].sum(1) * scale.edges, starts)
+        people = counts.sum(1)
+        if (kept := people >= FEWEST_TO_EXPLAIN).any():
+            score = scale.direction * total_score[kept] / people[kept]
+            curves.append(
+                CalibrationCurve(
+                    group_set.attribute, name, score, people[kept], *rate(counts[kept])
+                )
+            )
+    return curves
+
+
+def score_spreads(histogram: Floats, group_set: GroupSet, scale: ScoreScale) -> list[ScoreSpread]:
+    return [
+        ScoreSpread(
+            group_set.attribute,
+            name,
+            _coarse(np.sort(scale.direction * scale.edges[bins_at(people, QUANTILES)])),
+        )
+        for group, name in _sizeable(group_set)
+        if (people := histogram[group].sum(1)).sum() >= FEWEST_TO_EXPLAIN
+    ]
+
+
+def _coarse(quantiles: Floats) -> Floats:
+    """To about a hundredth of their range, so that none is a person's own score."""
+    reach = np.ptp(quantiles)
+    return quantiles.round(2 - int(np.ceil(np.log10(reach)))) if reach else quantiles
+
+
+def _sizeable(group_set: GroupSet) -> list[tuple[int, str]]:
+    return [
+        (g, name)
+        for g, name in enumerate(group_set.groups)
+        if group_set.people[g] >= FEWEST_TO_EXPLAIN
+    ]

@@ -1,0 +1,1 @@
+"""Whether a model, or a recorded rule, uses a protected attribute directly."""

@@ -1,0 +1,1 @@
+"""Proxy detection: features that tell a group from its reference."""

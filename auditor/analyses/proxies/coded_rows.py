@@ -1,0 +1,97 @@
+"""An attribute's rows, coded once for every search for proxies."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from auditor.analyses.inputs import Comparison, Group, SampleData
+from auditor.analyses.proxies.held_out_auc import RANK_BINS, Tally
+from auditor.arrays import Bools, Ints
+from auditor.stats.ranks import by_frequency, common_values, normal_scores, ranks
+
+# 4,000 against 4,000 gives an AUC to about 0.012. Many groups share MOST_IN_ALL between them.
+MOST_ROWS, FEWEST_ROWS, MOST_IN_ALL = 4_000, 1_000, 16_000
+
+
+@dataclass(frozen=True)
+class Coding:
+    """One way to code a feature: a number by its ranks, or any feature value by value."""
+
+    feature: int
+    """Its position among the features searched."""
+    ranked: bool
+    bins: int
+    codes: NDArray[np.int16]
+
+    def coarse(self, rows: slice, steps: int) -> Ints:
+        """In `steps` ranges and missing, or the commonest `3 * steps` values."""
+        codes = self.codes[rows].astype(np.int64)
+        return codes * steps // RANK_BINS if self.ranked else np.minimum(codes, 3 * steps - 1)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One group's part of the coded rows."""
+
+    group: Group
+    rows: slice
+    tallies: list[Tally]
+    """Their codings, end to end, are `CodedRows.all` in order."""
+
+    @property
+    def people(self) -> int:
+        return int(self.rows.stop - self.rows.start)
+
+
+class CodedRows:
+    def __init__(self, data: SampleData, comparison: Comparison, columns: Sequence[int]) -> None:
+        self._reference, self._others = comparison.reference, comparison.others
+        each = int(np.clip(MOST_IN_ALL // len(self._others), FEWEST_ROWS, MOST_ROWS))
+        taken = [self._reference.rows[:MOST_ROWS], *(group.rows[:each] for group in self._others)]
+        self._ends = np.cumsum([0, *map(len, taken)])
+        rows = np.concatenate(taken)
+        table = np.ascontiguousarray(data.x[rows[:, None], columns].T)
+        self.missing: Bools = np.isnan(table)
+        self.plain: list[Coding] = []
+        """One for each feature, by ranks for a number."""
+        numbers, further = [], []
+        for feature, (column, values) in enumerate(zip(columns, table, strict=True)):
+            if data.features[column].levels is not None:
+                self.plain.append(_by_value(feature, by_frequency(values)))
+                continue
+            shares = ranks(values)
+            codes = (np.nan_to_num(shares, nan=1) * RANK_BINS).astype(np.int16)
+            self.plain.append(Coding(feature, True, RANK_BINS + 1, codes))
+            numbers.append((feature, normal_scores(shares).astype(np.float32)))
+            # A number whose values repeat may be a code, such as a postcode, with no order at all.
+            counts = common_values(values)[1]
+            if len(counts) > 2 and 2 * counts.sum() > len(values):
+                further.append(_by_value(feature, by_frequency(values)))
+        self.all = sorted([*self.plain, *further], key=_shape)
+        self.numbers = [feature for feature, _ in numbers]
+        self.normal = np.array([scores for _, scores in numbers], np.float32).reshape(-1, len(rows))
+        """Numbers by rows."""
+        self.reference = self._side(self._reference, 0)
+
+    def others(self) -> Iterator[Side]:
+        return (self._side(group, place) for place, group in enumerate(self._others, 1))
+
+    def _side(self, group: Group, place: int) -> Side:
+        rows = slice(self._ends[place], self._ends[place + 1])
+        tallies = [
+            Tally.of(np.array([coding.codes[rows] for coding in alike]), bins, ranked=ranked)
+            for (ranked, bins), alike in groupby(self.all, _shape)
+        ]
+        return Side(group, rows, tallies)
+
+
+def _by_value(feature: int, codes: Ints) -> Coding:
+    # Rounded up to a power of two, so that features of like size are counted in one go.
+    return Coding(feature, False, 2 ** int(codes.max()).bit_length(), codes.astype(np.int16))
+
+
+def _shape(coding: Coding) -> tuple[bool, int]:
+    return coding.ranked, coding.bins

@@ -1,0 +1,48 @@
+"""The commands that help to write a config."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from auditor.cli import options
+
+
+def init(
+    data: Annotated[Path, typer.Argument(help="The table to audit.", show_default=False)],
+    model: Annotated[Path | None, typer.Option(help="The model's file.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The table's text encoding.")] = None,
+    trust_model: options.TrustModel = False,
+) -> None:
+    """Print a commented starter config."""
+    from auditor.cli.guess_config import starter
+    from auditor.cli.terminal import terminal_text
+    from auditor.config.settings import Data
+
+    guesses = starter(Data(path=data, sheet=sheet, encoding=encoding), model, trust_model)
+    # As bytes: a config is UTF-8, whatever the terminal's own encoding.
+    typer.echo(terminal_text("init", guesses).encode())
+
+
+def check(
+    config: options.Config,
+    data: options.Data = None,
+    model: options.Model = None,
+    trust_model: options.TrustModel = False,
+) -> None:
+    """Validate the config, data and model, and show how they were read."""
+    from auditor.cli.terminal import terminal_text
+    from auditor.pipeline.describe_inputs import checked
+    from auditor.pipeline.open_inputs import prepare
+
+    inputs = prepare(config, data=data, model=model, trust_model=trust_model)
+    typer.echo(terminal_text("check", checked(inputs)))
+
+
+def schema() -> None:
+    """Print the config's JSON Schema, for completion in an editor."""
+    from auditor.config.settings import Config
+
+    typer.echo(json.dumps(Config.model_json_schema(), indent=2))

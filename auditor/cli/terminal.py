@@ -1,0 +1,20 @@
+"""What the commands print, from templates/terminal/."""
+
+import json
+import re
+from typing import Any
+
+from auditor.report.jinja import environment, printable
+
+_NEEDS_NO_QUOTES = re.compile(r"(?!null$)\w[\w./-]*")
+
+
+def _yaml_text(text: str) -> str:
+    return text if _NEEDS_NO_QUOTES.fullmatch(text) else json.dumps(text, ensure_ascii=False)
+
+
+def terminal_text(name: str, contents: dict[str, Any], **context: Any) -> str:
+    jinja = environment(autoescape=False)
+    jinja.filters["yaml"] = _yaml_text
+    text = jinja.get_template(f"terminal/{name}.txt").render(r=contents, **context)
+    return printable(text).rstrip()

@@ -1,0 +1,1 @@
+"""Type inference: whether a column holds numbers or labels, and which spellings are alike."""

@@ -1,1 +1,0 @@
-"""Reading the table and the model."""

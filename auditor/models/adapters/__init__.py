@@ -1,0 +1,1 @@
+"""One adapter for each library that models are built with."""

@@ -1,0 +1,160 @@
+"""The one interface behind which every kind of model sits."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from auditor.arrays import Bools, Floats
+from auditor.data.features import Decoder, Feature
+from auditor.errors import InputError, suggest
+from auditor.labels import label_key
+
+# Bounds the memory of one model call, whatever the number of features.
+CELLS_PER_CALL = 4_000_000
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """What the config says about the model's output. `favourable` and `better` may both be set."""
+
+    favourable: tuple[str, ...] | None
+    better: Literal["higher", "lower"] | None
+    threshold: float | None
+    features: tuple[str, ...]
+    """The columns, in order, of a model that has no names for them."""
+    where: str
+    """Starts every message."""
+
+
+@dataclass(frozen=True)
+class ModelInput:
+    name: str
+    kind: Literal["number", "label", "either"]
+    levels: tuple[str, ...] | None = None
+    """The levels that it was trained on, where the model tells."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    score: Floats
+    """A classifier's probability of the favourable classes, or else the model's own number."""
+    decision: Bools | None
+    """True is favourable. None where there is neither a class nor a threshold."""
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """SHAP values, signed so that positive is favourable: baseline + a row's sum = its output."""
+
+    method: str
+    units: Literal["log-odds", "probability", "score"]
+    baseline: float
+    values: Floats
+    """Rows by features."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the report says about the model."""
+
+    kind: str
+    """Such as `XGBClassifier` or `Pipeline(ColumnTransformer, LogisticRegression)`."""
+    library: str
+    units: Literal["probability", "score"]
+    direction: Literal[1, -1]
+    """-1 where a lower score is favourable."""
+    favourable: tuple[str, ...] = ()
+    rule: Literal["threshold", "own", "none"] = "none"
+    """How a score becomes a decision: by the config's threshold, or by the model's own rule."""
+    threshold: float | None = None
+    """The config's, or the model's own where it has one on this score."""
+    library_version: str | None = None
+    saved_with_version: str | None = None
+
+
+class Model(ABC):
+    """Frames hold float64 and categorical columns, found by name; further columns are ignored."""
+
+    description: Description
+    """A function's `units` and `threshold` are final only once it has made a prediction."""
+    inputs: tuple[ModelInput, ...]
+
+    def bind(self, columns: Sequence[str], where: str) -> None:
+        """Respell the names of `inputs` as the table's header has them. Call it before reading."""
+        names = [_find_column(used.name, columns, where) for used in self.inputs]
+        if twice := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(
+                f"{where}: two of the model's inputs both match the column {twice[0]!r}. "
+                "Give the table a column for each, spelled as the model has it."
+            )
+        self.inputs = tuple(
+            replace(used, name=name) for used, name in zip(self.inputs, names, strict=True)
+        )
+
+    def unseen_levels(self, name: str, levels: Sequence[str]) -> list[str]:
+        """Those of an input's levels that the model was not trained on, where it tells."""
+        return []
+
+    @abstractmethod
+    def predict(self, frame: pd.DataFrame) -> Prediction: ...
+
+    def exact_shap(self, frame: pd.DataFrame, background: pd.DataFrame) -> Attribution | None:
+        """Tree or linear SHAP in the order of `inputs`, only if it adds up to `predict`."""
+        return None
+
+
+def _find_column(name: str, columns: Sequence[str], where: str) -> str:
+    if name in columns:
+        return name
+    # LightGBM stores `my a` as `my_a`.
+    for key in (label_key, lambda text: label_key(text.replace("_", " "))):
+        alike = [column for column in columns if key(column) == key(name)]
+        if len(alike) == 1:
+            return alike[0]
+        if alike:
+            raise InputError(
+                f"{where}: the model's input {name!r} could be the column {alike[0]!r} or "
+                f"{alike[1]!r}. Rename the right one to {name!r}."
+            )
+    raise InputError(
+        f"{where}: the model needs the column {name!r}, which the table does not have. "
+        + suggest(name, columns)
+    )
+
+
+class Predictor:
+    """A model bound to the audit's features, so that analyses deal in matrices alone."""
+
+    def __init__(self, model: Model, features: Sequence[Feature]) -> None:
+        self.model = model
+        names = [feature.name for feature in features]
+        self.columns = np.array([names.index(used.name) for used in model.inputs], np.int64)
+        """The columns of the matrix that the model is given."""
+        self._decode = Decoder(features)
+
+    @property
+    def description(self) -> Description:
+        return self.model.description
+
+    def predict(self, x: Floats) -> Prediction:
+        step = max(1, CELLS_PER_CALL // x.shape[1])
+        parts = [self.model.predict(self._decode(x[i : i + step])) for i in range(0, len(x), step)]
+        decisions = [part.decision for part in parts if part.decision is not None]
+        return Prediction(
+            np.concatenate([part.score for part in parts]),
+            np.concatenate(decisions) if decisions else None,
+        )
+
+    def exact_shap(self, x: Floats, background: Floats) -> Attribution | None:
+        """As `Model.exact_shap`, with a column for every feature: zero where it is no input."""
+        found = self.model.exact_shap(self._decode(x), self._decode(background))
+        if found is None:
+            return None
+        values = np.zeros(x.shape)
+        values[:, self.columns] = found.values
+        return Attribution(found.method, found.units, found.baseline, values)

@@ -1,0 +1,154 @@
+"""Turns the sample into the analyses' inputs, fitting a stand-in where there is no model."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData, SampleData
+from auditor.analyses.outcomes.by_group import Outcomes
+from auditor.arrays import Bools, Floats, Ints
+from auditor.findings import RAISED, WORST_FIRST, Status
+from auditor.models.base import Prediction, Predictor
+from auditor.models.stand_in import fit_stand_in
+from auditor.pipeline.open_inputs import Inputs
+from auditor.pipeline.scan import ScanResult
+from auditor.stats.basic import Z, auc_of_scores, divide
+
+MOST_TRAINING_ROWS = 50_000
+LOWEST_FIDELITY = {"r2": 0.8, "auc": 0.9}
+
+
+@dataclass(frozen=True)
+class StandIn:
+    fitted_to: Literal["score", "decision", "outcome"]
+    training_rows: int
+    held_out_rows: int
+    measure: Literal["r2", "auc"]
+    fidelity: float
+    """On the held-out rows."""
+    lowest_fidelity: float
+    """Fitted to an outcome it imitates no model, and need only be clear of chance."""
+
+
+@dataclass(frozen=True)
+class Explainable:
+    """The sample with its model, or the reason that there is none."""
+
+    data: ModelData | None
+    obstacle: str | None = None
+    stand_in: StandIn | None = None
+    target: Floats | None = None
+    """What the stand-in imitates, for each row of `data`."""
+
+
+def sample_data(inputs: Inputs, found: ScanResult, outcomes: Outcomes) -> SampleData:
+    roles, sample = inputs.roles, found.sample
+    recorded = roles.selected(sample.role_columns, prediction=None)
+    return SampleData(
+        features=roles.features,
+        x=sample.x,
+        everyone=sample.everyone,
+        comparisons=_comparisons(inputs, found, outcomes),
+        outcome=roles.outcome.values(sample.role_columns) if roles.outcome else None,
+        outcome_is_numeric=roles.outcome is not None and roles.outcome.is_numeric,
+        recorded_decision=None if recorded is None else recorded.astype(bool),
+        thresholds=inputs.thresholds,
+        seed=inputs.config.seed,
+    )
+
+
+def _comparisons(inputs: Inputs, found: ScanResult, outcomes: Outcomes) -> list[Comparison]:
+    gaps = [f for f in outcomes.findings if f.check in ("impact_ratio", "score_gap")]
+    comparisons = []
+    singles = inputs.roles.single_attributes
+    for attribute, sizes in zip(singles, found.row_counts.group_sizes, strict=True):
+        groups = []
+        for code, name in enumerate(attribute.groups):
+            own = (f.status for f in gaps if (f.attribute, f.group) == (attribute.name, name))
+            status: Status = min(own, key=WORST_FIRST.index, default="within")
+            rows = found.sample.members[attribute.name][code]
+            groups.append(Group(attribute.name, name, int(sizes[code]), rows, status))
+        comparisons += _comparison(groups, attribute.reference)
+    return comparisons
+
+
+def _comparison(groups: list[Group], named: str | None) -> list[Comparison]:
+    """Against the named reference, or else the largest group with no finding. Empty if too few."""
+    groups = [group for group in groups if len(group.rows) >= FEWEST_TO_EXPLAIN]
+    if len(groups) < 2:
+        return []
+    reference = max(groups, key=lambda g: (g.name == named, g.status not in RAISED, g.people))
+    return [Comparison(reference.attribute, groups, reference)]
+
+
+def explainable(inputs: Inputs, found: ScanResult, data: SampleData) -> Explainable:
+    budget, fit = inputs.config.model.budget, inputs.config.model.fit
+    if found.predictor and found.prediction:
+        return Explainable(_with_model(data, found.predictor, found.prediction, budget))
+    if fit is None:
+        return Explainable(None, "no_model")
+
+    role = getattr(inputs.roles, fit)
+    target = role.values(found.sample.role_columns)
+    known = data.everyone[~np.isnan(target[data.everyone])]
+    training, testing = np.split(known, [min(len(known) // 2, MOST_TRAINING_ROWS)])
+    if len(training) < FEWEST_TO_EXPLAIN or np.ptp(target[training]) == 0:
+        return Explainable(None, "too_little_to_fit")
+    fitted = fit_stand_in(
+        data.features,
+        data.x[training],
+        target[training],
+        numeric=role.is_numeric,
+        direction=role.direction,
+        seed=data.seed,
+        threshold=role.threshold,
+    )
+    predictor = Predictor(fitted, data.features)
+    measure: Literal["r2", "auc"] = "r2" if role.is_numeric else "auc"
+    scores = predictor.predict(data.x[testing]).score
+    fidelity, clear_of_chance = _fidelity(target[testing], scores, measure)
+    lowest = clear_of_chance if fit == "outcome" else LOWEST_FIDELITY[measure]
+    stand_in = StandIn(fit, len(training), len(testing), measure, fidelity, lowest)
+    if not fidelity >= lowest:
+        return Explainable(None, "poor_stand_in", stand_in)
+    held_out = _without(data, training)
+    explained = _with_model(held_out, predictor, predictor.predict(held_out.x), budget)
+    return Explainable(explained, stand_in=stand_in, target=np.delete(target, training))
+
+
+def _with_model(
+    data: SampleData, predictor: Predictor, prediction: Prediction, budget: int
+) -> ModelData:
+    return ModelData(**vars(data), predictor=predictor, prediction=prediction, budget=budget)
+
+
+def _fidelity(target: Floats, scores: Floats, measure: str) -> tuple[float, float]:
+    """And the least that is clear of chance."""
+    if measure == "auc":
+        area, error = auc_of_scores(target, scores)
+        return area, 0.5 + Z * error
+    return float(1 - divide(np.mean((target - scores) ** 2), target.var())), 0.0
+
+
+def _without(data: SampleData, dropped: Ints) -> SampleData:
+    kept: Bools = np.ones(len(data.x), bool)
+    kept[dropped] = False
+    new_position = np.cumsum(kept) - 1
+
+    def renumbered(rows: Ints) -> Ints:
+        return new_position[rows[kept[rows]]]
+
+    comparisons = []
+    for comparison in data.comparisons:
+        groups = [replace(group, rows=renumbered(group.rows)) for group in comparison.groups]
+        comparisons += _comparison(groups, comparison.reference.name)
+    recorded = data.recorded_decision
+    return replace(
+        data,
+        x=data.x[kept],
+        everyone=renumbered(data.everyone),
+        comparisons=comparisons,
+        outcome=None if data.outcome is None else data.outcome[kept],
+        recorded_decision=None if recorded is None else recorded[kept],
+    )

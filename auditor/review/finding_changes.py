@@ -1,0 +1,203 @@
+"""What is new, worse, better or resolved: a test of each difference, never a flip of status."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from auditor.findings import RAISED, Interval, Status, finding_id
+from auditor.review.records import (
+    OUTCOME_CHECKS,
+    RATIOS,
+    Record,
+    Subject,
+    harm,
+    is_assessed,
+    parity,
+    subject,
+)
+from auditor.review.same_reference import Reading, Readings
+from auditor.stats.basic import ALPHA, holm, normal_p
+
+ChangeKind = Literal["new", "worse", "no_longer_assessed", "resolved", "better", "unchanged"]
+ChangeBasis = Literal["test", "reliance", "fact", "first_assessed", "not_comparable"]
+
+ORDER: tuple[ChangeKind, ...] = (
+    "new",
+    "worse",
+    "no_longer_assessed",
+    "resolved",
+    "better",
+    "unchanged",
+)
+
+
+@dataclass(frozen=True)
+class Change(Subject):
+    """One finding against the last review. Both values are against the same `reference`."""
+
+    change: ChangeKind
+    basis: ChangeBasis
+    """`test`: of the two values. `reliance`: a proxy's AUC is as it was, but the tested SHAP gap
+    shows that the model has begun or ceased to lean on it. `fact`: the model uses a protected
+    attribute or it does not. `first_assessed`: the last review has nothing to compare with.
+    `not_comparable`: no test could be made."""
+    is_raised: bool
+    """Flagged or under review, then or now. These are the changes for page one."""
+    status: Status | None
+    """None where this review has no such finding. A group that has become the reference has the
+    status that the mirrored finding implies."""
+    previous_status: Status | None
+    value: float | None = None
+    interval: Interval | None = None
+    previous_value: float | None = None
+    previous_interval: Interval | None = None
+    p: float | None = None
+    adjusted_p: float | None = None
+    """Holm-adjusted over every finding that the two reviews share."""
+    reason: str | None = None
+    """Why it is `no_longer_assessed`; templates/reasons.yaml has the sentence."""
+
+
+@dataclass(frozen=True)
+class _Pair:
+    finding: Record
+    """The one whose reference both readings are against."""
+    before: Reading | None
+    after: Reading | None
+    previous_status: Status | None
+    status: Status | None
+
+    @property
+    def is_raised(self) -> bool:
+        return self.status in RAISED or self.previous_status in RAISED
+
+    @property
+    def p(self) -> float:
+        before, after = self.before, self.after
+        if not before or not after or before.standard_error is None or after.standard_error is None:
+            return math.nan
+        difference = after.value - before.value
+        if (before.is_ceiling and difference < 0) or (after.is_ceiling and difference > 0):
+            return 1.0
+        errors = before.standard_error, after.standard_error
+        if self.finding["check"] in RATIOS and min(before.value, after.value) > 0:
+            # A ratio's noise is even on the log scale only.
+            difference = math.log(after.value / before.value)
+            errors = errors[0] / before.value, errors[1] / after.value
+        return float(normal_p(difference, math.hypot(*errors)))
+
+
+def changes_between(old: Readings, new: Readings) -> list[Change]:
+    """The most pressing first. Findings on features that nobody needs to look at are left out."""
+    pairs = [_pair(key, old, new) for key in new.findings | old.findings]
+    p_values = [pair.p for pair in pairs]
+    judged = {
+        pair.finding["id"]: _judged(pair, p, float(adjusted), new)
+        for pair, p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
+    }
+    listed = [_with_reliance(c, judged) for c in judged.values() if _is_listed(c, old, new)]
+    return sorted(listed, key=lambda change: (ORDER.index(change.change), not change.is_raised))
+
+
+def _pair(key: str, old: Readings, new: Readings) -> _Pair:
+    """On the reference of the finding that is raised; of today's, if both are or neither is."""
+    sides = [side.findings[key] for side in (new, old) if key in side.findings]
+    raised = [finding for finding in sides if finding["status"] in RAISED]
+    pairs = []
+    for finding in raised or [*filter(is_assessed, sides)] or sides:
+        before, after = old.read(finding), new.read(finding)
+        statuses = old.status(finding, before), new.status(finding, after)
+        pairs.append(_Pair(finding, before, after, *statuses))
+        if before and after:
+            return pairs[-1]
+    return pairs[0]
+
+
+def _judged(pair: _Pair, p: float, adjusted_p: float, new: Readings) -> Change:
+    kind, basis = _kind(pair, adjusted_p)
+    before, after = (
+        None if reading is None or reading.is_ceiling else reading
+        for reading in (pair.before, pair.after)
+    )
+    return Change(
+        **subject(pair.finding),
+        change=kind,
+        basis=basis,
+        is_raised=pair.is_raised,
+        status=pair.status,
+        previous_status=pair.previous_status,
+        value=after.value if after else None,
+        interval=after.interval if after else None,
+        previous_value=before.value if before else None,
+        previous_interval=before.interval if before else None,
+        p=p,
+        adjusted_p=adjusted_p,
+        reason=_why_not_assessed(pair, new) if kind == "no_longer_assessed" else None,
+    )
+
+
+def _kind(pair: _Pair, adjusted_p: float) -> tuple[ChangeKind, ChangeBasis]:
+    finding, before, after = pair.finding, pair.before, pair.after
+    was_raised, is_raised = pair.previous_status in RAISED, pair.status in RAISED
+    if pair.status in (None, "not_assessed"):
+        return "no_longer_assessed", "not_comparable"
+    if pair.previous_status in (None, "not_assessed"):
+        return "new" if is_raised else "unchanged", "first_assessed"
+    statuses = {pair.previous_status, pair.status}
+    if finding["check"] == "protected_input" and statuses == {"flagged", "within"}:
+        return "new" if is_raised else "resolved", "fact"
+    if not before or not after or math.isnan(adjusted_p):
+        # A gap to a group that has gone is not closed, and one to a group that has come is news.
+        if finding["reference"] and was_raised and not is_raised and not after:
+            return "no_longer_assessed", "not_comparable"
+        if is_raised and not was_raised and not before:
+            return "new", "first_assessed"
+        return "unchanged", "not_comparable"
+    if adjusted_p >= ALPHA:
+        return "unchanged", "test"
+    if not pair.is_raised:
+        further = abs(after.value - parity(finding)) > abs(before.value - parity(finding))
+        return "worse" if further else "better", "test"
+    if finding["check"] == "shap_gap" and is_raised and before.value * after.value < 0:
+        return "new", "test"
+    if harm(finding, after.value) > harm(finding, before.value):
+        return "new" if is_raised and not was_raised else "worse", "test"
+    return "resolved" if was_raised and pair.status == "within" else "better", "test"
+
+
+def _why_not_assessed(pair: _Pair, new: Readings) -> str:
+    """The reason that this review gives for the finding, its attribute or its whole check."""
+    finding = pair.finding
+    check, attribute = finding["check"], finding["attribute"]
+    wider = (
+        finding_id(check, attribute, measure=finding["measure"]),
+        finding_id(check, attribute),
+        finding_id(check),
+    )
+    for key in (finding["id"], *wider):
+        if (found := new.findings.get(key)) and found["status"] == "not_assessed":
+            return found["reason"]
+    return "reference_gone" if finding["id"] in new.findings else "not_in_this_review"
+
+
+def _is_listed(change: Change, old: Readings, new: Readings) -> bool:
+    was, now = old.findings.get(change.id), new.findings.get(change.id)
+    if any(finding and finding["status"] in RAISED for finding in (was, now)):
+        return True
+    if change.check not in OUTCOME_CHECKS or not is_assessed(was):
+        return False
+    return change.change == "no_longer_assessed" or change.basis == "test"
+
+
+def _with_reliance(change: Change, judged: dict[str, Change]) -> Change:
+    """A proxy is as bad as the use that the model makes of it."""
+    statuses = change.previous_status, change.status
+    if change.check != "proxy" or change.change != "unchanged" or change.measure is not None:
+        return change
+    leaning = finding_id("shap_gap", change.attribute, change.group, change.feature)
+    moved = judged[leaning].change if leaning in judged else None
+    if statuses == ("review", "flagged") and moved in ("new", "worse"):
+        return replace(change, change="worse", basis="reliance")
+    if statuses == ("flagged", "review") and moved in ("resolved", "better"):
+        return replace(change, change="better", basis="reliance")
+    return change

@@ -1,0 +1,112 @@
+"""What else is not as it was at the last review, and so may explain a change."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from auditor.labels import CROSS, label_key
+from auditor.review.records import Record
+from auditor.stats.basic import ALPHA, holm, normal_p
+
+DifferenceKind = Literal[
+    "model", "features", "config", "thresholds", "reference", "group_mix", "version"
+]
+
+# Settings that are meant to differ at each review, or that have a kind of their own.
+NOT_COMPARED = ("about.period", "dispositions", "report", "thresholds", "names")
+# In Cohen's h: from 50% to 55%, or from 1% to 2.2%.
+SMALLEST_SHIFT_IN_MIX = 0.1
+
+
+@dataclass(frozen=True)
+class Difference:
+    """By `kind`, what `key` names and what the two values are.
+
+    model: `sha256` or a field of the description. features: a feature; whether it is there.
+    config: a dotted key; its settings. thresholds: a threshold. reference: an attribute; its
+    reference groups. group_mix: an attribute; `group`'s shares of all people. version: `auditor`.
+    """
+
+    kind: DifferenceKind
+    key: str
+    before: Any
+    after: Any
+    group: str | None = None
+
+
+def differences_between(old: Record, new: Record) -> list[Difference]:
+    earlier, later = _facts(old), _facts(new)
+    found = []
+    for kind, now in later.items():
+        was = earlier[kind]
+        for key in now | was:
+            before, after = was.get(key), now.get(key)
+            if kind == "features":
+                before, after = bool(before), bool(after)
+            # Both a new attribute and a new setting's default are nothing that the user changed.
+            is_one_sided = key not in was or key not in now
+            if before != after and not (is_one_sided and kind in ("reference", "thresholds")):
+                found.append(Difference(kind, key, before, after))
+    return found + _shifts_in_mix(old, new)
+
+
+def is_same_input(old: Record, new: Record, name: str) -> bool | None:
+    """None where either was not a file."""
+    before, after = (report["run"]["hashes"].get(name) for report in (old, new))
+    return before == after if before and after else None
+
+
+def _facts(report: Record) -> dict[DifferenceKind, dict[str, Any]]:
+    model = {"sha256": report["run"]["hashes"].get("model"), **(report.get("model") or {})}
+    settings = {key: value for key, value in report["config"].items() if key != "protected"}
+    protected = report["config"].get("protected") or {}
+    # An attribute with no settings of its own must still show when it comes or goes.
+    settings["protected"] = {"(attributes)": sorted(protected), **protected}
+    return {
+        "model": dict(_flattened(model)),
+        "features": {d["feature"]: True for d in report.get("distributions") or [] if d["feature"]},
+        "config": dict(_flattened(settings)),
+        "thresholds": report["thresholds"],
+        "reference": {a["attribute"]: a["reference"] for a in report["attributes"]},
+        "version": {"auditor": report["run"]["versions"].get("auditor")},
+    }
+
+
+def _flattened(settings: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if prefix + key in NOT_COMPARED:
+            continue
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif value is not None and (value != [] or key == "intersections"):
+            yield prefix + key, value
+
+
+def _mix(report: Record) -> dict[str, dict[str, Record]]:
+    mix: dict[str, dict[str, Record]] = {}
+    for group in report["groups"]:
+        if CROSS not in group["attribute"]:
+            mix.setdefault(label_key(group["attribute"]), {})[label_key(group["group"])] = group
+    return mix
+
+
+def _shifts_in_mix(old: Record, new: Record) -> list[Difference]:
+    """Groups whose share of all people has moved by more than noise, and by enough to matter."""
+    earlier, later = _mix(old), _mix(new)
+    shifts, sizes, errors = [], [], []
+    for attribute in [name for name in later if name in earlier]:
+        sides = earlier[attribute], later[attribute]
+        totals = [sum(group["rows"] for group in side.values()) for side in sides]
+        for key, group in (sides[0] | sides[1]).items():
+            before, after = (
+                side[key]["rows"] / total if key in side else 0.0
+                for side, total in zip(sides, totals, strict=True)
+            )
+            shifts.append(
+                Difference("group_mix", group["attribute"], before, after, group["group"])
+            )
+            sizes.append(2 * abs(math.asin(math.sqrt(after)) - math.asin(math.sqrt(before))))
+            errors.append(math.sqrt(1 / totals[0] + 1 / totals[1]))
+    tests = zip(shifts, sizes, holm(normal_p(sizes, errors)), strict=True)
+    return [shift for shift, size, p in tests if p < ALPHA and size >= SMALLEST_SHIFT_IN_MIX]

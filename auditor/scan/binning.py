@@ -1,0 +1,149 @@
+"""What the sample settles before every row is tallied: bins, the score's scale, the IV target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from auditor.arrays import Floats
+from auditor.models.base import Description, Prediction
+from auditor.scan.bins import Bins
+from auditor.scan.roles import ColumnRoles
+from auditor.scan.sample import Sample
+
+HISTOGRAM_CELLS = 400_000
+FEWEST_SCORE_BINS = 1_000
+# The sample's median misses everyone's by this many standard errors about once in 10**15 audits.
+MEDIAN_WINDOW_ERRORS = 8
+
+
+@dataclass(frozen=True)
+class ScoreScale:
+    """In tallies a score is *oriented*: multiplied by `direction`, so that higher is favourable."""
+
+    direction: Literal[1, -1]
+    is_probability: bool
+    predicts_outcome: bool
+    """The score is in the outcome's units, so that the two can be subtracted."""
+    edges: Floats
+    """The lowest oriented score of each histogram bin. Few enough scores get a bin each."""
+    centre: float
+    """Subtracted before squaring, which would otherwise lose a small spread on a large score."""
+    median_window: tuple[float, float]
+
+    def predicted_outcome(self, oriented: Floats) -> Floats:
+        if self.is_probability:
+            return oriented + (self.direction < 0)
+        return oriented * self.direction
+
+
+@dataclass(frozen=True)
+class IvTarget:
+    """What Information Value is measured against."""
+
+    source: Literal["outcome", "decision", "score"]
+    direction: Literal[1, -1] = 1
+    split_at: float | None = None
+    """For a number: a value better than this one is favourable."""
+
+    def favourable(
+        self, outcome: Floats | None, selected: Floats | None, oriented: Floats | None
+    ) -> Floats | None:
+        scores = None if oriented is None else oriented * self.direction
+        values = {"outcome": outcome, "decision": selected, "score": scores}[self.source]
+        if values is None or self.split_at is None:
+            return values
+        is_better = self.direction * values > self.direction * self.split_at
+        return np.where(np.isnan(values), np.nan, is_better)
+
+
+@dataclass(frozen=True)
+class Binning:
+    bins: Sequence[Bins]
+    scale: ScoreScale | None
+    target: IvTarget | None
+
+
+def oriented_scores(
+    roles: ColumnRoles, frame: pd.DataFrame, prediction: Prediction | None, direction: int
+) -> Floats | None:
+    """The recorded score, or else the model's."""
+    if roles.score:
+        return direction * roles.score.values(frame)
+    return direction * prediction.score if prediction else None
+
+
+def fit_binning(
+    roles: ColumnRoles, sample: Sample, prediction: Prediction | None, model: Description | None
+) -> Binning:
+    bins = [
+        Bins.fit(feature, sample.x[sample.everyone, column])
+        for column, feature in enumerate(roles.features)
+    ]
+    direction = roles.score.direction if roles.score else model.direction if model else 1
+    sampled = oriented_scores(roles, sample.role_columns, prediction, direction)
+    scores, scale = _known(sampled, sample), None
+    if sampled is not None and len(scores):
+        scale = _fit_scale(roles, scores, _score_edges(roles, sampled), direction, model)
+
+    target = None
+    if (outcome := roles.outcome) and not outcome.is_numeric:
+        target = IvTarget("outcome")
+    elif outcome and len(values := _known(outcome.values(sample.role_columns), sample)):
+        target = _split("outcome", outcome.direction * values, outcome.direction)
+    elif roles.selected(sample.role_columns, prediction) is not None:
+        target = IvTarget("decision")
+    elif scale:
+        target = _split("score", scores, direction)
+    return Binning(bins, scale, target)
+
+
+def _known(values: Floats | None, sample: Sample) -> Floats:
+    uniform = np.empty(0) if values is None else values[sample.everyone]
+    return uniform[~np.isnan(uniform)]
+
+
+def _split(source: Literal["outcome", "score"], oriented: Floats, sign: Literal[1, -1]) -> IvTarget:
+    median = np.median(oriented)
+    # Where most people share the best value (no claims, say), they are the favourable side.
+    if median == oriented.max() > oriented.min():
+        median = oriented[oriented < median].max()
+    return IvTarget(source, sign, float(sign * median))
+
+
+def _score_edges(roles: ColumnRoles, sampled: Floats) -> Floats:
+    """From the whole sample, top-up and all: a small group may lie where few others do."""
+    groups = 2 + sum(len(attribute.groups) + 1 for attribute in roles.attributes)
+    most = max(FEWEST_SCORE_BINS, HISTOGRAM_CELLS // groups)
+    ordered = np.sort(sampled[~np.isnan(sampled)])
+    edges = np.unique(ordered)
+    return (
+        edges if len(edges) <= most else np.unique(ordered[np.arange(most) * len(ordered) // most])
+    )
+
+
+def _fit_scale(
+    roles: ColumnRoles,
+    scores: Floats,
+    edges: Floats,
+    direction: Literal[1, -1],
+    model: Description | None,
+) -> ScoreScale:
+    ordered = np.sort(scores)
+    middle, reach = len(ordered) // 2, int(MEDIAN_WINDOW_ERRORS * np.sqrt(len(ordered)) / 2) + 1
+    low = ordered[middle - reach] if reach <= middle else -np.inf
+    high = ordered[middle + reach] if middle + reach < len(ordered) else np.inf
+
+    outcome = roles.outcome
+    if outcome and outcome.is_numeric:
+        is_probability = False
+        is_regression = roles.score is None and model is not None and model.units == "score"
+        is_recorded = roles.score not in (None, outcome)
+        predicts = outcome.direction == direction and (is_regression or is_recorded)
+    else:
+        from_0_to_1 = bool(np.all((direction * ordered >= 0) & (direction * ordered <= 1)))
+        is_probability = predicts = from_0_to_1
+    centre = float(ordered[middle])
+    return ScoreScale(direction, is_probability, predicts, edges, centre, (low, high))

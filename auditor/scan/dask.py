@@ -1,0 +1,43 @@
+"""The scan's `map`, on a Dask cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from auditor.data.dataset import Partition
+from auditor.errors import InputError
+from auditor.scan.count import Mapper, Result
+
+CONNECT_SECONDS = 10
+
+
+def _apply(partition: Partition, work: Callable[[Partition], Result]) -> Result:
+    return work(partition)
+
+
+@contextmanager
+def cluster_mapper(address: str) -> Iterator[Mapper]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask. Install it with: pip install 'fairness-auditor[dask]'"
+        ) from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"--scheduler: no Dask scheduler with a worker answered at {address} ({error})."
+        ) from None
+
+    def mapper(work: Callable[[Partition], Any], partitions: Sequence[Partition]) -> Iterator[Any]:
+        # The work holds the model. As a task of its own it is sent once, and unlike scattered
+        # data it outlives a worker that dies.
+        shared = client.submit(lambda: work, pure=False)
+        futures = client.map(_apply, partitions, work=shared, pure=False)
+        while futures:
+            yield futures.pop(0).result()
+
+    with client:
+        yield mapper

@@ -1,0 +1,115 @@
+"""Which column plays which role, and how a partition's rows become people."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from auditor.arrays import Floats, Ints, reaches
+from auditor.data.features import Feature, to_codes
+from auditor.models.base import Prediction
+from auditor.scan.groups import Attribute, Crossed, Inferred
+
+Basis = Literal["decision", "score_threshold", "model", "score_median", "outcome"]
+"""What a selection rate counts. With `score_median` there are no decisions, only scoring rates."""
+
+
+def feature_key(name: str) -> str:
+    return f"feature:{name}"
+
+
+@dataclass(frozen=True)
+class Role:
+    """A recorded outcome, decision or score."""
+
+    key: str
+    column: str
+    value_of_level: tuple[float, ...] | None = None
+    """For labels: 1 for a favourable one, 0 for another, NaN for one that means unknown."""
+    direction: Literal[1, -1] = 1
+    threshold: float | None = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.value_of_level is None
+
+    @property
+    def has_one_kind(self) -> bool:
+        """Only favourable labels, or only others. A blank may then be the missing kind."""
+        return len({0.0, 1.0} & set(self.value_of_level or ())) == 1
+
+    def values(self, frame: pd.DataFrame) -> Floats:
+        if self.value_of_level is None:
+            return frame[self.key].to_numpy()
+        return np.array([*self.value_of_level, np.nan])[frame[self.key].cat.codes]
+
+
+@dataclass(frozen=True)
+class ColumnRoles:
+    features: tuple[Feature, ...]
+    attributes: tuple[Attribute, ...]
+    inferred: tuple[Inferred, ...]
+    outcome: Role | None
+    decision: Role | None
+    score: Role | None
+    count_key: str | None
+    strata: Mapping[str, tuple[str, ...]]
+    """Each stratum column's key and its levels."""
+    basis: Basis
+    role_keys: tuple[str, ...]
+    """Every key but the features'."""
+
+    @property
+    def keys(self) -> list[str]:
+        return [*self.role_keys, *(feature_key(feature.name) for feature in self.features)]
+
+    @property
+    def single_attributes(self) -> list[Attribute]:
+        return [a for a in self.attributes if not isinstance(a, Crossed)]
+
+    @property
+    def required(self) -> Role | None:
+        """The column without which a row cannot be audited."""
+        if self.basis == "decision":
+            return self.decision
+        if self.basis == "outcome":
+            return self.outcome
+        return self.score if self.basis in ("score_threshold", "score_median") else None
+
+    @property
+    def strata_shape(self) -> tuple[int, ...]:
+        """Missing is a stratum too."""
+        return tuple(len(levels) + 1 for levels in self.strata.values())
+
+    def counts(self, frame: pd.DataFrame) -> Floats:
+        """How many people each row stands for."""
+        return frame[self.count_key].to_numpy() if self.count_key else np.ones(len(frame))
+
+    def weights(self, frame: pd.DataFrame) -> Floats:
+        """How many audited people each row stands for."""
+        counts, required = self.counts(frame), self.required
+        return counts * ~np.isnan(required.values(frame)) if required else counts
+
+    def matrix(self, frame: pd.DataFrame, rows: Ints | None = None) -> Floats:
+        x = np.empty((len(frame if rows is None else rows), len(self.features)), order="F")
+        for position, feature in enumerate(self.features):
+            values = to_codes(frame[feature_key(feature.name)])
+            x[:, position] = values if rows is None else values[rows]
+        return x
+
+    def stratum(self, frame: pd.DataFrame) -> Ints:
+        codes = [frame[key].cat.codes.to_numpy(np.int64) for key in self.strata]
+        return np.asarray(np.ravel_multi_index(codes, self.strata_shape, mode="wrap"))
+
+    def selected(self, frame: pd.DataFrame, prediction: Prediction | None) -> Floats | None:
+        """1 where the decision is favourable and 0 where not; None if there are no decisions."""
+        if self.basis == "model" and prediction and prediction.decision is not None:
+            return prediction.decision.astype(float)
+        role = self.required
+        if role is None or self.basis == "score_median":
+            return None
+        if role.threshold is None:
+            return role.values(frame)
+        return reaches(role.values(frame), role.threshold, role.direction).astype(float)

@@ -1,0 +1,1 @@
+"""Estimators, intervals and tests that several analyses share."""

@@ -1,0 +1,35 @@
+"""Ways to read one column that do not depend on its scale, its outliers or its infinities."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from auditor.arrays import Floats, Ints
+from auditor.labels import FEWEST_PEOPLE_NAMED
+
+
+def ranks(values: Floats) -> Floats:
+    """The share of known values below each one, ties as half. Missing stays NaN."""
+    known = ~np.isnan(values)
+    _, position, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+    shares = np.full(len(values), np.nan)
+    shares[known] = ((np.cumsum(counts) - counts / 2) / max(1, int(known.sum())))[position]
+    return shares
+
+
+def normal_scores(shares: Floats) -> Floats:
+    """Ranks on a bell curve, where skewed features relate almost linearly. Missing is 0."""
+    return ndtri(np.where(np.isnan(shares), 0.5, shares))
+
+
+def common_values(values: Floats) -> tuple[Floats, Ints]:
+    """The values that enough people share to be named, ascending, and their counts."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    common = counts >= FEWEST_PEOPLE_NAMED
+    return distinct[common], counts[common]
+
+
+def by_frequency(values: Floats) -> Ints:
+    """Codes from 0 for the commonest value. Missing is a value; the rare ones share a last code."""
+    _, position, counts = np.unique(values, return_inverse=True, return_counts=True)
+    order = np.argsort(np.argsort(-counts, kind="stable"))
+    return np.minimum(order, np.count_nonzero(counts >= FEWEST_PEOPLE_NAMED))[position]

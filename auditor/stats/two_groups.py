@@ -1,0 +1,169 @@
+"""One group against another: estimate, 95% interval and test, from the two groups' sums.
+
+A contrast takes arrays whose first axis runs over pairs of groups. Undefined is NaN.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import hypergeom
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+
+from auditor.arrays import Floats
+from auditor.findings import Interval
+from auditor.stats.basic import ALPHA, Z, divide, normal_p, student_p, student_reach
+
+# Below this expected count in any cell, the normal approximation gives way to the exact test.
+FEWEST_EXPECTED = 20
+
+
+class Estimate(NamedTuple):
+    value: Floats
+    low: Floats
+    high: Floats
+
+
+class Contrast(NamedTuple):
+    value: Floats
+    low: Floats
+    high: Floats
+    standard_error: Floats
+    p: Floats
+
+
+def no_and_yes(selected: Floats) -> Floats:
+    """One group's counts, as a contrast of rates takes them."""
+    return np.array([[len(selected) - selected.sum(), selected.sum()]])
+
+
+def _people(counts: Floats) -> Floats:
+    total = counts.sum(-1)
+    return np.where(total > 0, total, np.nan)
+
+
+def rate(counts: Floats) -> Estimate:
+    """The share of yes among counts of (no, yes), with Wilson's interval."""
+    yes, people = counts[..., 1], _people(counts)
+    low, high = proportion_confint(yes, people, ALPHA, method="wilson")
+    value = yes / people
+    return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+
+
+def rate_interval(*, no: float, yes: float) -> Interval:
+    """The interval of a single `rate`."""
+    _, low, high = rate(np.array([no, yes], float))
+    return float(low), float(high)
+
+
+def share_error(share: float, people: int) -> float:
+    return float(np.sqrt(share * (1 - share) / people))
+
+
+def _rate_p(group: Floats, other: Floats) -> Floats:
+    """The pooled z test, or for small cells Fisher's exact test with the smaller tail doubled."""
+    n_group, n_other = _people(group), _people(other)
+    total, yes = n_group + n_other, group[:, 1] + other[:, 1]
+    error = np.sqrt(yes / total * (1 - yes / total) * (1 / n_group + 1 / n_other))
+    p = normal_p(group[:, 1] / n_group - other[:, 1] / n_other, error)
+    expected = np.minimum(n_group, n_other) * np.minimum(yes, total - yes) / total
+    if (small := expected < FEWEST_EXPECTED).any():
+        (no_g, yes_g), (no_o, yes_o) = np.round(group[small]).T, np.round(other[small]).T
+        table = (yes_g + no_g + yes_o + no_o, yes_g + yes_o, yes_g + no_g)
+        tail = np.minimum(hypergeom.cdf(yes_g, *table), hypergeom.sf(yes_g - 1, *table))
+        p[small] = np.minimum(2 * tail, 1)
+    return p
+
+
+def _rate_variance(counts: Floats) -> Floats:
+    """With half a person added to each side, so that a rate of 0 or 1 is not taken as certain."""
+    people = _people(counts)
+    share = (counts[..., 1] + 0.5) / (people + 1)
+    return share * (1 - share) / people
+
+
+def rate_ratio(group: Floats, other: Floats) -> Contrast:
+    """The interval joins the two Wilson intervals (MOVER), so a rate of zero has one too."""
+    top, bottom = rate(group), rate(other)
+    # One division of whole numbers: 60% against 75% is exactly 0.8.
+    value = divide(group[:, 1] * _people(other), other[:, 1] * _people(group))
+    both = top.value * bottom.value
+    top_low = top.low * (2 * top.value - top.low)
+    top_high = top.high * (2 * top.value - top.high)
+    bottom_low = bottom.low * (2 * bottom.value - bottom.low)
+    bottom_high = bottom.high * (2 * bottom.value - bottom.high)
+    low = divide(top_low, both + np.sqrt(np.maximum(both**2 - top_low * bottom_high, 0)))
+    high = divide(both + np.sqrt(np.maximum(both**2 - top_high * bottom_low, 0)), bottom_low)
+    low = np.where(value == 0, 0, low)
+    error = divide(np.sqrt(_rate_variance(group) + value**2 * _rate_variance(other)), bottom.value)
+    return Contrast(value, low, high, error, _rate_p(group, other))
+
+
+def rate_difference(group: Floats, other: Floats, alpha: float = ALPHA) -> Contrast:
+    """With Newcombe's interval."""
+    n_group, n_other = _people(group), _people(other)
+    value = (group[:, 1] * n_other - other[:, 1] * n_group) / (n_group * n_other)
+    low, high = confint_proportions_2indep(
+        group[:, 1], n_group, other[:, 1], n_other, method="newcomb", alpha=alpha
+    )
+    error = np.sqrt(_rate_variance(group) + _rate_variance(other))
+    return Contrast(value, low, high, error, _rate_p(group, other))
+
+
+def _spread(sums: Floats) -> tuple[Floats, Floats, Floats]:
+    """People, mean and variance from (people, sum, sum of squares)."""
+    people = np.where(sums[..., 0] > 0, sums[..., 0], np.nan)
+    average = sums[..., 1] / people
+    squares = np.maximum(sums[..., 2] - people * average**2, 0)
+    return people, average, divide(squares, people - 1)
+
+
+def _t_interval(value: Floats, error: Floats, freedom: Floats) -> Estimate:
+    reach = student_reach(error, freedom)
+    return Estimate(value, value - reach, value + reach)
+
+
+def mean(sums: Floats) -> Estimate:
+    people, average, variance = _spread(sums)
+    return _t_interval(average, np.sqrt(variance / people), people - 1)
+
+
+def mean_difference(group: Floats, other: Floats, *, standardised: bool = False) -> Contrast:
+    """Welch's test, but never surer than the pooled one.
+
+    A small group of skewed scores often has a tiny variance by luck, which Welch alone believes.
+    """
+    (n_g, mean_g, var_g), (n_o, mean_o, var_o) = _spread(group), _spread(other)
+    pooled = divide((n_g - 1) * var_g + (n_o - 1) * var_o, n_g + n_o - 2)
+    welch = var_g / n_g + var_o / n_o
+    error = np.sqrt(np.maximum(welch, pooled * (1 / n_g + 1 / n_o)))
+    parts = divide((var_g / n_g) ** 2, n_g - 1) + divide((var_o / n_o) ** 2, n_o - 1)
+    freedom = np.where(parts == 0, n_g + n_o - 2, divide(welch**2, parts))
+    value = np.where(np.isnan(error), np.nan, mean_g - mean_o)
+    p = student_p(value, error, freedom)
+    if standardised:
+        # With one score for each group, the only spread is that between them.
+        pooled = np.where(pooled == 0, value**2 * n_g * n_o / (n_g + n_o) ** 2, pooled)
+        value = divide(value, np.sqrt(pooled))
+        error = np.sqrt(divide(error**2, pooled) + divide(value**2, 2 * (n_g + n_o - 2)))
+    return Contrast(*_t_interval(value, error, freedom), error, p)
+
+
+def stratified_ratio(group: Floats, other: Floats) -> Contrast:
+    """Mantel and Haenszel's ratio and test over (stratum, no or yes); Greenland-Robins variance.
+
+    statsmodels has the ratio, but not its interval.
+    """
+    yes_g, yes_o, n_g, n_o = group[..., 1], other[..., 1], group.sum(-1), other.sum(-1)
+    yes, total = yes_g + yes_o, np.maximum(n_g + n_o, 2)
+    top, bottom = (yes_g * n_o / total).sum(-1), (yes_o * n_g / total).sum(-1)
+    # Rounded, as sums of fractions leave an exact 0.8 a hair under.
+    value = np.round(divide(top, bottom), 12)
+    spread = ((n_g * n_o * yes - yes_g * yes_o * total) / total**2).sum(-1)
+    log_error = np.sqrt(divide(np.maximum(spread, 0), top * bottom))
+    # Where strata settle every decision the variance is zero, however few the people.
+    log_error = np.where(log_error == 0, divide(Z, np.minimum(top, bottom)), log_error)
+    variance = (n_g * n_o * yes * (n_g + n_o - yes) / (total**2 * (total - 1))).sum(-1)
+    p = normal_p(np.maximum(abs(top - bottom) - 0.5, 0), np.sqrt(variance))
+    p[top + bottom == 0] = np.nan
+    reach = np.exp(Z * log_error)
+    return Contrast(value, value / reach, value * reach, value * log_error, p)

@@ -1,0 +1,1 @@
+"""Report folders on disk: writing one whole, reading it back and verifying it."""

@@ -1,0 +1,210 @@
+"""Puts a report on disk, whole or not at all, and never at the cost of someone's file.
+
+Everything is first written into a hidden folder. A new report folder is that folder, renamed. An
+existing one may be a mount point or hold other people's files, so there the finished files move in
+by renames alone, report.json last; if that is cut short, `settle` completes it.
+"""
+
+import logging
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from uuid import uuid4
+
+from auditor.errors import InputError
+from auditor.review.records import Record
+from auditor.storage.manifest import MANIFEST, REPORT, file_state, manifest_bytes, read_manifest
+
+DEFAULT_PARENT = Path("reports")
+REPORT_FILES = (REPORT, MANIFEST, "report.html", "report.pdf", "card.md")
+
+# The hidden folder's names: being written; complete; complete, with the old report out of its way.
+WRITING, READY, MOVING = ".auditor-writing-", ".auditor-ready", ".auditor-moving"
+ABANDONED_AFTER_SECONDS = 24 * 3600
+
+log = logging.getLogger(__name__)
+
+
+def check_destination(out: Path | None, overwrite: bool) -> None:
+    """Refuses now what `publish` would refuse after the audit."""
+    target = out or DEFAULT_PARENT
+    with _explained(target):
+        nearest = next(path for path in (target, *target.parents) if os.path.lexists(path))
+        if not nearest.is_dir():
+            raise InputError(f"{nearest} is not a folder. Choose another place with --out.")
+        with _staged({}, nearest):
+            pass
+        if out and out.is_dir():
+            settle(out)
+            _refuse_to_replace(out, overwrite)
+
+
+def publish(files: Mapping[str, bytes], report: Record, out: Path | None, overwrite: bool) -> Path:
+    """Writes the files and their manifest, by default into a new dated folder under reports/."""
+    everything = {**files, MANIFEST: manifest_bytes(files, report)}
+    check_destination(out, overwrite)
+    with _explained(out or DEFAULT_PARENT):
+        if out is None:
+            return _as_dated_folder(everything, datetime.fromisoformat(report["run"]["time"]))
+        if not out.exists():
+            with _staged(everything, out.parent) as staged:
+                if _claim(staged, out):
+                    return out
+        _into_existing_folder(everything, out, overwrite)
+    return out
+
+
+def settle(folder: Path) -> None:
+    """Completes the move of a finished report into the folder, if a run was killed during it."""
+    if (folder / READY).is_dir() or (folder / MOVING).is_dir():
+        with _explained(folder), _locked(folder):
+            _move_in(folder)
+
+
+def replace_file(path: Path, contents: bytes) -> None:
+    """One file, whole or not at all, with the permissions that it had."""
+    target = path.resolve()
+    with _explained(path), _staged({target.name: contents}, target.parent) as staged:
+        if target.exists():
+            shutil.copymode(target, staged / target.name)
+        (staged / target.name).replace(target)
+
+
+def _as_dated_folder(files: Mapping[str, bytes], when: datetime) -> Path:
+    name = f"{when:%Y-%m-%d-%H%M%S}"
+    names = (name if attempt == 1 else f"{name}-{attempt}" for attempt in count(1))
+    with _staged(files, DEFAULT_PARENT) as staged:
+        return next(DEFAULT_PARENT / n for n in names if _claim(staged, DEFAULT_PARENT / n))
+
+
+def _into_existing_folder(files: Mapping[str, bytes], out: Path, overwrite: bool) -> None:
+    with _staged(files, out) as staged, _locked(out):
+        _move_in(out)
+        _refuse_to_replace(out, overwrite)
+        staged.rename(out / READY)
+        try:
+            _move_in(out)
+        except KeyboardInterrupt:
+            _move_in(out)
+            raise
+
+
+def _refuse_to_replace(out: Path, overwrite: bool) -> None:
+    taken = [name for name in REPORT_FILES if os.path.lexists(out / name)]
+    if taken and not overwrite:
+        raise InputError(
+            f"{out} already holds {taken[0]}. Choose another folder with --out, or replace the "
+            "report with --overwrite."
+        )
+
+
+def _claim(staged: Path, target: Path) -> bool:
+    """False if the name is taken. Of two runs that rename at once, the system lets one win."""
+    if os.path.lexists(target):
+        return False
+    try:
+        staged.rename(target)
+    except OSError:
+        if not target.exists():
+            raise
+        return False
+    return True
+
+
+def _move_in(out: Path) -> None:
+    """Each step can be repeated, so this carries on from wherever it was stopped."""
+    ready, moving = out / READY, out / MOVING
+    if ready.is_dir():
+        _clear(out, _names_in(ready))
+        ready.rename(moving)
+    if moving.is_dir():
+        for name in sorted(_names_in(moving), key=lambda name: name == REPORT):
+            (out / name).parent.mkdir(exist_ok=True)
+            (moving / name).rename(out / name)
+        shutil.rmtree(moving)
+
+
+def _names_in(folder: Path) -> list[str]:
+    return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+
+
+def _clear(out: Path, incoming: list[str]) -> None:
+    """Removes what auditor wrote and nobody has changed; anything else in the way is kept aside."""
+    try:
+        written = read_manifest(out).outputs
+    except InputError:
+        written = None
+    for folder in {(out / name).parent for name in incoming} - {out}:
+        if folder.is_symlink() or folder.is_file():
+            _keep_aside(folder)
+    # The manifest goes last: until then it tells a later attempt which files are auditor's own.
+    names = {*REPORT_FILES, *incoming, *(written or ())}
+    for name in sorted(names, key=lambda name: (name != REPORT, name == MANIFEST, name)):
+        path = out / name
+        if not os.path.lexists(path) or (path.parent != out and path.parent.is_symlink()):
+            continue
+        if written and (name == MANIFEST or file_state(path, written.get(name)) == "unchanged"):
+            path.unlink()
+        else:
+            _keep_aside(path)
+
+
+def _keep_aside(path: Path) -> None:
+    names = (path.with_name(f"{path.stem}.kept-{n}{path.suffix}") for n in count(1))
+    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+    log.warning("%s is not as auditor wrote it, and was kept as %s.", path, kept.name)
+
+
+@contextmanager
+def _staged(files: Mapping[str, bytes], parent: Path) -> Iterator[Path]:
+    """The files, safely on disk in a hidden folder that is gone afterwards."""
+    parent.mkdir(parents=True, exist_ok=True)
+    for leftover in parent.glob(f"{WRITING}*"):
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+                shutil.rmtree(leftover)
+    staged = parent / f"{WRITING}{uuid4().hex}"
+    try:
+        staged.mkdir()
+        for name, contents in files.items():
+            (staged / name).parent.mkdir(exist_ok=True)
+            with (staged / name).open("wb") as file:
+                file.write(contents)
+                file.flush()
+                # Some file systems only report a full disk here.
+                os.fsync(file.fileno())
+        yield staged
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """One run at a time. The system lifts the lock when a process dies, and it leaves no file."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some network file systems cannot lock a folder.
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _explained(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{target}: cannot be written ({error.strerror or error}).") from None

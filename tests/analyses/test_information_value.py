@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import entropy
+
+import auditor
+from auditor.analyses.information_value import band
+from tests.helpers.audits import finding
+
+
+def audited(x, y, **columns):
+    config = {
+        "data": {"decision": {"column": "y", "favourable": 1}, "features": ["x"]},
+        "protected": {name: {} for name in columns},
+    }
+    table = pd.DataFrame({"x": x, "y": np.asarray(y, int), **columns})
+    return auditor.audit(config, data=table).contents
+
+
+def iv_of(x, y, **columns):
+    return audited(x, y, **columns)["iv"][0]
+
+
+def divergence(bins, y):
+    """IV is the symmetric Kullback-Leibler divergence between the two classes."""
+    good, bad = pd.crosstab(np.asarray(bins), np.asarray(y)).to_numpy().T
+    return entropy(good, bad) + entropy(bad, good)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def test_a_continuous_feature_is_cut_into_deciles(rng):
+    x = rng.normal(size=5000)
+    y = x + rng.logistic(size=5000) > 0
+    report = audited(x, y)
+    assert report["iv"][0]["iv"] == pytest.approx(divergence(pd.qcut(x, 10).codes, y))
+    assert finding(report, "suspicious_iv")["status"] == "review"
+
+
+def test_a_mostly_zero_feature_keeps_its_signal(rng):
+    x = np.where(rng.random(5000) < 0.93, 0, rng.exponential(size=5000))
+    y = rng.random(5000) < np.where(x > 0, 0.9, 0.3)
+    found = iv_of(x, y)
+    assert [each["label"] for each in found["bins"]] == ["0", "over 0"]
+    assert found["iv"] == pytest.approx(divergence(x > 0, y))
+
+
+def test_a_constant_says_nothing_even_when_sorted_by_target():
+    assert iv_of(np.ones(1000), np.arange(1000) < 500)["iv"] == 0
+
+
+def test_missing_is_a_bin_and_infinities_go_to_the_ends(rng):
+    y = rng.random(4000) < 0.5
+    x = np.where(rng.random(4000) < np.where(y, 0.05, 0.4), np.nan, rng.normal(size=4000))
+    x[:2] = np.inf, -np.inf
+    found = iv_of(x, y)
+    assert found["iv"] == pytest.approx(divergence(np.isnan(x), y), abs=0.03)
+    assert sum(each["favourable"] + each["unfavourable"] for each in found["bins"]) == 4000
+
+
+def test_an_identifier_is_pooled_and_never_named(rng):
+    found = iv_of([f"person {i}" for i in range(500)], rng.random(500) < 0.5)
+    assert ([each["label"] for each in found["bins"]], found["iv"]) == (["(other)"], 0)
+
+
+def test_half_a_person_is_added_only_where_a_cell_is_empty():
+    found = iv_of(["a"] * 10 + ["b"] * 30, [1] * 20 + [0] * 20)
+    assert [each["smoothed"] for each in found["bins"]] == [True, False]
+    good, bad = [10.5, 10], [0.5, 20]
+    assert found["iv"] == pytest.approx(entropy(good, bad) + entropy(bad, good))
+
+
+def test_chance_is_the_chi_square_expectation_and_noise_is_not_suspicious(rng):
+    y = np.arange(2000) < 600
+    assert iv_of(rng.normal(size=2000), y)["chance"] == pytest.approx(9 / 600 + 9 / 1400, rel=0.1)
+    noise = audited(rng.integers(0, 60, 400).astype(str).astype(object) + "x", np.arange(400) % 2)
+    assert noise["iv"][0]["iv"] > 0.3 and not noise["iv"][0]["beyond_chance"]
+    assert finding(noise, "suspicious_iv")["status"] == "inconclusive"
+
+
+def test_a_pure_proxys_value_does_not_survive_within_groups(rng):
+    race = rng.choice(list("AB"), 20_000)
+    y = rng.random(20_000) < np.where(race == "A", 0.7, 0.3)
+    proxy = iv_of(rng.normal(2 * (race == "A")), y, race=race)
+    x = rng.integers(0, 4, 20_000) + y
+    real = iv_of(x.clip(1, 3), y, race=race)
+    assert proxy["survives_within_groups"]["race"] < 0.05
+    assert real["survives_within_groups"]["race"] > 0.9
+    assert real["by_group"][0]["iv"] == pytest.approx(
+        divergence(x.clip(1, 3)[race == "A"], y[race == "A"])
+    )
+
+
+def test_bands():
+    values = [0.019, 0.02, 0.1, 0.11, 0.3, 0.5, 0.51]
+    names = ["not useful", "weak", "weak", "medium", "medium", "strong", "suspicious"]
+    assert list(map(band, values)) == names
+
+
+def test_labels_are_exact_and_name_nobodys_own_number(rng):
+    accounts = rng.integers(10**9, 10**10, 2000)
+    bins = iv_of(accounts, rng.random(2000) < 0.5)["bins"]
+    edges = [int(each["label"].split()[0]) for each in bins[1:]]
+    assert not set(edges) & set(accounts)
+    sizes = [each["favourable"] + each["unfavourable"] for each in bins]
+    assert sizes == np.bincount(np.digitize(accounts, edges)).tolist() == [200] * 10
+    few = iv_of(np.repeat([12.25, 1000.5], 10), [0, 1] * 10)["bins"]
+    assert [each["label"] for each in few] == ["12.25", "1000.5"]
+
+
+def test_a_feature_with_one_bin_is_not_passed():
+    found = finding(
+        audited([f"case {i // 4}" for i in range(400)], np.arange(400) // 4 % 2), "suspicious_iv"
+    )
+    assert (found["status"], found["reason"]) == ("not_assessed", "one_bin")

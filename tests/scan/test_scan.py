@@ -1,0 +1,169 @@
+"""Tallies count every row, and neither they nor the sample depend on how the table is cut."""
+
+import os
+import signal
+import socket
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+import auditor
+from auditor.data import table as tables
+from auditor.errors import InputError
+from auditor.pipeline import scan
+from auditor.pipeline.open_inputs import prepare
+from auditor.scan import dask
+from tests.helpers.audits import group
+
+CONFIG = {
+    "data": {"outcome": {"column": "y", "favourable": 1}, "strata": ["site"]},
+    "protected": {"race": {}},
+    "model": {"budget": 200_000},
+}
+
+
+@pytest.fixture(autouse=True)
+def small_sample(monkeypatch):
+    monkeypatch.setattr(scan, "UNIFORM_PEOPLE", 3_000)
+
+
+@pytest.fixture(scope="module")
+def population():
+    rng, rows = np.random.default_rng(0), 30_000
+    table = pd.DataFrame(
+        {
+            "race": rng.choice(list("ABC"), rows, p=[0.7, 0.29, 0.01]),
+            "site": rng.choice(["north", "south"], rows),
+            "flag": rng.integers(0, 3, rows),
+        }
+    )
+    table["x"] = rng.normal(size=rows) - 3 * (table.race == "C")
+    table["y"] = (table.x + table.flag + rng.logistic(size=rows) > 1).astype(int)
+    return table, LogisticRegression().fit(table[["x", "flag"]], table.y)
+
+
+def results(config, **inputs):
+    return {k: v for k, v in auditor.audit(config, **inputs).contents.items() if k != "run"}
+
+
+def assert_same(ours, theirs, place="report"):
+    if isinstance(ours, dict):
+        assert ours.keys() == theirs.keys(), place
+        for key in ours:
+            assert_same(ours[key], theirs[key], f"{place}.{key}")
+    elif isinstance(ours, list):
+        for position, pair in enumerate(zip(ours, theirs, strict=True)):
+            assert_same(*pair, f"{place}[{position}]")
+    else:
+        assert ours == (pytest.approx(theirs, rel=1e-8) if isinstance(ours, float) else theirs), (
+            place
+        )
+
+
+def test_rates_count_every_row_and_not_only_the_sample(population, monkeypatch):
+    monkeypatch.setattr(tables, "PARTITION_ROWS", 7_000)
+    table, model = population
+    report = results(CONFIG, data=table, model=model)
+    assert report["rows"]["sampled"] < len(table) / 4
+    score = pd.Series(model.predict_proba(table[["x", "flag"]])[:, 1])
+    assert report["overall"]["median_score"] == pytest.approx(score.median(), rel=1e-11)
+    for name, rows in table.groupby("race").groups.items():
+        ours = group(report, name)
+        assert (ours["rows"], ours["selected"]) == (len(rows), (score[rows] > 0.5).sum())
+        assert ours["above_median"] == (score[rows] > score.median()).sum()
+        assert ours["mean_score"] == pytest.approx(score[rows].mean())
+        assert ours["auc"] == pytest.approx(roc_auc_score(table.y[rows], score[rows]), abs=1e-4)
+    shares = pd.crosstab(table.flag, table.y, normalize="columns")
+    expected = stats.entropy(shares[0], shares[1]) + stats.entropy(shares[1], shares[0])
+    assert {iv["feature"]: iv["iv"] for iv in report["iv"]}["flag"] == pytest.approx(expected)
+
+
+def test_partitions_change_nothing(population, monkeypatch):
+    table, model = population
+    whole = results(CONFIG, data=table, model=model)
+    monkeypatch.setattr(tables, "PARTITION_ROWS", 4_001)
+    assert len(prepare(CONFIG, data=table, model=model).dataset.partitions) == 8
+    assert_same(results(CONFIG, data=table, model=model), whole)
+
+
+def test_a_small_group_is_topped_up_without_tilting_everyone(population):
+    table, model = population
+    sample = scan.scan_sample(prepare(CONFIG, data=table, model=model)).sample
+    assert len(sample.members["race"][2]) == (table.race == "C").sum()
+    assert abs(len(sample.everyone) - 3_000) < 4 * np.sqrt(3_000)
+    assert stats.ks_2samp(sample.x[sample.everyone, 0], table.x).pvalue > 0.01
+
+
+@pytest.mark.parametrize("rows", [2_000, 30_000])
+def test_a_count_table_equals_its_expanded_rows(population, rows):
+    table = population[0][:rows].assign(x=lambda t: (t.x * 2).round().clip(-4, 4))
+    data = {"decision": {"column": "y", "favourable": 1}, "features": ["x", "flag", "site"]}
+    config = {"data": data, "protected": {"race": {}}}
+    counts = table.value_counts().rename("n").reset_index()
+    expanded = results(config, data=table)
+    aggregated = results(config | {"data": data | {"count": "n"}}, data=counts)
+    for key in ("groups", "iv"):
+        assert_same(aggregated[key], expanded[key])
+
+
+class Fragile:
+    """Scores like the model, but kills the first worker process that asks."""
+
+    def __init__(self, model, marker):
+        self.model, self.marker, self.home = model, marker, os.getpid()
+
+    def predict(self, frame):
+        if os.getpid() != self.home and not self.marker.exists():
+            self.marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return self.model.decision_function(frame)
+
+
+def test_a_cluster_gives_the_same_report_although_a_worker_dies(population, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(tables, "PARTITION_ROWS", 5_000)
+    table, model = population
+    table.to_parquet(tmp_path / "data", partition_cols=["site"], row_group_size=5_000)
+    config = CONFIG | {
+        "data": CONFIG["data"] | {"features": ["x", "flag"]},
+        "model": {"better": "higher", "threshold": 0, "budget": 200_000},
+    }
+    inputs = {"data": tmp_path / "data", "model": Fragile(model, tmp_path / "killed")}
+    alone = results(config, **inputs)
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as workers:
+        shared = results(config, **inputs, scheduler=workers.scheduler_address)
+    assert (tmp_path / "killed").exists()
+    assert shared == alone
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(population, tmp_path, monkeypatch, unused_port):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(dask, "CONNECT_SECONDS", 0.3)
+    table, model = population
+    table.to_parquet(tmp_path / "data.parquet")
+    address = f"tcp://127.0.0.1:{unused_port}"
+    with pytest.raises(InputError, match="no Dask scheduler"):
+        results(CONFIG, data=tmp_path / "data.parquet", model=model, scheduler=address)
+    with pytest.raises(InputError, match="needs Parquet"):
+        results(CONFIG, data=table, model=model, scheduler=address)
+
+
+@pytest.fixture
+def unused_port():
+    """Bound by this test, and never listened on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+def test_the_sample_is_unrelated_to_data_that_was_made_with_the_same_seed():
+    table = pd.DataFrame({"x": np.random.default_rng(0).random(30_000)})
+    config = {"data": {"score": {"column": "x", "better": "higher"}, "features": ["x"]}}
+    sample = scan.scan_sample(prepare(config, data=table)).sample
+    assert stats.kstest(sample.x[:, 0], "uniform").pvalue > 0.01
