@@ -9,8 +9,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from auditor.checks import RAISED
 from auditor.errors import InputError, suggest
-from auditor.findings import RAISED
 from auditor.hashing import sha256_of_bytes
 from auditor.report.render_worker import Renderer, in_this_process
 from auditor.review.compare import reviewed

@@ -17,7 +17,8 @@ import xgboost
 from auditor.analyses.attribution.permutation_shap import Ends, sampled_shap
 from auditor.analyses.row_sampling import draw_background
 from auditor.data.features import Feature
-from auditor.models.base import Description, Model, ModelInput, Prediction, Predictor
+from auditor.models.base import Model, ModelInput, Prediction, Predictor
+from auditor.schema.model import Description
 
 ROWS = 500
 CHECKED_ROWS = 20

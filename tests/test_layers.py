@@ -13,9 +13,10 @@ TOP_DOWN = [
     {"scan"},
     {"models"},
     {"data"},
+    {"schema"},
     {
         "config",
-        "findings",
+        "checks",
         "stats",
         "labels",
         "errors",

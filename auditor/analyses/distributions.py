@@ -1,39 +1,25 @@
 """How each feature and the score are spread: enough for a later review to measure drift."""
 
-from dataclasses import dataclass, field
-from typing import Literal
-
 import numpy as np
 
+from auditor.analyses.context import Context, Result
 from auditor.analyses.inputs import SampleData
+from auditor.analyses.sample_data import sample_data
 from auditor.arrays import Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.bins import roundest
+from auditor.schema.distributions import Distribution, DistributionsPart
 
 MOST_RANGES = 40
 MOST_LEVELS = 200
 
 
-@dataclass(frozen=True)
-class Distribution:
-    """Counts over a uniform sample of everyone. No value is kept that fewer than 5 people share."""
-
-    feature: str | None
-    """None for the score."""
-    kind: Literal["number", "label"]
-    people: int
-    missing: int
-    edges: list[float] = field(default_factory=list)
-    """For a number, ascending: common values, and round numbers near evenly spaced quantiles."""
-    below: list[int] = field(default_factory=list)
-    """People under each edge."""
-    tied: list[int] = field(default_factory=list)
-    """People exactly on each edge; 0 where they are too few to name."""
-    levels: list[str] = field(default_factory=list)
-    """For a label: the commonest levels, most common first."""
-    counts: list[int] = field(default_factory=list)
-    unlisted_at_most: int = 0
-    """No level outside `levels` has more people than this."""
+def run(context: Context) -> Result[DistributionsPart]:
+    scan, recorded = context.scan, context.roles.score
+    scores = scan.prediction.score if scan.prediction else None
+    if recorded:
+        scores = recorded.values(scan.sample.role_columns)
+    return Result(DistributionsPart(distributions=measure(sample_data(context), scores)))
 
 
 def measure(data: SampleData, scores: Floats | None) -> list[Distribution]:

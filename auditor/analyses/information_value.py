@@ -1,15 +1,16 @@
 """Weight of evidence and Information Value, overall and within each protected group."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from auditor.analyses.context import Context, Result, once
 from auditor.arrays import Floats, generator
-from auditor.findings import Finding, Interval, not_assessed, verdict
+from auditor.checks import CHECKS
 from auditor.scan.binning import Binning
 from auditor.scan.groups import EVERYONE
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import NO, YES, Tallies
+from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.information_value import Bin, FeatureIv, GroupIv, IvPart
 from auditor.stats.basic import ALPHA, Z, divide
 
 BANDS = {"not useful": 0.02, "weak": 0.1, "medium": 0.3, "strong": 0.5, "suspicious": np.inf}
@@ -19,40 +20,14 @@ SHUFFLES_A_GROUP = 20
 MOST_SHUFFLED_BINS = 200_000
 
 
-@dataclass(frozen=True)
-class Bin:
-    label: str
-    favourable: int
-    unfavourable: int
-    woe: float
-    smoothed: bool
-    """One cell was empty, so 0.5 was added to both."""
-
-
-@dataclass(frozen=True)
-class GroupIv:
-    attribute: str
-    group: str
-    rows: int
-    iv: float
-    chance: float
-
-
-@dataclass(frozen=True)
-class FeatureIv:
-    feature: str
-    iv: float
-    interval: Interval
-    standard_error: float
-    band: str
-    chance: float
-    """The mean IV with the target shuffled."""
-    beyond_chance: bool
-    """Shuffling reaches this IV less than 5% of the time."""
-    bins: list[Bin]
-    by_group: list[GroupIv]
-    survives_within_groups: dict[str, float]
-    """By attribute: the share of the IV above chance that is left once the group is known."""
+@once("Measuring Information Value")
+def run(context: Context) -> Result[IvPart]:
+    ivs = measure(context.roles, context.binning, context.tallies, context.config.seed)
+    findings = judge(ivs, context.thresholds["suspicious_iv"])
+    if not ivs:
+        reason = "one_class" if context.roles.features else "no_features"
+        findings.append(not_assessed("suspicious_iv", None, reason))
+    return Result(IvPart(iv_target=context.binning.target, iv=ivs), findings)
 
 
 def measure(roles: ColumnRoles, binning: Binning, tallies: Tallies, seed: int) -> list[FeatureIv]:
@@ -110,11 +85,10 @@ def judge(results: list[FeatureIv], threshold: float) -> list[Finding]:
     return [
         Finding(
             "suspicious_iv",
-            verdict(
+            CHECKS["suspicious_iv"].verdict(
                 past=result.iv > threshold,
                 clear=result.interval[1] <= threshold,
                 significant=result.iv > threshold and result.beyond_chance,
-                at_worst="review",
             ),
             feature=result.feature,
             value=result.iv,

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from auditor.arrays import Bools, Floats, Ints
+from auditor.checks import Status
 from auditor.data.features import Feature
-from auditor.findings import Status
 from auditor.models.base import Prediction, Predictor
 
 # A mean over fewer people says little, and comes close to showing someone's own row.

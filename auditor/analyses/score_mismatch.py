@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import spearmanr
 
+from auditor.analyses.context import Context, Result
 from auditor.arrays import Floats
-from auditor.findings import Finding, not_assessed
-from auditor.models.base import Description
+from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.model import Description
 from auditor.stats.two_groups import rate_interval, share_error
 
 MOST_DECIMALS = 6
@@ -33,6 +34,21 @@ class Match:
         oriented, step = self.direction * threshold, 2 * self.rounding
         recordable = math.ceil(round(oriented / step, 6)) * step if step else oriented
         return (self.direction * (recordable - self.rounding) - self.offset) / self.scale
+
+
+def run(context: Context) -> Result[None]:
+    scan, score = context.scan, context.roles.score
+    if not (score and scan.predictor and scan.prediction):
+        return Result(None)
+    everyone = scan.sample.everyone
+    finding = judge(
+        score.values(scan.sample.role_columns)[everyone],
+        score.direction,
+        scan.prediction.score[everyone],
+        scan.predictor.description,
+        context.thresholds["score_mismatch"],
+    )
+    return Result(None, [finding])
 
 
 def compare(recorded: Floats, direction: int, scores: Floats, model: Description) -> Match | None:

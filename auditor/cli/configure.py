@@ -19,7 +19,7 @@ def init(
     """Print a commented starter config."""
     from auditor.cli.guess_config import starter
     from auditor.cli.terminal import terminal_text
-    from auditor.config.settings import Data
+    from auditor.config.data import Data
 
     guesses = starter(Data(path=data, sheet=sheet, encoding=encoding), model, trust_model)
     # As bytes: a config is UTF-8, whatever the terminal's own encoding.
@@ -34,15 +34,18 @@ def check(
 ) -> None:
     """Validate the config, data and model, and show how they were read."""
     from auditor.cli.terminal import terminal_text
-    from auditor.pipeline.describe_inputs import checked
+    from auditor.pipeline.check_inputs import checked
     from auditor.pipeline.open_inputs import prepare
 
     inputs = prepare(config, data=data, model=model, trust_model=trust_model)
     typer.echo(terminal_text("check", checked(inputs)))
 
 
-def schema() -> None:
+def schema(
+    report: Annotated[bool, typer.Option("--report", help="That of report.json instead.")] = False,
+) -> None:
     """Print the config's JSON Schema, for completion in an editor."""
     from auditor.config.settings import Config
+    from auditor.schema.report import json_schema
 
-    typer.echo(json.dumps(Config.model_json_schema(), indent=2))
+    typer.echo(json.dumps(json_schema() if report else Config.model_json_schema(), indent=2))

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from auditor.config.settings import MOST_ATTRIBUTES, Data, ModelSource
+from auditor.config.data import Data
+from auditor.config.model import ModelSource
+from auditor.config.settings import MOST_ATTRIBUTES
 from auditor.data import Table, open_table
 from auditor.data.dataset import ColumnRequest
 from auditor.errors import InputError
@@ -70,7 +72,7 @@ def starter(settings: Data, model: Path | None, trust_model: bool) -> dict[str, 
     if not outcome and not decision and free and (free[-1].labels or free[-1].is_number):
         outcome = free[-1]
     return {
-        "data": settings.model_dump(mode="json"),
+        "data": settings.model_dump(mode="json") | {"path": str(settings.path)},
         "model": model and str(model),
         "model_names_its_inputs": inputs is not None,
         "outcome": outcome,

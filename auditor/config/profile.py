@@ -2,66 +2,56 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, ValidationInfo, create_model
 
-from auditor.config.yaml_reader import Section, read_yaml, validate
+from auditor.checks import CHECKS, CheckSpec, SectionName
+from auditor.config.yaml_reader import STORED, Section, mistake, read_yaml, validate
 from auditor.errors import InputError, suggest
-from auditor.findings import Check
 from auditor.resources import PROFILES
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 
-SectionName = Literal[
-    "changes",
-    "outcomes",
-    "public_summary",
-    "causes",
-    "alternatives",
-    "iv",
-    "shap",
-    "proxies",
-    "pdp",
-    "evidence",
-    "rulebook",
-    "methods",
-    "sign_off",
-]
+
+def _known_check(name: str, info: ValidationInfo) -> str:
+    if name not in CHECKS and info.context != STORED:
+        raise mistake(f"found {name!r:.60}. {suggest(name, CHECKS)}")
+    return name
 
 
-class Thresholds(Section):
+CheckName = Annotated[str, AfterValidator(_known_check)]
+DEFAULTS = {
+    name: check.threshold for name, check in CHECKS.items() if isinstance(check.threshold, float)
+}
+
+
+def _threshold_field(name: str, check: CheckSpec) -> Any:
+    """It lies on the bad side of parity, and within what the measure can reach."""
+    is_under_1 = check.scale == "ratio" and check.worse == "lower"
+    is_share = is_under_1 or check.scale == "auc" or check.style != "decimal"
+    bounds = Field(gt=0 if is_under_1 else check.parity, le=1 if is_share else None)
+    meaning = f"Of the check `{name}`; by default {DEFAULTS[name]:g}."
+    return Annotated[float, bounds] | None, Field(None, description=meaning)
+
+
+_OfChecks = create_model(
+    "_OfChecks",
+    __base__=Section,
+    **{name: _threshold_field(name, CHECKS[name]) for name in DEFAULTS},
+)
+
+
+class Thresholds(_OfChecks):  # type: ignore[misc,valid-type]
     """Whatever is left out comes from the profile, and then from the default profile."""
 
-    impact_ratio: Share | None = None
-    """Lowest acceptable ratio of selection rates, raw or within strata."""
-    error_rate: Share | None = None
-    """Largest acceptable difference in true or false positive rate."""
-    calibration: Share | None = None
-    """Largest acceptable difference between groups in observed minus predicted rate."""
-    score_gap: Positive | None = None
-    """Largest acceptable standardised mean difference."""
-    proxy: Annotated[float, Field(gt=0.5, le=1)] | None = None
-    """Held-out AUC from which a feature counts as a proxy."""
     proxy_gap_share: Share | None = None
     """Share of a flagged gap from which a weaker proxy is raised too."""
-    shap_gap: Positive | None = None
-    """Difference in mean SHAP, in standard deviations of the model's output."""
     decision_gap: Share | None = None
     """Part of the gap in decisions from which the model leans on a feature."""
-    suspicious_iv: Positive | None = None
-    """Information Value above which leakage is suspected."""
-    pdp_correlation: Share | None = None
-    """Unrealistic share in excess of the shuffled column's."""
-    ice_crossing: Share | None = None
-    """Share of rows that must rise, and share that must fall."""
     ice_movement: Positive | None = None
     """What counts as a rise or a fall, in standard deviations of the model's output."""
-    score_mismatch: Share | None = None
-    """Share of rows on which the model may miss the recorded score."""
-    drift: Positive | None = None
-    """Population stability index."""
 
     def given(self) -> dict[str, float]:
         return self.model_dump(exclude_none=True)
@@ -85,7 +75,7 @@ class Requirement(Section):
     citation: str | None = None
     section: SectionName | None = None
     """The section that answers it; none means that it is not covered."""
-    check: Check | None = None
+    check: CheckName | None = None
     """The check that has to have run for the section to answer it."""
 
 
@@ -100,7 +90,7 @@ class Profile(Section):
     threshold_sources: dict[str, str] = Field(default_factory=dict)
     """Who set a threshold. One without a source is reported as auditor's convention."""
     reference: ReferenceRule = ReferenceRule()
-    required_checks: tuple[Check, ...] = ()
+    required_checks: tuple[CheckName, ...] = ()
     """A gate does not pass unless these could run."""
     required_tables: tuple[Literal["intersections", "scoring_rate", "public_summary"], ...] = ()
     allows_inferred_groups: bool = True
@@ -120,6 +110,9 @@ def load_profile(name: str, folder: Path, where: str) -> Profile:
     for key in profile.threshold_sources.keys() - Thresholds.model_fields.keys():
         at = origin.at("threshold_sources", key)
         raise InputError(f"{at}: unknown threshold. {suggest(key, Thresholds.model_fields)}")
+    if path == shipped["default"]:
+        thresholds = Thresholds(**DEFAULTS, **profile.thresholds.given())
+        return profile.model_copy(update={"thresholds": thresholds})
     return profile
 
 

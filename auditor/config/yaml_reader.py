@@ -12,6 +12,8 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
+    PlainSerializer,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -26,6 +28,9 @@ MOST_NESTING = 12
 MOST_VALUES = 100_000
 
 US_SPELLINGS = {"favorable": "favourable", "organization": "organisation"}
+
+STORED = {"folder": Path(), "stored": True}
+"""The context for settings read back from a report, which a later release may have added to."""
 
 KeyPath = tuple[str | int, ...]
 
@@ -47,7 +52,11 @@ Label = Annotated[str, BeforeValidator(_scalar_as_text, json_schema_input_type=_
 Labels = Annotated[
     tuple[Label, ...], BeforeValidator(_one_as_list, json_schema_input_type=_Scalar | list[_Scalar])
 ]
-RelativePath = Annotated[Path, AfterValidator(_beside_document)]
+SomeLabels = Annotated[Labels, Field(min_length=1)]
+# A report holds the config, but no path of the machine.
+RelativePath = Annotated[
+    Path, AfterValidator(_beside_document), PlainSerializer(lambda _: None, return_type=None)
+]
 
 
 def _key_name(typed: object) -> str:
@@ -64,7 +73,7 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _as_typed(cls, block: object) -> object:
+    def _as_typed(cls, block: object, info: ValidationInfo) -> object:
         """A key with nothing after it takes its default. Any case and US spellings will do."""
         if block is None:
             return {}
@@ -78,6 +87,8 @@ class Section(BaseModel):
             if name.isdecimal() and value is None:
                 raise mistake("a comma splits a number here. Write it with a decimal point.")
             if name not in cls.model_fields:
+                if info.context == STORED:
+                    continue
                 # Carried to the message, since pydantic's error does not list the known keys.
                 tidy[str(key)] = tuple(cls.model_fields)
             elif value is not None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from auditor.config.settings import Data
+from auditor.config.data import Data
 from auditor.data.readers.base import Source, reading
 from auditor.data.readers.csv import DelimitedText
 from auditor.data.readers.dataframe import Frame

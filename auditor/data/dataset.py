@@ -1,10 +1,12 @@
 """What the audit asks of a table, and what any reader gives back."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 import pandas as pd
+
+from auditor.schema.notes import Note
 
 
 @dataclass(frozen=True)
@@ -17,19 +19,6 @@ class ColumnRequest:
     """`either` is settled from the whole column."""
     trained_levels: tuple[str, ...] | None = None
     """The levels that the model knows. Spellings are matched to these, and no two of them merge."""
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something that was merged, skipped or assumed on the way in, for the report to list.
-
-    It never quotes a cell that could identify someone. templates/notes.yaml has the sentence.
-    """
-
-    kind: str
-    column: str | None = None
-    count: int | None = None
-    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from auditor.config.settings import Data
-from auditor.data.dataset import ColumnRequest, Dataset, Note, Partition
+from auditor.config.data import Data
+from auditor.data.dataset import ColumnRequest, Dataset, Partition
 from auditor.data.readers.base import Piece, Source, check_width, reading
 from auditor.data.readers.parquet import Parquet
 from auditor.data.readers.total_rows import StrayRows
@@ -19,6 +19,7 @@ from auditor.data.typing.labels import Levels
 from auditor.data.typing.numbers import Numbers
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
+from auditor.schema.notes import Note
 
 PARTITION_ROWS = 2**18
 PARTITION_CELLS = 2**22

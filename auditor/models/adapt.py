@@ -18,10 +18,11 @@ from auditor.models.adapters.sklearn_columns import (
     sklearn_name,
 )
 from auditor.models.adapters.sklearn_pipeline import PipelineAdapter
-from auditor.models.base import Description, Model, ModelSettings
+from auditor.models.base import Model, ModelSettings
 from auditor.models.columns import Column, Feed
 from auditor.models.load import Saved
 from auditor.models.wrapper import ScoredModel
+from auditor.schema.model import Description
 
 _LIBRARIES = {
     "sklearn": "scikit-learn",

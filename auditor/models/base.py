@@ -13,6 +13,7 @@ from auditor.arrays import Bools, Floats
 from auditor.data.features import Decoder, Feature
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
+from auditor.schema.model import Description
 
 # Bounds the memory of one model call, whatever the number of features.
 CELLS_PER_CALL = 4_000_000
@@ -56,25 +57,6 @@ class Attribution:
     baseline: float
     values: Floats
     """Rows by features."""
-
-
-@dataclass(frozen=True)
-class Description:
-    """What the report says about the model."""
-
-    kind: str
-    """Such as `XGBClassifier` or `Pipeline(ColumnTransformer, LogisticRegression)`."""
-    library: str
-    units: Literal["probability", "score"]
-    direction: Literal[1, -1]
-    """-1 where a lower score is favourable."""
-    favourable: tuple[str, ...] = ()
-    rule: Literal["threshold", "own", "none"] = "none"
-    """How a score becomes a decision: by the config's threshold, or by the model's own rule."""
-    threshold: float | None = None
-    """The config's, or the model's own where it has one on this score."""
-    library_version: str | None = None
-    saved_with_version: str | None = None
 
 
 class Model(ABC):

@@ -10,7 +10,7 @@ from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
 
-from auditor.config.settings import ModelSource
+from auditor.config.model import ModelSource
 from auditor.errors import InputError, suggest
 from auditor.models.adapters import skops_allowlist
 from auditor.models.adapters.boosters import BOOSTING_LIBRARIES

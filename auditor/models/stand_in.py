@@ -9,9 +9,10 @@ from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.data.features import Feature
 from auditor.models.adapters.sklearn import EstimatorAdapter
 from auditor.models.adapters.sklearn_pipeline import PipelineAdapter
-from auditor.models.base import Description, Model, ModelSettings
+from auditor.models.base import Model, ModelSettings
 from auditor.models.columns import Column, Feed
 from auditor.models.wrapper import ScoredModel
+from auditor.schema.model import Description
 
 _FOLDS = 5
 # A level's mean is drawn towards everyone's as if by this many more rows.

@@ -13,10 +13,11 @@ from auditor.arrays import Bools, Floats, on_mark, reaches
 from auditor.errors import InputError, suggest
 from auditor.labels import find_label
 from auditor.models.adapters.base import Adapter, Contributions
-from auditor.models.base import Attribution, Description, Model, ModelSettings, Prediction
+from auditor.models.base import Attribution, Model, ModelSettings, Prediction
 from auditor.models.columns import Feed
 from auditor.models.diagnose import explain_failure, require_finite
 from auditor.models.respelling import AS_READ, Style, expected_style, respelt
+from auditor.schema.model import Description
 
 # Room for boosters, which add up hundreds of trees in single precision.
 _SHAP_TOLERANCE = 1e-4

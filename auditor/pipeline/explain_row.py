@@ -5,8 +5,8 @@ from typing import Any
 from auditor.analyses.attribution.one_decision import explain_row
 from auditor.errors import InputError
 from auditor.pipeline.open_inputs import Inputs
-from auditor.pipeline.plain import plain
 from auditor.pipeline.scan import scan_sample
+from auditor.schema.base import plain
 
 BACKGROUND_PEOPLE = 5_000
 

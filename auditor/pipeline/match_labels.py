@@ -5,7 +5,9 @@ from itertools import combinations
 from math import isnan, nan, prod
 from typing import Literal
 
-from auditor.config.settings import MOST_GROUPS, Better, Config, Protected
+from auditor.config.data import Better
+from auditor.config.protected import MOST_GROUPS, Protected
+from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.errors import InputError, suggest
 from auditor.labels import CROSS, MISSING, find_label, label_key

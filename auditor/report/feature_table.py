@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from auditor.findings import RAISED
+from auditor.checks import RAISED
 from auditor.labels import CROSS
 from auditor.report.index import View, first, severity, where
 from auditor.review.records import Record

@@ -12,8 +12,8 @@ from jinja2 import Environment, TemplateError, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from auditor.checks import RAISED
 from auditor.errors import InputError
-from auditor.findings import RAISED
 from auditor.plots.canvas import Drawing
 from auditor.plots.effects import worst_grid_position
 from auditor.report import feature_table, summary

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from auditor.findings import RAISED, WORST_FIRST
+from auditor.checks import RAISED, WORST_FIRST
 from auditor.labels import CROSS
 from auditor.review.records import Record
 

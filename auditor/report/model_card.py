@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.findings import RAISED
+from auditor.checks import RAISED
 from auditor.report.index import View, where
 from auditor.report.jinja import environment, printable
 from auditor.review.records import Record, accepted_until

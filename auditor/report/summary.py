@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from auditor.findings import CHECKS, RAISED
+from auditor.checks import CHECKS, RAISED
 from auditor.report.index import View, first, severity, where, worst
 from auditor.review.records import OUTCOME_CHECKS, RATIOS, Record
 

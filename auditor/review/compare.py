@@ -1,45 +1,17 @@
 """Sets a report beside the earlier ones, and beside the decisions taken on its findings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
-from auditor.findings import WORST_FIRST
-from auditor.pipeline.plain import plain
-from auditor.review.dispositions import DispositionState, disposition_states
+from auditor.checks import WORST_FIRST
+from auditor.review.dispositions import disposition_states
 from auditor.review.drift import drift_findings
 from auditor.review.finding_changes import changes_between
 from auditor.review.records import Record, without_drift
 from auditor.review.same_reference import Readings
-from auditor.review.setup_changes import Difference, differences_between, is_same_input
-from auditor.review.trends import Trend, trends_over
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """An earlier review. This one's own time stays under `run`, the only key that may vary."""
-
-    time: str
-    title: str
-    period: str | None
-    name: str | None
-    version: str | None
-    """The model's, as the config gave them."""
-    rows: int
-
-
-@dataclass(frozen=True)
-class Review:
-    """report.json's `review`. All but trends is about the last of the earlier reviews."""
-
-    earlier: list[Earlier] = field(default_factory=list)
-    """Oldest first. Empty for a first review."""
-    same_data: bool | None = None
-    """If so, the tests of change, which take the samples as independent, err on the safe side."""
-    same_model: bool | None = None
-    """By the files' hashes; None where either review had no file."""
-    differences: list[Difference] = field(default_factory=list)
-    trends: list[Trend] = field(default_factory=list)
-    dispositions: list[DispositionState] = field(default_factory=list)
+from auditor.review.setup_changes import differences_between, is_same_input
+from auditor.review.trends import trends_over
+from auditor.schema.base import plain
+from auditor.schema.review import Earlier, Review
 
 
 def reviewed(report: Record, previous: Sequence[Record]) -> Record:

@@ -1,44 +1,17 @@
 """Whether each decision to accept a finding still holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date, datetime
 from difflib import get_close_matches
-from typing import Literal
 
-from auditor.findings import RAISED, Status
+from auditor.checks import RAISED
 from auditor.labels import label_key
 from auditor.review.records import RATIOS, SIGNED, Record, allowance, harm
+from auditor.schema.review import DispositionState, State
 from auditor.stats.basic import Z
-
-State = Literal["accepted", "expired", "grown_worse", "matches_nothing", "not_needed"]
 
 # The least that is material, as a part of the distance from parity to the threshold.
 MATERIAL = 0.25
-
-
-@dataclass(frozen=True)
-class DispositionState:
-    """A disposition of the config, on the day of the run."""
-
-    id: str
-    """As the finding spells it, or as typed where it matches nothing."""
-    reason: str
-    by: str
-    accepted_value: float
-    until: str
-    state: State
-    """Only `accepted` keeps a finding from tripping the gate. `not_needed`: the finding is within
-    its threshold or could not be assessed, so there is nothing to accept."""
-    status: Status | None = None
-    value: float | None = None
-    """The finding's, today."""
-    limit: float | None = None
-    """The worst value that the acceptance covers."""
-    nearest: str | None = None
-    """For `matches_nothing`: the raised finding whose id is most alike."""
-    first_status: Status | None = None
-    """The finding's, in the first review that held this very disposition."""
 
 
 def disposition_states(report: Record, earlier: Sequence[Record]) -> list[DispositionState]:

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.special import chndtr, chndtrinc
 
 from auditor.arrays import Floats
-from auditor.findings import Finding, not_assessed, verdict
+from auditor.checks import CHECKS
 from auditor.labels import label_key
 from auditor.review.records import Record
+from auditor.schema.findings import Finding, not_assessed
 from auditor.stats.basic import ALPHA, Z, holm
 
 SCORE = "(score)"
@@ -74,9 +75,7 @@ def _finding(feature: str | None, shift: _Shift | str, p: float, threshold: floa
     past = shift.psi > threshold
     return Finding(
         "drift",
-        verdict(
-            past=past, clear=high <= threshold, significant=past and p < ALPHA, at_worst="review"
-        ),
+        CHECKS["drift"].verdict(past=past, clear=high <= threshold, significant=past and p < ALPHA),
         feature=feature,
         measure=measure,
         value=shift.psi,

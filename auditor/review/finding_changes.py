@@ -2,24 +2,21 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from auditor.findings import RAISED, Interval, Status, finding_id
+from auditor.checks import RAISED, Status
 from auditor.review.records import (
     OUTCOME_CHECKS,
     RATIOS,
     Record,
-    Subject,
     harm,
     is_assessed,
     parity,
     subject,
 )
 from auditor.review.same_reference import Reading, Readings
+from auditor.schema.findings import finding_id
+from auditor.schema.review import Change, ChangeBasis, ChangeKind
 from auditor.stats.basic import ALPHA, holm, normal_p
-
-ChangeKind = Literal["new", "worse", "no_longer_assessed", "resolved", "better", "unchanged"]
-ChangeBasis = Literal["test", "reliance", "fact", "first_assessed", "not_comparable"]
 
 ORDER: tuple[ChangeKind, ...] = (
     "new",
@@ -29,33 +26,6 @@ ORDER: tuple[ChangeKind, ...] = (
     "better",
     "unchanged",
 )
-
-
-@dataclass(frozen=True)
-class Change(Subject):
-    """One finding against the last review. Both values are against the same `reference`."""
-
-    change: ChangeKind
-    basis: ChangeBasis
-    """`test`: of the two values. `reliance`: a proxy's AUC is as it was, but the tested SHAP gap
-    shows that the model has begun or ceased to lean on it. `fact`: the model uses a protected
-    attribute or it does not. `first_assessed`: the last review has nothing to compare with.
-    `not_comparable`: no test could be made."""
-    is_raised: bool
-    """Flagged or under review, then or now. These are the changes for page one."""
-    status: Status | None
-    """None where this review has no such finding. A group that has become the reference has the
-    status that the mirrored finding implies."""
-    previous_status: Status | None
-    value: float | None = None
-    interval: Interval | None = None
-    previous_value: float | None = None
-    previous_interval: Interval | None = None
-    p: float | None = None
-    adjusted_p: float | None = None
-    """Holm-adjusted over every finding that the two reviews share."""
-    reason: str | None = None
-    """Why it is `no_longer_assessed`; templates/reasons.yaml has the sentence."""
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
+from auditor.checks import WORST_FIRST
 from auditor.errors import InputError, suggest
-from auditor.findings import WORST_FIRST, Check, not_assessed
-from auditor.pipeline.plain import plain
 from auditor.review.records import Record, accepted_until, is_assessed
+from auditor.schema.base import plain
+from auditor.schema.findings import not_assessed
 
 LEVELS = ("flagged", "review", "inconclusive")
 
@@ -24,7 +25,7 @@ def tripped(report: Record, fail_on: str) -> list[Record]:
     return sorted(found, key=lambda finding: WORST_FIRST.index(finding["status"]))
 
 
-def _did_not_run(report: Record, check: Check) -> list[Record]:
+def _did_not_run(report: Record, check: str) -> list[Record]:
     """A finding for each attribute and measure on which the check judged nobody."""
     parts = defaultdict(list)
     for finding in report["findings"]:

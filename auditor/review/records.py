@@ -1,9 +1,9 @@
 """What the parts of a review need to know about the records of report.json."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
-from auditor.findings import Check
+from auditor.schema.review import Subject
 
 Record = dict[str, Any]
 
@@ -11,19 +11,6 @@ RATIOS = ("impact_ratio", "conditional_impact")
 OUTCOME_CHECKS = (*RATIOS, "score_gap", "error_rate", "calibration")
 SIGNED = ("error_rate", "score_gap", "calibration", "shap_gap")
 """Differences between two groups, which change sign when the groups change places."""
-
-
-@dataclass(frozen=True)
-class Subject:
-    """The fields that say what a finding is about."""
-
-    id: str
-    check: Check
-    attribute: str | None
-    group: str | None
-    feature: str | None
-    measure: str | None
-    reference: str | None
 
 
 def subject(finding: Record) -> Record:

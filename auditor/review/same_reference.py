@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from auditor.analyses.proxies.detection import PAIR_GAIN, RARE_SHARE
-from auditor.findings import RAISED, Interval, Status, finding_id
+from auditor.checks import RAISED, Status
 from auditor.labels import label_key
 from auditor.review.records import (
     RATIOS,
@@ -22,6 +22,8 @@ from auditor.review.records import (
     is_assessed,
     without_drift,
 )
+from auditor.schema.base import Interval
+from auditor.schema.findings import finding_id
 from auditor.stats.basic import Z, normal_interval
 from auditor.stats.two_groups import rate_difference, rate_ratio
 

@@ -2,37 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from auditor.labels import CROSS, label_key
 from auditor.review.records import Record
+from auditor.schema.review import Difference, DifferenceKind
 from auditor.stats.basic import ALPHA, holm, normal_p
-
-DifferenceKind = Literal[
-    "model", "features", "config", "thresholds", "reference", "group_mix", "version"
-]
 
 # Settings that are meant to differ at each review, or that have a kind of their own.
 NOT_COMPARED = ("about.period", "dispositions", "report", "thresholds", "names")
 # In Cohen's h: from 50% to 55%, or from 1% to 2.2%.
 SMALLEST_SHIFT_IN_MIX = 0.1
-
-
-@dataclass(frozen=True)
-class Difference:
-    """By `kind`, what `key` names and what the two values are.
-
-    model: `sha256` or a field of the description. features: a feature; whether it is there.
-    config: a dotted key; its settings. thresholds: a threshold. reference: an attribute; its
-    reference groups. group_mix: an attribute; `group`'s shares of all people. version: `auditor`.
-    """
-
-    kind: DifferenceKind
-    key: str
-    before: Any
-    after: Any
-    group: str | None = None
 
 
 def differences_between(old: Record, new: Record) -> list[Difference]:

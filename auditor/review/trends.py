@@ -1,32 +1,11 @@
 """Findings over all the reviews at hand, for trend charts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from auditor.findings import RAISED, WORST_FIRST, Interval, Status
-from auditor.review.records import Record, Subject, is_assessed, subject
+from auditor.checks import RAISED, WORST_FIRST
+from auditor.review.records import Record, is_assessed, subject
 from auditor.review.same_reference import Readings
-
-
-@dataclass(frozen=True)
-class Point:
-    review: int
-    """Position in `review.earlier`; one past its end for this review."""
-    value: float | None
-    """None where that review could not measure it: leave a gap in the line."""
-    interval: Interval | None
-    status: Status | None
-
-
-@dataclass(frozen=True)
-class Trend(Subject):
-    """Every point is against the same `reference`, whichever each review had for its own."""
-
-    threshold: float | None
-    worst_status: Status
-    """In any of the reviews."""
-    points: list[Point]
-    """One for each review, oldest first."""
+from auditor.schema.review import Point, Trend
 
 
 def trends_over(reviews: Sequence[Readings]) -> list[Trend]:

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from auditor.arrays import Floats
-from auditor.models.base import Description, Prediction
+from auditor.models.base import Prediction
 from auditor.scan.bins import Bins
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.sample import Sample
+from auditor.schema.information_value import IvTarget
+from auditor.schema.model import Description
 
 HISTOGRAM_CELLS = 400_000
 FEWEST_SCORE_BINS = 1_000
@@ -37,26 +39,6 @@ class ScoreScale:
         if self.is_probability:
             return oriented + (self.direction < 0)
         return oriented * self.direction
-
-
-@dataclass(frozen=True)
-class IvTarget:
-    """What Information Value is measured against."""
-
-    source: Literal["outcome", "decision", "score"]
-    direction: Literal[1, -1] = 1
-    split_at: float | None = None
-    """For a number: a value better than this one is favourable."""
-
-    def favourable(
-        self, outcome: Floats | None, selected: Floats | None, oriented: Floats | None
-    ) -> Floats | None:
-        scores = None if oriented is None else oriented * self.direction
-        values = {"outcome": outcome, "decision": selected, "score": scores}[self.source]
-        if values is None or self.split_at is None:
-            return values
-        is_better = self.direction * values > self.direction * self.split_at
-        return np.where(np.isnan(values), np.nan, is_better)
 
 
 @dataclass(frozen=True)
@@ -147,3 +129,14 @@ def _fit_scale(
         is_probability = predicts = from_0_to_1
     centre = float(ordered[middle])
     return ScoreScale(direction, is_probability, predicts, edges, centre, (low, high))
+
+
+def is_favourable(
+    target: IvTarget, outcome: Floats | None, selected: Floats | None, oriented: Floats | None
+) -> Floats | None:
+    scores = None if oriented is None else oriented * target.direction
+    values = {"outcome": outcome, "decision": selected, "score": scores}[target.source]
+    if values is None or target.split_at is None:
+        return values
+    is_better = target.direction * values > target.direction * target.split_at
+    return np.where(np.isnan(values), np.nan, is_better)

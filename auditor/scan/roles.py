@@ -11,9 +11,7 @@ from auditor.arrays import Floats, Ints, reaches
 from auditor.data.features import Feature, to_codes
 from auditor.models.base import Prediction
 from auditor.scan.groups import Attribute, Crossed, Inferred
-
-Basis = Literal["decision", "score_threshold", "model", "score_median", "outcome"]
-"""What a selection rate counts. With `score_median` there are no decisions, only scoring rates."""
+from auditor.schema.run import Basis
 
 
 def feature_key(name: str) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from auditor.arrays import Floats, Ints
 from auditor.data.dataset import Partition
 from auditor.models.base import Prediction, Predictor
-from auditor.scan.binning import Binning, ScoreScale, oriented_scores
+from auditor.scan.binning import Binning, ScoreScale, is_favourable, oriented_scores
 from auditor.scan.bins import Bins
 from auditor.scan.count import Mapper
 from auditor.scan.groups import EVERYONE, Attribute, Crossed, Inferred
@@ -105,7 +105,7 @@ def _tally(
     if scale and scores is not None:
         tallies |= _tally_scores(scale, scores, observed, outcome, people, groupings)
     if target := binning.target:
-        favourable = _three_way(target.favourable(observed, selected, scores), len(frame))
+        favourable = _three_way(is_favourable(target, observed, selected, scores), len(frame))
         for column, (feature, bins) in enumerate(zip(roles.features, binning.bins, strict=True)):
             tallies |= _tally_bins(feature.name, bins, x[:, column], favourable, people, groupings)
     if selected is not None:

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from auditor.arrays import Bools, Floats, Ints
-from auditor.findings import Interval
+from auditor.schema.base import Interval
 
 ALPHA = 0.05
 Z = float(ndtri(1 - ALPHA / 2))

@@ -10,7 +10,7 @@ from scipy.stats import hypergeom
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from auditor.arrays import Floats
-from auditor.findings import Interval
+from auditor.schema.base import Interval
 from auditor.stats.basic import ALPHA, Z, divide, normal_p, student_p, student_reach
 
 # Below this expected count in any cell, the normal approximation gives way to the exact test.

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from auditor.checks import Status
 from auditor.errors import InputError
-from auditor.findings import SCHEMA_VERSION, Check, Status
 from auditor.review.records import Record
+from auditor.schema.report import SCHEMA_VERSION
 from auditor.storage.manifest import MANIFEST, REPORT, damaged, file_state, read_json, read_manifest
 from auditor.storage.write import settle
 
@@ -23,7 +24,7 @@ class _Run(BaseModel):
 
 class _Finding(BaseModel):
     id: str
-    check: Check
+    check: str
     status: Status
     attribute: str | None
     group: str | None

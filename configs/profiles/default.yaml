@@ -3,21 +3,10 @@ title: General fairness review
 as_of: 2027-01-02
 citations:
   - Uniform Guidelines on Employee Selection Procedures, 29 CFR 1607.4(D), for the four-fifths ratio
-thresholds:
-  impact_ratio: 0.8
-  error_rate: 0.10
-  calibration: 0.05
-  score_gap: 0.30
-  proxy: 0.70
+thresholds:    # beside each check's own default, which docs/profiles.md lists
   proxy_gap_share: 0.25
-  shap_gap: 0.1
   decision_gap: 0.02
-  suspicious_iv: 0.5
-  pdp_correlation: 0.10
-  ice_crossing: 0.20
   ice_movement: 0.1
-  score_mismatch: 0.01
-  drift: 0.25
 threshold_sources:
   impact_ratio: 29 CFR 1607.4(D), written for hiring
 reference: {rule: highest_rate, fewest_people: 30}

@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from auditor.data import table
-from auditor.data.dataset import Note
 from auditor.errors import InputError
+from auditor.schema.notes import Note
 from tests.helpers.tables import everything, read, refusal, save
 
 PEOPLE = [["sex", "income"], ["F", 1.5], ["M", "#N/A"], ["F", "2.5"]]

@@ -14,13 +14,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jinja2 import StrictUndefined, Template
 
-from auditor.config.settings import Data
+from auditor.config.data import Data
 from auditor.data import open_table, table
-from auditor.data.dataset import ColumnRequest, Note
+from auditor.data.dataset import ColumnRequest
 from auditor.data.readers import csv as csv_reader
 from auditor.data.typing import infer
 from auditor.errors import InputError
 from auditor.resources import TEMPLATES
+from auditor.schema.notes import Note
 from tests.helpers.tables import cells, csv_table, everything, read, refusal, save
 
 FORMATS = ["frame", "csv", "xlsx", "parquet"]

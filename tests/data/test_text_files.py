@@ -5,10 +5,10 @@ import tempfile
 
 import pytest
 
-from auditor.config.settings import Data
+from auditor.config.data import Data
 from auditor.data import open_table, spool
-from auditor.data.dataset import Note
 from auditor.data.readers import csv
+from auditor.schema.notes import Note
 from tests.helpers.tables import csv_table, everything, read, refusal
 
 HEADER = "sex,city,income\n"

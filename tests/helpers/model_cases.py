@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from auditor.config.settings import ModelSource
+from auditor.config.model import ModelSource
 from auditor.labels import as_label
 from auditor.models.adapt import adapt
 from auditor.models.base import ModelSettings

@@ -6,8 +6,9 @@ import pandas as pd
 from auditor.analyses.inputs import Comparison, Group, ModelData
 from auditor.config.profile import Thresholds, load_profile, thresholds_in_force
 from auditor.data.features import Feature, to_codes
-from auditor.models.base import Description, Model, ModelInput, Prediction, Predictor
+from auditor.models.base import Model, ModelInput, Prediction, Predictor
 from auditor.resources import PROFILES
+from auditor.schema.model import Description
 
 THRESHOLDS = thresholds_in_force(load_profile("default", PROFILES, "profile"), Thresholds())
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from auditor.config.settings import Data
+from auditor.config.data import Data
 from auditor.data import open_table
 from auditor.data.dataset import ColumnRequest
 from auditor.errors import InputError

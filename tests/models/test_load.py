@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from auditor.config.settings import ModelSource
+from auditor.config.model import ModelSource
 from auditor.errors import InputError
 from auditor.models.load import load_model
 from tests.helpers.model_cases import (

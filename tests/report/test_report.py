@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
 from PIL import Image
 from pypdf import PdfReader
@@ -114,7 +115,9 @@ def test_labels_stay_text_in_the_page_and_its_charts(awkward):
 
 
 def test_labels_stay_text_in_the_pdf_and_nothing_runs_off_the_page(awkward):
-    text = "".join(pdf_pages(awkward)).replace(" ", "")
+    # pypdf cannot read the encoding of a font that lacks some character, such as 中.
+    pages = pypdfium2.PdfDocument(awkward / "report.pdf")
+    text = "".join("".join(page.get_textpage().get_text_range().split()) for page in pages)
     for label in [*AWKWARD[:4], LONG]:
         assert label.replace(" ", "") in text
     starts = []

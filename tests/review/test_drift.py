@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import norm
 
 from auditor.analyses import distributions
-from auditor.pipeline.plain import plain
 from auditor.review.drift import drift_findings
+from auditor.schema.base import plain
 from tests.helpers.samples import FormulaModel, sample_data
 
 

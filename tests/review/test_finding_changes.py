@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import norm
 
 import auditor
-from auditor.findings import Finding
-from auditor.pipeline.plain import plain
 from auditor.review.compare import reviewed
+from auditor.schema.base import plain
+from auditor.schema.findings import Finding
 from tests.helpers.audits import audit_counts, counted
 from tests.helpers.quarters import CONFIG, applicants, lender
 

@@ -7,7 +7,7 @@ import pytest
 
 import auditor
 from auditor.demo import applicants
-from auditor.findings import SCHEMA_VERSION
+from auditor.schema.report import SCHEMA_VERSION
 from tests.helpers.audits import command, group, pdf_pages, stored
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("report_v*"))

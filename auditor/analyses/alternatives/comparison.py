@@ -7,7 +7,6 @@ from typing import Literal
 from auditor.analyses.alternatives.candidates import CURRENT, Candidate, Split
 from auditor.analyses.alternatives.search import (
     LIMITS,
-    Limits,
     RaisedGroup,
     best_for,
     candidates_to_report,
@@ -15,90 +14,37 @@ from auditor.analyses.alternatives.search import (
     shortlist,
     split,
 )
-from auditor.analyses.attribution.gap_by_feature import Gap
+from auditor.analyses.attribution import gap_by_feature
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Group, ModelData
-from auditor.findings import Interval
+from auditor.analyses.sample_data import explainable
+from auditor.schema.alternatives import (
+    Alternative,
+    AlternativeSearch,
+    AlternativesPart,
+    CostMeasure,
+    Harm,
+    Search,
+)
+from auditor.schema.attribution import Gap
+from auditor.schema.base import narrowed
 from auditor.stats.basic import ALPHA, holm, normal_interval, normal_p
 from auditor.stats.two_groups import no_and_yes, rate_ratio
 
-CostMeasure = Literal["outcome", "outcome_above_median", "agreement"]
-
 
 @dataclass(frozen=True)
-class Harm:
-    """A group whose impact ratio a change lowers by more than chance would."""
-
-    attribute: str
-    group: str
-    reference: str
-    before: float
-    after: float
-    under_threshold: bool
-
-
-@dataclass(frozen=True)
-class Alternative:
-    """One change as it affects one flagged group, on rows that played no part in choosing it."""
-
-    change: Literal["current", "threshold", "neutralise"]
-    """`current` is the model as it is. `neutralise` gives everyone the same value of `features`
-    and selects as many people as before; it is a lead for retraining, not a retrained model."""
-    features: list[str]
-    threshold: float | None
-    """For `threshold`: the new cut-off for everyone, on the model's own score."""
-    attribute: str
-    group: str
-    reference: str
-    impact_ratio: float
-    impact_ratio_interval: Interval
-    improvement: float
-    """`impact_ratio` less the current model's."""
-    improvement_interval: Interval
-    selection_rate: float
-    """Of everyone."""
-    group_selection_rate: float
-    reference_selection_rate: float
-    accuracy: float | None
-    auc: float | None
-    agreement: float
-    """The share of everyone who gets the same decision as from the current model."""
-    by_lot: float
-    """The share of everyone tied at the cut-off, and so drawn by lot."""
-    costs_little: bool
-    hurts: list[Harm]
-    recommended: bool = False
-    """At most one for each group: chosen on the other rows, and still worth it on these."""
-    narrows_most: bool = False
-    """At most one for each group: it left the smallest gap on the other rows, at whatever cost."""
-
-
-@dataclass(frozen=True)
-class Search:
-    """How it ended for one flagged group."""
-
-    attribute: str
-    group: str
-    reference: str
-    result: Literal["found", "borderline", "none_found", "not_searched"]
-    """`borderline`: a change meets the limits on the reporting rows, but was not chosen."""
-    reason: str | None = None
-
-
-@dataclass(frozen=True)
-class AlternativesResult:
+class AlternativesResult(AlternativeSearch):
     alternatives: list[Alternative] = field(default_factory=list)
-    searches: list[Search] = field(default_factory=list)
-    features_tried: list[str] = field(default_factory=list)
-    changes_tried: int = 0
-    cost_measure: CostMeasure | None = None
-    """What cost was judged by: accuracy and AUC; AUC alone; or agreement with the current model."""
-    limits: Limits = LIMITS
-    rows_to_choose: int = 0
-    rows_to_report: int = 0
-    too_small_to_check: list[tuple[str, str]] = field(default_factory=list)
-    """The attribute and name of each group that a change might hurt without `hurts` showing it."""
-    reason: str | None = None
-    """Why nothing was searched."""
+
+
+@once("Searching for alternatives")
+def run(context: Context) -> Result[AlternativesPart]:
+    model = explainable(context).data
+    if model is None:
+        return Result(AlternativesPart())
+    found = measure(model, gap_by_feature.run(context).part.gaps)
+    search = narrowed(found, AlternativeSearch)
+    return Result(AlternativesPart(alternatives=found.alternatives, alternative_search=search))
 
 
 def measure(data: ModelData, gaps: Sequence[Gap]) -> AlternativesResult:
@@ -117,7 +63,7 @@ def measure(data: ModelData, gaps: Sequence[Gap]) -> AlternativesResult:
     targets = [target for target in reasons if not reasons[target]]
     searches = {t: Search(*t.names, "not_searched", reason) for t, reason in reasons.items()}
     if parts is None or not targets:
-        return AlternativesResult([], list(searches.values()), reason=next(iter(reasons.values())))
+        return AlternativesResult(list(searches.values()), reason=next(iter(reasons.values())))
 
     choosing, reporting = parts
     candidates = candidates_to_report(data, choosing, reporting, targets, columns)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.analyses.alternatives.candidates import CURRENT, Candidate, Split, yes_or_no_outcome
-from auditor.analyses.attribution.gap_by_feature import Gap
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Group, ModelData
 from auditor.analyses.row_sampling import leading_rows
 from auditor.arrays import Floats, generator
+from auditor.schema.alternatives import Limits
+from auditor.schema.attribution import Gap
 
 BUDGET_SHARE = 0.10
 MOST_FEATURES = 5
@@ -18,22 +19,6 @@ ROWS_TO_REPORT = 6_000
 THRESHOLDS_EACH_WAY = 5
 # What one more neutralised feature has to add to the impact ratio to be worth it.
 WORTH_A_FEATURE = 0.02
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What counts as a small cost and as a real gain. These are conventions."""
-
-    selection_rate: float = 0.05
-    """How far another threshold may move the overall rate."""
-    accuracy: float = 0.02
-    auc: float = 0.02
-    agreement: float = 0.85
-    """The least agreement with the current model, where there is no outcome to judge by."""
-    improvement: float = 0.05
-    """The least rise in the impact ratio that is recommended."""
-    harm: float = 0.02
-    """The least fall in another group's impact ratio that is listed."""
 
 
 LIMITS = Limits()

@@ -1,27 +1,14 @@
 """Points for the SHAP summary plot, which cannot be put back together into anyone's row."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from auditor.arrays import Floats, generator
 from auditor.data.features import Feature
 from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.schema.attribution import Swarm
 
 POINTS = 250
 SHADES = 5
-
-
-@dataclass(frozen=True)
-class Swarm:
-    feature: str
-    values: Floats
-    """Rounded SHAP values in ascending order."""
-    shades: Floats
-    """For a number, the fifth that its value is in, from 0 (lowest) to 4; for a label, a position
-    in `levels`. NaN for a missing value and for any other level."""
-    levels: tuple[str, ...] | None
-    """The commonest levels; None for a number."""
 
 
 def swarm(feature: Feature, x: Floats, values: Floats, seed: int) -> Swarm:

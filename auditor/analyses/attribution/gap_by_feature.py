@@ -1,19 +1,21 @@
 """Splits the gap between a group and its reference among the features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
+from auditor.analyses.attribution import shap_by_group
 from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, walk
-from auditor.analyses.attribution.shap_by_group import ShapResult
 from auditor.analyses.attribution.variance_reduction import Lines, slopes
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, Group, ModelData, Reliance, Reliances
 from auditor.analyses.row_sampling import spread_over
+from auditor.analyses.sample_data import explainable
 from auditor.arrays import Floats, Ints, generator
-from auditor.findings import RAISED, Interval
+from auditor.checks import RAISED
 from auditor.models.base import Prediction
+from auditor.schema.attribution import Gap, GapsPart, ShapResult
 from auditor.stats.basic import ALPHA, Z, divide, holm, student_interval, student_p
 from auditor.stats.two_groups import mean_difference, no_and_yes, rate_difference
 
@@ -28,38 +30,6 @@ RATE_PRECISION = 0.01
 SCORE_PRECISION_IN_SD = 0.02
 # Noise half as large as what the number of people leaves open widens an interval by an eighth.
 NOISE_BESIDE_PEOPLE = 0.5
-
-
-@dataclass(frozen=True)
-class Gap:
-    """The group less its reference, positive where the group is favoured."""
-
-    attribute: str
-    group: str
-    reference: str
-    units: Literal["selection_rate", "score"]
-    """A rate of -0.2 is 20 points fewer. A score is negated where a lower one is better."""
-    raised: bool
-    """Whether the group, or its reference against it, has a finding; such gaps get more pairs."""
-    rows: int
-    reference_rows: int
-    total: float
-    """The model's gap, over all of both groups' sampled rows."""
-    total_interval: Interval
-    recorded: float | None = None
-    """The gap in the recorded decisions on the same rows, where the model did not make them."""
-    not_from_model: float | None = None
-    """`recorded` less `total`; None unless both are rates."""
-    pairs: int = 0
-    by_feature: dict[str, float] = field(default_factory=dict)
-    """Largest in size first."""
-    intervals: dict[str, Interval] = field(default_factory=dict)
-    p_values: dict[str, float] = field(default_factory=dict)
-    """Holm-adjusted over the gap's features."""
-    remainder: float | None = None
-    """What sampling leaves over: `total` less the sum of `by_feature`."""
-    reason: str | None = None
-    """Why the gap could not be split; `by_feature` is then empty."""
 
 
 class _Side:
@@ -141,6 +111,18 @@ class _Walks:
         of_people = variance - of_a_pair / pairs
         noise = np.maximum((precision / Z) ** 2 - of_people, NOISE_BESIDE_PEOPLE**2 * of_people)
         return int(np.clip((of_a_pair / noise).max(), pairs, MOST_PAIRS)) - pairs
+
+
+@once("Tracing gaps to features")
+def run(context: Context) -> Result[GapsPart]:
+    model = explainable(context).data
+    return Result(GapsPart(gaps=measure(model) if model else []))
+
+
+def reliances_of(context: Context) -> Reliances | None:
+    """None without a model."""
+    model, shap = explainable(context).data, shap_by_group.run(context).part.shap
+    return reliances(shap, run(context).part.gaps, model) if model and shap else None
 
 
 def measure(data: ModelData) -> list[Gap]:

@@ -6,14 +6,27 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.special import logit
 
-from auditor.analyses.attribution.beeswarm import Swarm, swarm
+from auditor.analyses.attribution.beeswarm import swarm
 from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, sampled_shap
 from auditor.analyses.attribution.variance_reduction import Means, group_means
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import ModelData
 from auditor.analyses.row_sampling import draw_background, leading_rows, rows_in
+from auditor.analyses.sample_data import explainable, sample_data, unexamined
 from auditor.arrays import Floats, Ints, generator
-from auditor.findings import Finding, Interval, verdict
+from auditor.checks import CHECKS
 from auditor.models.base import Attribution
+from auditor.schema.attribution import (
+    GroupOutput,
+    GroupShap,
+    ShapImportance,
+    ShapPart,
+    ShapPlots,
+    ShapResult,
+    Swarm,
+)
+from auditor.schema.base import Interval, narrowed
+from auditor.schema.findings import Finding
 from auditor.stats.basic import ALPHA, holm, student_interval, student_p
 
 BUDGET_SHARE = 0.25
@@ -29,71 +42,27 @@ FEATURES_IN_BEESWARM = 12
 
 
 @dataclass(frozen=True)
-class ShapImportance:
-    """Over everyone."""
-
-    feature: str
-    mean_abs: float
-    mean_abs_interval: Interval
-    sampling_error: float
-    """Standard error of one person's SHAP value; zero for an exact method."""
-
-
-@dataclass(frozen=True)
-class GroupShap:
-    attribute: str
-    group: str
-    reference: str
-    feature: str
-    rows: int
-    """How many of the group were explained."""
-    mean: float
-    mean_interval: Interval
-    mean_abs: float
-    mean_abs_interval: Interval
-    difference: float | None = None
-    """`mean` less the reference's. None, like the fields below, for the reference itself."""
-    difference_interval: Interval | None = None
-    standard_error: float | None = None
-    p_value: float | None = None
-    """Holm-adjusted over the attribute's groups and features."""
-
-
-@dataclass(frozen=True)
-class GroupOutput:
-    """Where a group's waterfall ends: the baseline plus its `mean` for every feature."""
-
-    attribute: str
-    group: str
-    rows: int
-    output: float
-
-
-@dataclass(frozen=True)
-class ShapResult:
-    """Positive is favourable throughout, so where a lower score is better, it is negated."""
-
-    method: str | None = None
-    units: str | None = None
-    baseline: float | None = None
-    output_sd: float | None = None
-    """Standard deviation of the model's output over everyone, in `units`."""
-    rows: int = 0
-    """How many people were explained."""
-    walks: int | None = None
-    """Pairs walked for each of them by the sampler; None for an exact method."""
-    importance: list[ShapImportance] = field(default_factory=list)
-    """Most important first."""
-    by_group: list[GroupShap] = field(default_factory=list)
-    outputs: list[GroupOutput] = field(default_factory=list)
+class ShapWithPoints(ShapResult):
     beeswarm: list[Swarm] = field(default_factory=list)
-    reason: str | None = None
-    """Why nothing could be explained; every other field is then empty."""
 
 
-def measure(data: ModelData) -> ShapResult:
+@once("Explaining the model by group")
+def run(context: Context) -> Result[ShapPart]:
+    subject = explainable(context)
+    left = unexamined("shap_gap", context, subject.data or sample_data(context), subject.obstacle)
+    if subject.data is None:
+        return Result(ShapPart(), list(left))
+    result = measure(subject.data)
+    return Result(
+        ShapPart(shap=narrowed(result, ShapResult)),
+        [*judge(result, subject.data), *left],
+        ShapPlots(beeswarm=result.beeswarm),
+    )
+
+
+def measure(data: ModelData) -> ShapWithPoints:
     if len(data.everyone) < FEWEST_ROWS:
-        return ShapResult(reason="too_few_to_explain")
+        return ShapWithPoints(reason="too_few_to_explain")
     predictor = data.predictor
     everyone = data.everyone[:KNOWN_ROWS_A_GROUP]
     groups = data.groups
@@ -113,7 +82,7 @@ def measure(data: ModelData) -> ShapResult:
     # More people with fewer walks each give better means than the other way round.
     explained = leading_rows(wanted, FEWEST_ROWS, pairs // FEWEST_WALKS)
     if explained is None:
-        return ShapResult(reason="budget_too_small")
+        return ShapWithPoints(reason="budget_too_small")
     rows = rows_in(explained)
     walks = min(pairs // len(rows), max(WALKS_A_ROW, WALKS_IN_ALL // len(rows)))
     people = Ends(data.x[rows], data.prediction.score[rows])
@@ -128,7 +97,7 @@ def _summarise(
     attribution: Attribution,
     error: Floats,
     walks: int | None,
-) -> ShapResult:
+) -> ShapWithPoints:
     """`known` and `explained` hold everyone's rows, then each group's."""
     rows, values = rows_in(explained), attribution.values
     signed, sizes = group_means(data, known, explained, [values, np.abs(values)])
@@ -136,7 +105,7 @@ def _summarise(
     everyone = explained[0]
     of_everyone = values[np.searchsorted(rows, everyone)]
     ranked = np.argsort(-sizes.mean[0], kind="stable")
-    return ShapResult(
+    return ShapWithPoints(
         method=attribution.method,
         units=attribution.units,
         baseline=attribution.baseline,
@@ -245,11 +214,10 @@ def _judged(finding: Finding, record: GroupShap, sd: float, result: ShapResult) 
     assert finding.threshold is not None
     value = record.difference / sd
     low, high = (end / sd for end in record.difference_interval)
-    status = verdict(
+    status = CHECKS["shap_gap"].verdict(
         past=abs(value) >= finding.threshold,
         clear=max(-low, high) < finding.threshold,
         significant=record.p_value < ALPHA,
-        at_worst="review",
     )
     return replace(
         finding,

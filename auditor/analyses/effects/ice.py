@@ -1,23 +1,10 @@
 """Individual conditional expectation: a row's predictions as one feature runs over its grid."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from auditor.arrays import Floats, Ints
 from auditor.models.base import Predictor
-
-
-@dataclass(frozen=True)
-class Crossing:
-    """The two grid values between which rows disagree most about the direction."""
-
-    start: int
-    end: int
-    """Positions in the grid."""
-    rising: float
-    falling: float
-    """Shares of the rows whose output goes up, and down, by a material amount."""
+from auditor.schema.effects import Crossing
 
 
 def curves(predictor: Predictor, x: Floats, columns: list[int], settings: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Which features move the model most, which two act together, and their joint effect."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +11,7 @@ from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
 from auditor.arrays import Floats, Ints, generator
 from auditor.data.features import Feature
+from auditor.schema.effects import PairEffect
 from auditor.stats.basic import divide
 
 MOST_CANDIDATES, FIRST_ROWS, FINALISTS = 30, 40, 15
@@ -21,18 +21,6 @@ POINTS = 8
 MOST_ROWS = 200
 # A cell is empty if it holds under this part of what unrelated features would put in it.
 EMPTY = 0.05
-
-
-@dataclass(frozen=True)
-class PairEffect:
-    features: tuple[str, str]
-    grids: tuple[list[float] | list[str], list[float] | list[str]]
-    """Numbers for a number, levels for a label."""
-    average: Floats
-    """The first feature's grid by the second's. NaN marks a region with next to no data."""
-    rows: int
-    chosen: bool
-    """Picked as the strongest interaction, and not named in the config."""
 
 
 class Screen:

@@ -2,71 +2,40 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.effects import ice
 from auditor.analyses.effects.ale import accumulate
 from auditor.analyses.effects.budget import FEWEST_CALLS, Budget, Sizes
 from auditor.analyses.effects.grid import grid_of, shown
-from auditor.analyses.effects.interactions import PairEffect, Screen, pair_effect
-from auditor.analyses.effects.permutation_importance import (
-    PermutationImportance,
-    permutation_importance,
-)
-from auditor.analyses.effects.plot_data import EffectPlot, group_curves, scatter, some_curves
+from auditor.analyses.effects.interactions import Screen, pair_effect
+from auditor.analyses.effects.permutation_importance import permutation_importance
+from auditor.analyses.effects.plot_data import group_curves, scatter, some_curves
 from auditor.analyses.effects.unrealistic_rows import Realism, assess
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
+from auditor.analyses.sample_data import explainable
 from auditor.arrays import Bools, Floats, Ints
-from auditor.findings import Check, Finding, Interval, Status, not_assessed, verdict
+from auditor.checks import CHECKS, Status
 from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.schema.base import Interval
+from auditor.schema.effects import (
+    Effect,
+    EffectPlot,
+    EffectPlots,
+    EffectsPart,
+    PairEffect,
+    PermutationImportance,
+)
+from auditor.schema.findings import Finding, not_assessed
 from auditor.stats.basic import Z, divide, normal_interval
 from auditor.stats.two_groups import rate_interval, share_error
 
+JUDGED = ("pdp_correlation", "ice_crossing")
 MOST_ROWS = 5_000
 # A realistic average over fewer rows is left out.
 FEWEST_REALISTIC = 10
-
-
-@dataclass(frozen=True)
-class Effect:
-    """The arrays, `grid` and `mostly_unrealistic` have one length. Outputs are the model's own."""
-
-    feature: str
-    kind: Literal["number", "label"]
-    depends_on: list[str]
-    """The other inputs that predict it, closest first."""
-    grid: list[float] | list[str]
-    """Ascending numbers, or the commonest levels."""
-    average: Floats
-    average_low: Floats
-    average_high: Floats
-    realistic: Floats
-    """The average over the rows that could have the value; NaN where too few could."""
-    bias: Floats
-    """`average` less `realistic`."""
-    unrealistic_share: Floats
-    unrealistic_count: Ints
-    """Out of `rows`."""
-    mostly_unrealistic: Bools
-    ale: Floats
-    """Shifted to the mean of `average`, so only its shape has a meaning. NaN for a label."""
-    ale_standard_error: Floats
-    rows: int
-    missing_average: float | None
-    """The average with the feature missing, where the data has it missing."""
-    missing_share: float
-    believe: Literal["pdp", "ale", "neither"]
-    """`neither`: the PDP is warned of, and it is a label or even one step is unrealistic."""
-    realism_rows: int
-    mean_unrealistic: float
-    """Over the grid and `realism_rows` rows."""
-    shuffled_unrealistic: float
-    """The same with the column shuffled: what a feature that depends on nothing would show."""
-    excess_standard_error: float
-    crossing: ice.Crossing | None
-    """None where the model's output does not vary."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +51,22 @@ class PdpResult:
     """Empty without an outcome."""
     plots: list[EffectPlot]
     """For charts only; one for each of `pdp`."""
+
+
+@once("Measuring feature effects")
+def run(context: Context) -> Result[EffectsPart]:
+    subject = explainable(context)
+    if subject.data is None:
+        assert subject.obstacle
+        return Result(EffectsPart(), [not_assessed(c, None, subject.obstacle) for c in JUDGED])
+    result = measure(subject.data, context.pairs)
+    part = EffectsPart(
+        pdp=result.pdp,
+        pdp_pairs=result.pairs,
+        skipped_pairs=result.skipped_pairs,
+        importance=result.importance,
+    )
+    return Result(part, judge(result, subject.data), EffectPlots(effects=result.plots))
 
 
 def measure(data: ModelData, pairs: Sequence[tuple[str, str]] = ()) -> PdpResult:
@@ -214,27 +199,29 @@ def _steps_are_unrealistic(values: Floats, grid: Floats, unrealistic: Bools) -> 
     return bool(2 * on.sum() > len(values) and 2 * stuck > moves)
 
 
-def _status(value: float, interval: Interval, threshold: float) -> Status:
+def _status(check: str, value: float, interval: Interval, threshold: float) -> Status:
     """Some dependence and some crossing are normal, so neither is raised short of its threshold."""
     past = value >= threshold
     significant = past and interval[0] > 0
-    return verdict(
-        past=past, clear=interval[1] < threshold, significant=significant, at_worst="review"
-    )
+    return CHECKS[check].verdict(past=past, clear=interval[1] < threshold, significant=significant)
 
 
 def _correlation(excess: float, standard_error: float, thresholds: Mapping[str, float]) -> Status:
-    return _status(excess, normal_interval(excess, standard_error), thresholds["pdp_correlation"])
+    return _status(
+        "pdp_correlation",
+        excess,
+        normal_interval(excess, standard_error),
+        thresholds["pdp_correlation"],
+    )
 
 
 def judge(result: PdpResult, data: ModelData) -> list[Finding]:
-    checks: tuple[Check, ...] = ("pdp_correlation", "ice_crossing")
     return [
         *(_judge_correlation(effect, data.thresholds) for effect in result.pdp),
         *(_judge_crossing(effect, data.thresholds) for effect in result.pdp),
         *(
             not_assessed(check, None, reason, feature=feature)
-            for check in checks
+            for check in JUDGED
             for feature, reason in result.skipped.items()
         ),
     ]
@@ -270,7 +257,7 @@ def _judge_crossing(effect: Effect, thresholds: Mapping[str, float]) -> Finding:
     interval = rate_interval(no=(1 - share) * effect.rows, yes=share * effect.rows)
     return Finding(
         "ice_crossing",
-        _status(share, interval, thresholds["ice_crossing"]),
+        _status("ice_crossing", share, interval, thresholds["ice_crossing"]),
         feature=effect.feature,
         value=share,
         interval=interval,

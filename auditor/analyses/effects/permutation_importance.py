@@ -1,28 +1,16 @@
 """Permutation importance: how much worse the model does once a feature is shuffled."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
 from auditor.arrays import Bools, Floats, Ints, generator
-from auditor.findings import Interval
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.models.base import CELLS_PER_CALL, Predictor
+from auditor.schema.effects import PermutationImportance
 from auditor.stats.basic import counts_by_rank, normal_interval, placements
-
-
-@dataclass(frozen=True)
-class PermutationImportance:
-    feature: str
-    metric: Literal["auc", "mse"]
-    value: float
-    """The fall in AUC, or the rise in mean squared error."""
-    interval: Interval
-    standard_error: float
-    rows: int
 
 
 def swapped(

@@ -1,7 +1,6 @@
 """What the charts of an effect need beyond its curves. Nothing here lines up into a row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,48 +8,16 @@ from auditor.analyses.effects.grid import grid_of, rounded_to
 from auditor.analyses.effects.ice import curves
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData
 from auditor.arrays import Bools, Floats, Ints, generator
+from auditor.checks import WORST_FIRST
 from auditor.data.features import Feature, label_of
-from auditor.findings import WORST_FIRST
 from auditor.labels import CROSS, OTHER
+from auditor.schema.effects import GroupCurve, Scatter
 
 ICE_CURVES = 30
 SCATTER_POINTS = 200
 SCATTER_LEVELS = 12
 MOST_GROUPS = 8
 ROWS_A_GROUP = 40
-
-
-@dataclass(frozen=True)
-class GroupCurve:
-    """The PDP over one group's rows. Its level includes all that differs between the groups."""
-
-    attribute: str
-    group: str
-    average: Floats
-    standard_error: Floats
-    rows: int
-
-
-@dataclass(frozen=True)
-class Scatter:
-    """A feature against its closest partner, for a few rows that are drawn for this chart alone."""
-
-    partner: str
-    x: list[float] | list[str]
-    y: list[float] | list[str]
-    """The feature and the partner: rounded numbers, or levels with the rarer ones as (other)."""
-    unrealistic: list[list[int]]
-    """For each grid value, the positions of the points that could not have it."""
-
-
-@dataclass(frozen=True)
-class EffectPlot:
-    feature: str
-    ice: Floats
-    """A few rounded curves by grid values. Less its first value, a curve is centred."""
-    by_group: list[GroupCurve]
-    scatter: Scatter | None
-    """Only where the PDP is warned of."""
 
 
 def some_curves(data: ModelData, column: int, ice: Floats) -> Floats:

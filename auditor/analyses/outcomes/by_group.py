@@ -1,65 +1,48 @@
 """Are outcomes unequal? Every measure and verdict for each group, from the tallies."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.outcomes import error_rates, scores, selection_rates
 from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
 from auditor.analyses.outcomes.group_probabilities import assess_inferred
 from auditor.analyses.outcomes.group_table import Columns, group_records, measures_of
 from auditor.arrays import Floats
 from auditor.config.profile import Profile
-from auditor.findings import Check, Finding, not_assessed
 from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED, MISSING
 from auditor.scan.binning import ScoreScale
 from auditor.scan.groups import EVERYONE, Attribute, Crossed, Inferred
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import UNKNOWN, YES, Tallies
+from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.outcomes import (
+    AttributeSummary,
+    OutcomePlots,
+    OutcomesPart,
+    Overall,
+    StratumRate,
+)
 from auditor.stats.two_groups import mean, mean_difference, rate, rate_ratio
 
 MOST_STRATA_LISTED = 50
 
 
-@dataclass(frozen=True)
-class AttributeSummary:
-    attribute: str
-    reference: str
-    reference_is_named: bool
-    unknown: int
-    """People whose group is not known."""
-    parts: tuple[str, ...] = ()
-    """For an intersection: the attributes that are crossed."""
-    is_inferred: bool = False
-    scoring_reference: str | None = None
-    """What `scoring_ratio` is against: the group that scores highest need not be selected most."""
-
-
-@dataclass(frozen=True)
-class StratumRate:
-    attribute: str
-    group: str
-    stratum: str
-    rows: int
-    selected: int
-    selection_rate: float
-
-
-@dataclass(frozen=True)
-class Outcomes:
-    overall: dict[str, Any]
-    """Everyone's measures, the median score, and for whom the outcome is known."""
-    attributes: list[AttributeSummary] = field(default_factory=list)
-    groups: list[dict[str, Any]] = field(default_factory=list)
-    strata: list[StratumRate] = field(default_factory=list)
-    threshold_curves: list[scores.ThresholdCurve] = field(default_factory=list)
-    calibration_curves: list[scores.CalibrationCurve] = field(default_factory=list)
-    score_spreads: list[scores.ScoreSpread] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+@once("Testing outcomes")
+def run(context: Context) -> Result[OutcomesPart]:
+    tests = OutcomeTests(
+        context.roles, context.tallies, context.binning.scale, context.profile, context.thresholds
+    )
+    part = tests.run()
+    findings = tests.findings + [
+        not_assessed("impact_ratio", name, "too_many_groups") for name in context.too_large_to_cross
+    ]
+    if not context.config.protected:
+        findings.append(not_assessed("impact_ratio", None, "no_protected"))
+    return Result(part, findings, tests.plots)
 
 
 class OutcomeTests:
@@ -79,16 +62,18 @@ class OutcomeTests:
         self.has_decisions = roles.basis != "score_median"
         self.has_labelled_outcome = roles.outcome is not None and not roles.outcome.is_numeric
         self.cannot_run = self._reasons()
+        self.findings: list[Finding] = []
+        self.plots = OutcomePlots()
 
-    def run(self) -> Outcomes:
-        result = Outcomes(self._overall())
+    def run(self) -> OutcomesPart:
+        result = OutcomesPart(overall=self._overall())
         for attribute in self.roles.attributes:
             self._assess(attribute, result)
         for inferred in self.roles.inferred:
             self._assess_inferred(inferred, result)
         return result
 
-    def _reasons(self) -> dict[Check, str]:
+    def _reasons(self) -> dict[str, str]:
         """Why a check cannot run on these inputs. The first reason that holds is given."""
         roles, scale = self.roles, self.scale
         no_outcome = roles.outcome is None or (
@@ -100,7 +85,7 @@ class OutcomeTests:
             and roles.outcome.has_one_kind
             and self.tallies["cells", ""][..., UNKNOWN].any()
         )
-        obstacles: list[tuple[Check, str, bool]] = [
+        obstacles: list[tuple[str, str, bool]] = [
             ("conditional_impact", "no_decisions", bool(roles.strata) and not self.has_decisions),
             ("error_rate", "no_outcome", no_outcome),
             ("error_rate", "numeric_outcome", not self.has_labelled_outcome),
@@ -115,18 +100,18 @@ class OutcomeTests:
         ]
         return {check: reason for check, reason, holds in reversed(obstacles) if holds}
 
-    def _overall(self) -> dict[str, Any]:
+    def _overall(self) -> Overall:
         cells = self.tallies["cells", EVERYONE.name]
         columns = self._own_measures(EVERYONE, self._above_median(EVERYONE))
-        overall = measures_of(columns, 0)
-        overall["median_score"] = self.scale.direction * self.median if self.scale else None
         judged = self.has_labelled_outcome and "error_rate" not in self.cannot_run
         refused, selected = error_rates.outcome_coverage(cells[0]) if judged else (None, None)
-        return overall | {
-            "outcome_known_if_refused": refused,
-            "outcome_known_if_selected": selected,
-            "outcomes_are_lopsided": judged and error_rates.is_lopsided(cells[0]),
-        }
+        return Overall(
+            **measures_of(columns, 0),
+            median_score=self.scale.direction * self.median if self.scale else None,
+            outcome_known_if_refused=refused,
+            outcome_known_if_selected=selected,
+            outcomes_are_lopsided=bool(judged and error_rates.is_lopsided(cells[0])),
+        )
 
     def _decisions(self, attribute: Attribute) -> Floats:
         return self.tallies["cells", attribute.name].sum(2)[:, :UNKNOWN]
@@ -172,7 +157,7 @@ class OutcomeTests:
             attribute, people, rate(counts).value, self.profile.reference
         )
 
-    def _assess(self, attribute: Attribute, result: Outcomes) -> None:
+    def _assess(self, attribute: Attribute, result: OutcomesPart) -> None:
         above = self._above_median(attribute)
         counts = self._decisions(attribute) if self.has_decisions else above
         assert counts is not None
@@ -187,8 +172,8 @@ class OutcomeTests:
             self._test_errors(attribute, group_set),
         ):
             columns |= measures
-            result.findings.extend(findings)
-        result.findings.extend(
+            self.findings.extend(findings)
+        self.findings.extend(
             not_assessed(check, attribute.name, reason) for check, reason in self.cannot_run.items()
         )
         parts = tuple(p.name for p in attribute.parts) if isinstance(attribute, Crossed) else ()
@@ -208,9 +193,9 @@ class OutcomeTests:
         result.strata.extend(self._stratum_rates(attribute))
         if self.scale:
             charted = (self.tallies["histogram", attribute.name], group_set, self.scale)
-            result.threshold_curves.extend(scores.threshold_curves(*charted))
-            result.calibration_curves.extend(scores.calibration_curves(*charted))
-            result.score_spreads.extend(scores.score_spreads(*charted))
+            self.plots.threshold_curves.extend(scores.threshold_curves(*charted))
+            self.plots.calibration_curves.extend(scores.calibration_curves(*charted))
+            self.plots.score_spreads.extend(scores.score_spreads(*charted))
 
     def _test_selection(
         self, attribute: Attribute, group_set: GroupSet
@@ -293,13 +278,13 @@ class OutcomeTests:
             if no + yes and strata[g].sum() >= FEWEST_PEOPLE_NAMED
         ]
 
-    def _assess_inferred(self, attribute: Inferred, result: Outcomes) -> None:
-        checks: list[Check] = ["error_rate", "score_gap", "calibration"]
+    def _assess_inferred(self, attribute: Inferred, result: OutcomesPart) -> None:
+        checks: list[str] = ["error_rate", "score_gap", "calibration"]
         if self.roles.strata:
             checks.append("conditional_impact")
-        result.findings.extend(not_assessed(c, attribute.name, "inferred_groups") for c in checks)
+        self.findings.extend(not_assessed(c, attribute.name, "inferred_groups") for c in checks)
         if not self.has_decisions:
-            result.findings.append(not_assessed("impact_ratio", attribute.name, "no_decisions"))
+            self.findings.append(not_assessed("impact_ratio", attribute.name, "no_decisions"))
             return
         group_set, columns, findings = assess_inferred(
             attribute, self.tallies, self.profile.reference, self.thresholds["impact_ratio"]
@@ -315,4 +300,4 @@ class OutcomeTests:
             )
         )
         result.groups.extend(group_records(group_set, columns))
-        result.findings.extend(findings)
+        self.findings.extend(findings)

@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from auditor.arrays import Bools, Floats, Ints
+from auditor.checks import CHECKS, Status, verdict
 from auditor.config.profile import ReferenceRule
-from auditor.findings import Check, Finding, Status, not_assessed, verdict
 from auditor.scan.groups import Attribute, Inferred
+from auditor.schema.findings import Details, Finding, not_assessed
 from auditor.stats.basic import ALPHA, holm
 from auditor.stats.two_groups import Contrast, Estimate
 
@@ -101,14 +102,23 @@ class Pairs:
 class Rule:
     """What a check holds a measure to."""
 
-    check: Check
+    check: str
     measure: str | None
     threshold: float
     undefined: str
     """The reason code for a value that cannot be computed."""
-    is_ratio: bool = False
-    adverse: int = -1
-    at_worst: Status = "flagged"
+
+    @property
+    def is_ratio(self) -> bool:
+        return CHECKS[self.check].scale == "ratio"
+
+    @property
+    def adverse(self) -> int:
+        return -1 if CHECKS[self.check].worse == "lower" else 1
+
+    @property
+    def at_worst(self) -> Status:
+        return CHECKS[self.check].at_worst
 
     def is_past(self, value: Floats) -> Bools:
         return value < self.threshold if self.is_ratio else self.adverse * value > self.threshold
@@ -163,7 +173,7 @@ def _measured_against(
 def _finding(pairs: Pairs, rule: Rule, group: int, other: int, status: Status) -> Finding:
     group_set = pairs.group_set
     value, low, high, error, p = (float(part[group, other]) for part in pairs.table)
-    details = {"p": p, "adjusted_p": float(pairs.adjusted_p[group, other])}
+    details: Details = {"p": p, "adjusted_p": float(pairs.adjusted_p[group, other])}
     reason = None
     if np.isnan(value):
         status, reason = (
@@ -188,7 +198,7 @@ def _finding(pairs: Pairs, rule: Rule, group: int, other: int, status: Status) -
     )
 
 
-def _rows_to_settle(pairs: Pairs, rule: Rule, group: int, other: int) -> dict[str, float]:
+def _rows_to_settle(pairs: Pairs, rule: Rule, group: int, other: int) -> Details:
     """How many more rows give a verdict, if every group grows alike and its rates stay the same."""
     grown = pairs.compare(np.full(len(GROWTH), group), np.full(len(GROWTH), other), GROWTH)
     tests = max(1, int(np.count_nonzero(~np.isnan(pairs.adjusted_p))) // 2)

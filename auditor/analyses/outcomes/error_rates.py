@@ -8,8 +8,8 @@ from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from
 from auditor.analyses.outcomes.group_table import Columns
 from auditor.analyses.outcomes.scores import bins_at
 from auditor.arrays import Bools, Floats
-from auditor.findings import Finding, not_assessed
 from auditor.scan.tallies import NO, UNKNOWN, YES
+from auditor.schema.findings import Finding, not_assessed
 from auditor.stats.basic import ALPHA, Z, aucs, divide
 from auditor.stats.two_groups import Estimate, mean, mean_difference, rate, rate_difference
 
@@ -106,7 +106,7 @@ def judge_calibration(
     squares = np.maximum(squares, expected_squares + np.nan_to_num(divide(total**2, people)))
     sums = np.column_stack([people, total, squares])
     pairs = Pairs(group_set.able_to_measure(people), from_sums(mean_difference, sums))
-    rule = Rule("calibration", None, threshold, "too_few_outcomes", adverse=1, at_worst="review")
+    rule = Rule("calibration", None, threshold, "too_few_outcomes")
     return [
         replace(finding, status="inconclusive", reason="miscalibrated_alike")
         if finding.status == "review" and _alike_at_one_score(finding, histogram, group_set)

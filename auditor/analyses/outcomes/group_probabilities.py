@@ -11,9 +11,9 @@ from auditor.analyses.outcomes.group_table import Columns
 from auditor.analyses.outcomes.selection_rates import ratio_rule
 from auditor.arrays import Floats, Ints
 from auditor.config.profile import ReferenceRule
-from auditor.findings import Finding, not_assessed
 from auditor.scan.groups import Inferred
 from auditor.scan.tallies import NO, YES, Tallies
+from auditor.schema.findings import Finding, not_assessed
 from auditor.stats.basic import Z, divide, normal_p
 from auditor.stats.two_groups import Contrast, Estimate
 

@@ -1,7 +1,5 @@
 """Scores by group: the rate above the median, and the curves that charts are drawn from."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -10,46 +8,12 @@ from auditor.analyses.outcomes.compare_groups import GroupSet
 from auditor.arrays import Floats, Ints
 from auditor.scan.binning import ScoreScale
 from auditor.scan.tallies import UNKNOWN
+from auditor.schema.outcomes import CalibrationCurve, ScoreSpread, ThresholdCurve
 from auditor.stats.two_groups import Estimate, mean, rate, rate_ratio
 
 THRESHOLDS_TRIED = np.linspace(0.05, 0.95, 19)
 CALIBRATION_BANDS = np.linspace(0, 0.9, 10)
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
-
-
-@dataclass(frozen=True)
-class ThresholdCurve:
-    """A group's impact ratio, were the cut-off elsewhere. The threshold itself is favourable."""
-
-    attribute: str
-    group: str
-    reference: str
-    threshold: Floats
-    overall_selection_rate: Floats
-    impact_ratio: Floats
-    low: Floats
-    high: Floats
-
-
-@dataclass(frozen=True)
-class CalibrationCurve:
-    """How often the outcome was favourable, in bands of the score that hold enough people."""
-
-    attribute: str
-    group: str
-    score: Floats
-    people: Floats
-    observed: Floats
-    low: Floats
-    high: Floats
-
-
-@dataclass(frozen=True)
-class ScoreSpread:
-    attribute: str
-    group: str
-    quantiles: Floats
-    """The 5th, 25th, 50th, 75th and 95th percentiles."""
 
 
 def median(near_median: pd.Series) -> float:

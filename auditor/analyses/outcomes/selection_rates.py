@@ -7,8 +7,9 @@ import numpy as np
 from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
 from auditor.analyses.outcomes.group_table import Columns
 from auditor.arrays import Floats
-from auditor.findings import RAISED, Finding
+from auditor.checks import RAISED
 from auditor.scan.tallies import NO, YES
+from auditor.schema.findings import Details, Finding
 from auditor.stats.basic import divide
 from auditor.stats.two_groups import rate, rate_difference, rate_ratio, stratified_ratio
 
@@ -18,7 +19,7 @@ LEAST_COVERED = 0.5
 
 def ratio_rule(threshold: float, counts: Floats, measure: str | None = None) -> Rule:
     undefined = "reference_never_selected" if counts[:-1, YES].any() else "nobody_selected"
-    return Rule("impact_ratio", measure, threshold, undefined, is_ratio=True)
+    return Rule("impact_ratio", measure, threshold, undefined)
 
 
 def selection_columns(counts: Floats, ratios: Pairs) -> Columns:
@@ -84,11 +85,11 @@ def judge_strata(
         if finding.group and finding.reference and finding.value is not None:
             ratio = raw.table.value[groups.index(finding.group), groups.index(finding.reference)]
             raised = (finding.status in RAISED, raw_status.get(finding.group) in RAISED)
-            beside_raw = {
+            beside_raw: Details = {
                 "raw_ratio": float(ratio),
                 "disagrees": raised[0] != raised[1] and not finding.reason,
                 "reverses": bool((ratio - 1) * (finding.value - 1) < 0),
             }
-            finding = replace(finding, details={**finding.details, **beside_raw})
+            finding = replace(finding, details=finding.details | beside_raw)
         findings.append(finding)
     return findings

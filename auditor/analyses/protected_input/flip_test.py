@@ -1,14 +1,17 @@
 """The flip test: what changes when only a protected attribute does."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from auditor.analyses.inputs import ModelData
 from auditor.analyses.row_sampling import leading_rows, rows_in
 from auditor.arrays import Bools, Floats, Ints
-from auditor.findings import WORST_FIRST, Finding, Interval, Status
+from auditor.checks import WORST_FIRST, Status
 from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.schema.base import Interval
+from auditor.schema.findings import Details, Finding
+from auditor.schema.protected_input import Flip, FlipEffect
 from auditor.stats import two_groups
 from auditor.stats.basic import Z
 
@@ -22,42 +25,6 @@ MOST_NUMBERS = 11
 ROWS_TO_CLEAR = 1_000
 # A model's arithmetic varies with the batch by about this much, in standard deviations.
 ROUNDING = 1e-5
-
-
-@dataclass(frozen=True)
-class FlipEffect:
-    """On some people, each scored again with every other value that was tried."""
-
-    group: str | None
-    """None for everyone."""
-    rows: int
-    scores_changed: float
-    """The share whose score moves with any other value."""
-    scores_changed_interval: Interval
-    mean_abs_score_change: float
-    mean_score_change: float
-    """Averaged over the other values; positive where another value would be better for them."""
-    mean_score_change_interval: Interval
-    decisions_changed: float | None = None
-    """The share whose decision changes with any other value; None without decisions."""
-    decisions_changed_interval: Interval | None = None
-    would_gain: float | None = None
-    """The part of `decisions_changed` that is unfavourable today."""
-
-
-@dataclass(frozen=True)
-class Flip:
-    attribute: str
-    feature: str
-    is_input: bool
-    values_tried: int = 0
-    rows: int = 0
-    depends: bool = False
-    """Whether any score moved."""
-    overall: FlipEffect | None = None
-    by_group: list[FlipEffect] = field(default_factory=list)
-    reason: str | None = None
-    """Why an input could not be tested."""
 
 
 def measure(data: ModelData) -> list[Flip]:
@@ -170,7 +137,7 @@ def judge(flips: list[Flip], data: ModelData) -> list[Finding]:
 
 def _finding(flip: Flip, data: ModelData) -> Finding:
     """The value is the share of decisions that change, or else of scores."""
-    details = {"feature": flip.feature, "is_input": flip.is_input}
+    details: Details = {"feature": flip.feature, "is_input": flip.is_input}
     finding = Finding("protected_input", "within", flip.attribute, details=details)
     if flip.reason:
         return replace(finding, status="not_assessed", reason=flip.reason)

@@ -11,7 +11,8 @@ import numpy as np
 from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import ModelData
 from auditor.arrays import Floats, Ints, generator
-from auditor.findings import WORST_FIRST, Finding, Status, verdict
+from auditor.checks import WORST_FIRST, Status, verdict
+from auditor.schema.findings import Finding
 from auditor.stats.basic import ALPHA, normal_interval, normal_p
 
 MOST_ROWS = 5_000

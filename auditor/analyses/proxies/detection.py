@@ -1,23 +1,25 @@
 """How well the features tell each group from its reference, and whether that matters."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtr
 
+from auditor.analyses.attribution.gap_by_feature import reliances_of
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, Reliance, Reliances, SampleData
 from auditor.analyses.proxies.coded_rows import CodedRows, Side
 from auditor.analyses.proxies.combinations import Joint, PairSearch
 from auditor.analyses.proxies.held_out_auc import Separation, Tally, separate
-from auditor.analyses.proxies.rare_values import RareValues, find_rare_values
-from auditor.findings import Finding, Interval, not_assessed, verdict
+from auditor.analyses.proxies.rare_values import find_rare_values
+from auditor.analyses.sample_data import sample_data, unexamined
+from auditor.checks import verdict
 from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED
+from auditor.schema.findings import Details, Finding, not_assessed
+from auditor.schema.proxies import ProxiesPart, Proxy, ProxyKind, RareValues
 from auditor.stats.basic import ALPHA, Z, holm
 from auditor.stats.two_groups import rate_interval, share_error
-
-ProxyKind = Literal["single", "missingness", "pair", "together", "remainder"]
 
 # A pair is reported if its AUC beats that of both its parts by this much, beyond doubt.
 PAIR_GAIN = 0.05
@@ -25,36 +27,16 @@ PAIR_GAIN = 0.05
 RARE_SHARE = 0.01
 
 
-@dataclass(frozen=True)
-class Proxy:
-    attribute: str
-    group: str
-    reference: str
-    kind: ProxyKind
-    """`missingness`: only whether the feature is missing. `together`: all features.
-    `remainder`: all but `removed`; there is such a record only if something was removed."""
-    features: tuple[str, ...]
-    auc: float
-    """On held-out people, so by chance it can be a little under 0.5."""
-    interval: Interval
-    standard_error: float
-    p_value: float
-    """Of an AUC above chance; Holm-adjusted over all that was tried for the attribute."""
-    rows: int
-    reference_rows: int
-    parts: tuple[float, ...] = ()
-    """For a pair, each feature's AUC alone."""
-    removed: tuple[str, ...] = ()
-    """For the remainder, the features that reach the threshold alone, worst first."""
+@once("Looking for proxies")
+def run(context: Context) -> Result[ProxiesPart]:
+    data = sample_data(context)
+    part = measure(data)
+    findings = judge(part, data, reliances_of(context)) if data.features else []
+    findings += unexamined("proxy", context, data, None if data.features else "no_features")
+    return Result(part, findings)
 
 
-@dataclass(frozen=True)
-class ProxyResult:
-    proxies: list[Proxy]
-    rare_values: list[RareValues]
-
-
-def measure(data: SampleData) -> ProxyResult:
+def measure(data: SampleData) -> ProxiesPart:
     proxies: list[Proxy] = []
     rare_values: list[RareValues] = []
     for comparison in data.comparisons:
@@ -62,7 +44,7 @@ def measure(data: SampleData) -> ProxyResult:
         if columns and comparison.others:
             proxies += _Search(data, comparison, columns).run()
             rare_values += find_rare_values(data, comparison, columns)
-    return ProxyResult(proxies, rare_values)
+    return ProxiesPart(proxies=proxies, rare_values=rare_values)
 
 
 def _searched(data: SampleData, comparison: Comparison) -> list[int]:
@@ -172,7 +154,7 @@ def _stands_out(pair: Proxy) -> bool:
     return pair.p_value < ALPHA and pair.auc >= max(pair.parts) + PAIR_GAIN
 
 
-def judge(result: ProxyResult, data: SampleData, reliances: Reliances | None) -> list[Finding]:
+def judge(result: ProxiesPart, data: SampleData, reliances: Reliances | None) -> list[Finding]:
     """`reliances` is None without a model: nothing can then be worse than `review`."""
     threshold = data.thresholds["proxy"]
     by_kind = {(p.attribute, p.group, p.kind, p.features[0]): p for p in result.proxies}
@@ -186,7 +168,7 @@ def judge(result: ProxyResult, data: SampleData, reliances: Reliances | None) ->
             missing = by_kind.get((*key, "missingness", proxy.features[0]))
             share = relied[0].share_of_flagged_gap
             carries = share is not None and share >= data.thresholds["proxy_gap_share"]
-            details: dict[str, Any] = {
+            details: Details = {
                 "leans": leans,
                 "share_of_flagged_gap": share,
                 "carries_gap": carries,
@@ -224,7 +206,7 @@ def judge(result: ProxyResult, data: SampleData, reliances: Reliances | None) ->
     return findings
 
 
-def _finding(proxy: Proxy, threshold: float, details: dict[str, Any]) -> Finding:
+def _finding(proxy: Proxy, threshold: float, details: Details) -> Finding:
     significant = proxy.p_value < ALPHA
     status = verdict(
         past=proxy.auc >= threshold,

@@ -1,7 +1,6 @@
 """Values that give a group away although too few people hold them to move an AUC."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import bdtrc
@@ -10,39 +9,13 @@ from auditor.analyses.inputs import Comparison, SampleData
 from auditor.arrays import Floats, Ints
 from auditor.data.features import label_of
 from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.schema.proxies import RareValue, RareValues
 from auditor.stats.basic import ALPHA
 from auditor.stats.ranks import common_values
 
 MOST_ROWS = 20_000
 MOST_LISTED = 5
 TIMES_AS_COMMON = 10
-
-
-@dataclass(frozen=True)
-class RareValue:
-    label: str
-    share: float
-    """Of the group."""
-    reference_share: float
-
-
-@dataclass(frozen=True)
-class RareValues:
-    """The values of one feature that are at least ten times as common in one group."""
-
-    attribute: str
-    group: str
-    reference: str | None
-    """None where the group is itself the reference of several others, and is set against all."""
-    feature: str
-    count: int
-    """How many such values there are; `values` lists the commonest few."""
-    values: list[RareValue]
-    share: float
-    """Of the group, holding any of them."""
-    reference_share: float
-    rows: int
-    reference_rows: int
 
 
 def find_rare_values(

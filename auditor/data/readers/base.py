@@ -12,8 +12,8 @@ from typing import Protocol
 
 import pyarrow as pa
 
-from auditor.data.dataset import Note
 from auditor.errors import InputError
+from auditor.schema.notes import Note
 
 MOST_COLUMNS = 10_000
 MOST_LABELS = 1_000_000

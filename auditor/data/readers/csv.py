@@ -18,13 +18,13 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from auditor.config.settings import Data
-from auditor.data.dataset import Note
+from auditor.config.data import Data
 from auditor.data.readers.base import Batch, Source, check_width, quoted
 from auditor.data.readers.encoding import encoding_of, open_text
 from auditor.data.readers.header import HEAD_ROWS, find_header, skipped_notes
 from auditor.data.typing.cells import tidy
 from auditor.errors import InputError
+from auditor.schema.notes import Note
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -14,13 +14,13 @@ from python_calamine import (
     SheetTypeEnum,
 )
 
-from auditor.config.settings import Data
-from auditor.data.dataset import Note
+from auditor.config.data import Data
 from auditor.data.readers.base import Batch, Source, check_width, reading
 from auditor.data.readers.header import HEAD_ROWS, configured_names, find_header, skipped_notes
 from auditor.data.typing.cells import as_text, from_objects, tidy
 from auditor.errors import InputError, suggest
 from auditor.labels import find_label, label_key
+from auditor.schema.notes import Note
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

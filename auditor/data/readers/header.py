@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
-from auditor.config.settings import Data
-from auditor.data.dataset import Note
+from auditor.config.data import Data
 from auditor.data.readers.base import check_width, quoted
 from auditor.data.typing.numbers import NO_NUMBER, is_number
 from auditor.errors import InputError
 from auditor.labels import label_key
+from auditor.schema.notes import Note
 
 HEAD_ROWS = 100
 

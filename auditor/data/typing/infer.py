@@ -7,13 +7,14 @@ from typing import NoReturn
 import numpy as np
 import pyarrow as pa
 
-from auditor.config.settings import Data
-from auditor.data.dataset import ColumnRequest, Note
+from auditor.config.data import Data
+from auditor.data.dataset import ColumnRequest
 from auditor.data.readers.base import MOST_LABELS, Source, quoted
 from auditor.data.typing.cells import UNDECODABLE, UNDECODABLE_FIX, count_each, spelled
 from auditor.data.typing.labels import Levels, settle_levels
 from auditor.data.typing.numbers import MOST_CODES, OTHER_MARK, Example, NumberInference, Numbers
 from auditor.errors import InputError
+from auditor.schema.notes import Note
 
 NEARLY_ALL = 0.9
 FEWEST_NUMBERS_AROUND_A_WORD = 3

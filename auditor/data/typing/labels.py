@@ -11,9 +11,10 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from auditor.data.dataset import ColumnRequest, Note
+from auditor.data.dataset import ColumnRequest
 from auditor.data.typing.cells import spelled, tidy, without_midnight
 from auditor.labels import FEWEST_PEOPLE_NAMED, label_key
+from auditor.schema.notes import Note
 
 MOST_MERGES_LISTED = 10
 

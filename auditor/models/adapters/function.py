@@ -10,7 +10,7 @@ import pandas as pd
 from auditor.errors import InputError
 from auditor.labels import find_label, label_key
 from auditor.models.adapters.base import class_labels
-from auditor.models.base import Description, ModelSettings, Prediction
+from auditor.models.base import ModelSettings, Prediction
 from auditor.models.columns import Feed
 from auditor.models.wrapper import (
     FedModel,
@@ -19,6 +19,7 @@ from auditor.models.wrapper import (
     describe_number,
     find_favoured,
 )
+from auditor.schema.model import Description
 
 # So many scores that are all 0 or 1 are labels.
 _ENOUGH_TO_TELL = 30

@@ -7,7 +7,8 @@ from sklearn.metrics import roc_auc_score
 from auditor.analyses.attribution import gap_by_feature, shap_by_group
 from auditor.analyses.inputs import Reliance
 from auditor.analyses.proxies import detection
-from auditor.findings import RAISED
+from auditor.checks import RAISED
+from auditor.schema.proxies import ProxiesPart
 from tests.helpers.random_features import independent_features
 from tests.helpers.samples import FormulaModel, sample_data
 
@@ -220,4 +221,4 @@ def test_forty_groups_single_out_the_one_that_differs(rng):
 
 def test_no_comparisons_give_nothing():
     data = data_with({"x": np.arange(30.0)}, {})
-    assert detection.measure(data) == detection.ProxyResult([], [])
+    assert detection.measure(data) == ProxiesPart()

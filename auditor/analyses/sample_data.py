@@ -1,34 +1,24 @@
 """Turns the sample into the analyses' inputs, fitting a stand-in where there is no model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData, SampleData
-from auditor.analyses.outcomes.by_group import Outcomes
+from auditor.analyses.outcomes import by_group
 from auditor.arrays import Bools, Floats, Ints
-from auditor.findings import RAISED, WORST_FIRST, Status
+from auditor.checks import RAISED, WORST_FIRST, Status
 from auditor.models.base import Prediction, Predictor
 from auditor.models.stand_in import fit_stand_in
-from auditor.pipeline.open_inputs import Inputs
-from auditor.pipeline.scan import ScanResult
+from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.model import ExplainedModelPart, StandIn
 from auditor.stats.basic import Z, auc_of_scores, divide
 
 MOST_TRAINING_ROWS = 50_000
 LOWEST_FIDELITY = {"r2": 0.8, "auc": 0.9}
-
-
-@dataclass(frozen=True)
-class StandIn:
-    fitted_to: Literal["score", "decision", "outcome"]
-    training_rows: int
-    held_out_rows: int
-    measure: Literal["r2", "auc"]
-    fidelity: float
-    """On the held-out rows."""
-    lowest_fidelity: float
-    """Fitted to an outcome it imitates no model, and need only be clear of chance."""
 
 
 @dataclass(frozen=True)
@@ -42,26 +32,48 @@ class Explainable:
     """What the stand-in imitates, for each row of `data`."""
 
 
-def sample_data(inputs: Inputs, found: ScanResult, outcomes: Outcomes) -> SampleData:
-    roles, sample = inputs.roles, found.sample
+def run(context: Context) -> Result[ExplainedModelPart]:
+    subject = explainable(context)
+    description = subject.data.predictor.description if subject.data else None
+    return Result(ExplainedModelPart(stand_in=subject.stand_in, explained_model=description))
+
+
+@once()
+def sample_data(context: Context) -> SampleData:
+    roles, sample = context.roles, context.scan.sample
     recorded = roles.selected(sample.role_columns, prediction=None)
     return SampleData(
         features=roles.features,
         x=sample.x,
         everyone=sample.everyone,
-        comparisons=_comparisons(inputs, found, outcomes),
+        comparisons=_comparisons(context),
         outcome=roles.outcome.values(sample.role_columns) if roles.outcome else None,
         outcome_is_numeric=roles.outcome is not None and roles.outcome.is_numeric,
         recorded_decision=None if recorded is None else recorded.astype(bool),
-        thresholds=inputs.thresholds,
-        seed=inputs.config.seed,
+        thresholds=context.thresholds,
+        seed=context.config.seed,
     )
 
 
-def _comparisons(inputs: Inputs, found: ScanResult, outcomes: Outcomes) -> list[Comparison]:
-    gaps = [f for f in outcomes.findings if f.check in ("impact_ratio", "score_gap")]
+def unexamined(
+    check: str, context: Context, data: SampleData, obstacle: str | None
+) -> Iterator[Finding]:
+    """A finding for each attribute or group that an analysis of the sample could not look at."""
+    groups_of = {attribute.name: attribute.groups for attribute in context.roles.single_attributes}
+    for name in context.config.protected:
+        if obstacle or name not in groups_of:
+            yield not_assessed(check, name, obstacle or "inferred_groups")
+            continue
+        compared = {group.name for group in data.groups if group.attribute == name}
+        for group in [g for g in groups_of[name] if g not in compared] if compared else [None]:
+            yield Finding(check, "not_assessed", name, group, reason="too_few_to_explain")
+
+
+def _comparisons(context: Context) -> list[Comparison]:
+    singles, found = context.roles.single_attributes, context.scan
+    judged = by_group.run(context).findings if singles else []
+    gaps = [f for f in judged if f.check in ("impact_ratio", "score_gap")]
     comparisons = []
-    singles = inputs.roles.single_attributes
     for attribute, sizes in zip(singles, found.row_counts.group_sizes, strict=True):
         groups = []
         for code, name in enumerate(attribute.groups):
@@ -82,15 +94,22 @@ def _comparison(groups: list[Group], named: str | None) -> list[Comparison]:
     return [Comparison(reference.attribute, groups, reference)]
 
 
-def explainable(inputs: Inputs, found: ScanResult, data: SampleData) -> Explainable:
-    budget, fit = inputs.config.model.budget, inputs.config.model.fit
+@once()
+def explainable(context: Context) -> Explainable:
+    found, source, data = context.scan, context.config.model, sample_data(context)
     if found.predictor and found.prediction:
-        return Explainable(_with_model(data, found.predictor, found.prediction, budget))
-    if fit is None:
+        return Explainable(_with_model(data, found.predictor, found.prediction, source.budget))
+    if source.fit is None:
         return Explainable(None, "no_model")
+    with context.stage("Fitting a stand-in"):
+        return _stand_in(context, data, source.fit)
 
-    role = getattr(inputs.roles, fit)
-    target = role.values(found.sample.role_columns)
+
+def _stand_in(
+    context: Context, data: SampleData, fit: Literal["score", "decision", "outcome"]
+) -> Explainable:
+    role, budget = getattr(context.roles, fit), context.config.model.budget
+    target = role.values(context.scan.sample.role_columns)
     known = data.everyone[~np.isnan(target[data.everyone])]
     training, testing = np.split(known, [min(len(known) // 2, MOST_TRAINING_ROWS)])
     if len(training) < FEWEST_TO_EXPLAIN or np.ptp(target[training]) == 0:

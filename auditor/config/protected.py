@@ -1,0 +1,44 @@
+"""One entry of the `protected` block of a config."""
+
+from itertools import pairwise
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from auditor.config.yaml_reader import (
+    Label,
+    Labels,
+    Section,
+    SomeLabels,
+    mistake,
+)
+
+MOST_GROUPS = 200
+
+
+MOST_PROBABILITY_GROUPS = 12
+
+
+class Protected(Section):
+    reference: Label | None = None
+    """The group that the others are compared with. Default: the profile's rule."""
+    bins: Annotated[tuple[float, ...], Field(max_length=MOST_GROUPS - 1)] = ()
+    """Band edges for a number: [40, 62] is under 40, 40 to under 62, 62 and over."""
+    merge: dict[Label, SomeLabels] = Field(default_factory=dict)
+    """A new group's name, and the labels that it takes in."""
+    unknown: Labels = ()
+    """Labels that mean the group is not known."""
+    probabilities: Annotated[dict[Label, Label], Field(max_length=MOST_PROBABILITY_GROUPS)] = Field(
+        default_factory=dict
+    )
+    """In place of a label column: each group, and the column with its probability."""
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if bool(self.bins) + bool(self.merge or self.unknown) + bool(self.probabilities) > 1:
+            raise mistake("give only one of `bins`, `probabilities` and `merge` or `unknown`.")
+        if any(low >= high for low, high in pairwise(self.bins)):
+            raise mistake(f"`bins` must rise; found {list(self.bins)}.")
+        if len(self.probabilities) == 1:
+            raise mistake("`probabilities` needs a column for every group, so at least two.")
+        return self

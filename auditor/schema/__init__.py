@@ -1,0 +1,1 @@
+"""report.json as typed records: what analyses return, and what documents and reviews read."""

@@ -1,0 +1,156 @@
+"""A report beside the earlier ones, and beside the decisions taken on its findings."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from auditor.checks import Status
+from auditor.schema.base import Interval, Number
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The fields that say what a finding is about."""
+
+    id: str
+    check: str
+    attribute: str | None
+    group: str | None
+    feature: str | None
+    measure: str | None
+    reference: str | None
+
+
+ChangeKind = Literal["new", "worse", "no_longer_assessed", "resolved", "better", "unchanged"]
+
+
+ChangeBasis = Literal["test", "reliance", "fact", "first_assessed", "not_comparable"]
+
+
+@dataclass(frozen=True)
+class Change(Subject):
+    """One finding against the last review. Both values are against the same `reference`."""
+
+    change: ChangeKind
+    basis: ChangeBasis
+    """`test`: of the two values. `reliance`: a proxy's AUC is as it was, but the tested SHAP gap
+    shows that the model has begun or ceased to lean on it. `fact`: the model uses a protected
+    attribute or it does not. `first_assessed`: the last review has nothing to compare with.
+    `not_comparable`: no test could be made."""
+    is_raised: bool
+    """Flagged or under review, then or now. These are the changes for page one."""
+    status: Status | None
+    """None where this review has no such finding. A group that has become the reference has the
+    status that the mirrored finding implies."""
+    previous_status: Status | None
+    value: float | None = None
+    interval: Interval | None = None
+    previous_value: float | None = None
+    previous_interval: Interval | None = None
+    p: float | None = None
+    adjusted_p: float | None = None
+    """Holm-adjusted over every finding that the two reviews share."""
+    reason: str | None = None
+    """Why it is `no_longer_assessed`; templates/reasons.yaml has the sentence."""
+
+
+DifferenceKind = Literal[
+    "model", "features", "config", "thresholds", "reference", "group_mix", "version"
+]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """By `kind`, what `key` names and what the two values are.
+
+    model: `sha256` or a field of the description. features: a feature; whether it is there.
+    config: a dotted key; its settings. thresholds: a threshold. reference: an attribute; its
+    reference groups. group_mix: an attribute; `group`'s shares of all people. version: `auditor`.
+    """
+
+    kind: DifferenceKind
+    key: str
+    before: Any
+    after: Any
+    group: str | None = None
+
+
+State = Literal["accepted", "expired", "grown_worse", "matches_nothing", "not_needed"]
+
+
+@dataclass(frozen=True)
+class DispositionState:
+    """A disposition of the config, on the day of the run."""
+
+    id: str
+    """As the finding spells it, or as typed where it matches nothing."""
+    reason: str
+    by: str
+    accepted_value: Number
+    until: str
+    state: State
+    """Only `accepted` keeps a finding from tripping the gate. `not_needed`: the finding is within
+    its threshold or could not be assessed, so there is nothing to accept."""
+    status: Status | None = None
+    value: float | None = None
+    """The finding's, today."""
+    limit: float | None = None
+    """The worst value that the acceptance covers."""
+    nearest: str | None = None
+    """For `matches_nothing`: the raised finding whose id is most alike."""
+    first_status: Status | None = None
+    """The finding's, in the first review that held this very disposition."""
+
+
+@dataclass(frozen=True)
+class Point:
+    review: int
+    """Position in `review.earlier`; one past its end for this review."""
+    value: float | None
+    """None where that review could not measure it: leave a gap in the line."""
+    interval: Interval | None
+    status: Status | None
+
+
+@dataclass(frozen=True)
+class Trend(Subject):
+    """Every point is against the same `reference`, whichever each review had for its own."""
+
+    threshold: float | None
+    worst_status: Status
+    """In any of the reviews."""
+    points: list[Point]
+    """One for each review, oldest first."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """An earlier review. This one's own time stays under `run`, the only key that may vary."""
+
+    time: str
+    title: str
+    period: str | None
+    name: str | None
+    version: str | None
+    """The model's, as the config gave them."""
+    rows: int
+
+
+@dataclass(frozen=True)
+class Review:
+    """report.json's `review`. All but trends is about the last of the earlier reviews."""
+
+    earlier: list[Earlier] = field(default_factory=list)
+    """Oldest first. Empty for a first review."""
+    same_data: bool | None = None
+    """If so, the tests of change, which take the samples as independent, err on the safe side."""
+    same_model: bool | None = None
+    """By the files' hashes; None where either review had no file."""
+    differences: list[Difference] = field(default_factory=list)
+    trends: list[Trend] = field(default_factory=list)
+    dispositions: list[DispositionState] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewPart:
+    changes: list[Change] = field(default_factory=list)
+    review: Review = field(default_factory=Review)
