@@ -4,6 +4,7 @@ A chart is read against its own tick labels, row labels and legend, never agains
 """
 
 import base64
+import copy
 import json
 import re
 from dataclasses import dataclass
@@ -81,7 +82,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Shape:
-    """A line through `points`, or a mark at one point."""
+    """A line through `points`, a mark at one point, or the outline of a shaded band."""
 
     points: np.ndarray
     colour: str
@@ -212,8 +213,20 @@ class Panel:
         return _only(self.curves(colour), f"a curve in {colour}")
 
     def marks(self, symbol=None):
-        marks = [shape for shape in self.shapes if shape.symbol]
+        marks = [shape for shape in self.shapes if shape.symbol not in (None, "band")]
         return [self._in_units(mark) for mark in marks if symbol in (None, mark.symbol)]
+
+    def band(self, colour):
+        """Its lower and its upper edge, each from left to right."""
+        bands = [s for s in self.shapes if s.symbol == "band" and s.colour == colour]
+        band = self._in_units(_only(bands, f"a band in {colour}"))
+        heights = [band.y[band.x == x] for x in np.unique(band.x)]
+        return np.array([(min(each), max(each)) for each in heights]).T
+
+    def upright(self):
+        """Where the one upright line that is darker than the grid lies."""
+        lines = [s for s in self._lines() if not np.ptp(s.x) and lightness(s.colour) < 180]
+        return self._across(_only(lines, "an upright line").x[0])
 
     def threshold(self):
         """Where the straight dashed line lies, whether it is upright or level."""
@@ -264,9 +277,13 @@ def _symbol(outline, element):
 
 def _shapes(element, outlines):
     colour = element.get("stroke")
-    if element.tag == SVG + "use" and colour:
+    if element.tag == SVG + "use":
         place = np.array([[element.get("x"), element.get("y")]], float)
-        yield Shape(place, colour, symbol=_symbol(outlines[element.get("href")[1:]], element))
+        outline = outlines[element.get("href")[1:]]
+        if colour:
+            yield Shape(place, colour, symbol=_symbol(outline, element))
+        else:
+            yield Shape(place + _points(outline), element.get("fill"), symbol="band")
     elif element.tag == SVG + "path" and colour:
         width, is_dashed = (
             float(element.get("stroke-width", 1)),
@@ -354,6 +371,18 @@ class Section:
     def chart(self, *words):
         """The one that says these things in its caption and then its picture."""
         return _only([c for c in self.charts if says(f"{c.caption} {c.words}", *words)], words)
+
+    def slider(self, name):
+        """What the line under this feature's slider says at each of its positions."""
+        sliders = [s for s in self._element.select(".slider") if says(_text(s.label), name)]
+        slider = _only(sliders, name)
+        steps, lines = json.loads(slider["data-steps"]), []
+        for position in range(int(slider.input["max"]) + 1):
+            line = copy.copy(slider.p)
+            for blank in line.select("[data-show]"):
+                blank.string = steps[blank["data-show"]][position]
+            lines.append(_text(line))
+        return lines
 
     def line_hue(self, name):
         """From the legend that the section's charts share, whose shades are darker than theirs."""

@@ -65,9 +65,8 @@ def test_the_chart_rings_the_change_that_was_found(page):
     assert ring.x[0] == AFTER
     assert any(np.allclose(mark.points, ring.points) for mark in panel.marks("●"))
     # With t selected in the North, t - 0.2 are in the South, and t stays within 5 points of 0.5.
-    assert [mark.x[0] for mark in panel.marks("▲")] == approx(
-        [0.6] * len(panel.marks("▲")), abs=0.1
-    )
+    ratios = [mark.x[0] for mark in panel.marks("▲")]
+    assert 0.5 < min(ratios) <= max(ratios) < 0.7
     assert panel.threshold() == approx(0.8, abs=0.003)
 
 

@@ -5,13 +5,14 @@ local effect at x is E[savings | x] = ρx, so that ALE is ρx²/2 plus a constan
 """
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
-from scipy.stats import norm
+from scipy.stats import norm, truncnorm
 
 from . import cases
 from .page import hue, lightness
-from .wording import HIGHER, LOWER, says
+from .wording import HIGHER, LOWER, numbers, says
 
 GRID = norm.ppf(np.linspace(0.05, 0.95, 13))
 
@@ -20,6 +21,12 @@ def unrealistic_share(x, rho):
     """Of rows for which x lies outside the central 99% of income, given their savings."""
     reach = norm.ppf(0.995) * np.sqrt(1 - rho**2)
     return norm.cdf((x - reach) / abs(rho)) + norm.sf((x + reach) / abs(rho))
+
+
+def realistic_average(x, rho):
+    """Of x × savings, over the rows for which x is realistic."""
+    reach = norm.ppf(0.995) * np.sqrt(1 - rho**2)
+    return x * truncnorm.mean(*sorted([(x - reach) / rho, (x + reach) / rho]))
 
 
 def pdp_of(panel):
@@ -59,11 +66,20 @@ def test_the_pdp_is_flat_and_ale_is_a_parabola(warned):
 def test_the_realistic_average_follows_the_rows_that_could_exist(warned):
     page, chart, rho = warned
     curve = chart.panel().curve(page["pdp"].line_hue("realistic"))
-    savings, reach = cases.correlated(rho).data["savings"], norm.ppf(0.995) * np.sqrt(1 - rho**2)
-    expected = [x * savings[abs(x - rho * savings) < reach].mean() for x in curve.x]
+    expected = [realistic_average(x, rho) for x in curve.x]
     assert curve.y == approx(expected, abs=0.2)
     bias = page["pdp"].paragraph("goes with savings", "PDP lies")
     assert says(bias, approx(max(np.abs(expected)), abs=0.25), "below" if rho > 0 else "above")
+
+
+def test_the_slider_tells_the_two_averages_apart(warned):
+    page, _, rho = warned
+    lines = page["pdp"].slider("income")
+    for line, x in ((lines[0], GRID[0]), (lines[-1], GRID[-1])):
+        realistic = realistic_average(x, rho)
+        at, pdp, mean, bias = numbers(line)[:4]
+        assert says(line, "PDP", pdp.number, "realistic", mean.number, "bias")
+        assert [at, pdp, mean, bias] == [approx(v, abs=0.25) for v in (x, 0, realistic, -realistic)]
 
 
 def test_the_small_bars_and_crosses_show_where_rows_are_unrealistic(warned):
@@ -140,3 +156,23 @@ def test_at_the_same_income_the_groups_differ_by_their_debt(additive):
     for group, debt in (("North", 0), ("South", 1)):
         curve = chart.panel().curve(chart.legend[group])
         assert curve.y == approx(10 + 2 * curve.x - debt, abs=0.2)
+
+
+def test_a_labels_levels_are_drawn_at_their_effects(read):
+    bonus = {"gold": 3, "silver": 1, "bronze": -2}
+    data = pd.DataFrame({"merit": cases.bell(0, 900), "grade": list(bonus) * 300})
+
+    def model(rows):
+        return rows["merit"] + rows["grade"].map(bonus).astype(float)
+
+    data["sales"] = model(data)
+    outcome = {"column": "sales", "better": "higher"}
+    page = read(cases.scored(data, model, ["merit", "grade"], protected={}, outcome=outcome))
+    chart = page["pdp"].chart("grade", "moves the average")
+    assert says(chart.title, 5)
+    for level, effect in bonus.items():
+        assert chart.panel().row(level).mark() == approx(effect, abs=0.1)
+    # Shuffling a term of a perfect model adds twice its variance to the squared error.
+    table, head = page["evidence"].table("Feature"), "Squared error added if shuffled"
+    assert table["merit"][head].value == approx(2, rel=0.1)
+    assert table["grade"][head].value == approx(2 * np.var(list(bonus.values())), rel=0.1)

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from scipy.stats import norm
 from sklearn.metrics import accuracy_score, precision_score, roc_auc_score
-from statsmodels.stats.proportion import confint_proportions_2indep
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from . import cases
 from .wording import HIGHER, LOWER, says
@@ -93,7 +93,14 @@ def test_the_ratio_at_each_cut_off(score_gap):
     assert curve.y == approx(expected, abs=0.02)
     assert chart.panel().threshold() == approx(0.8, abs=0.005)
     assert says(chart.caption, ahead)
-    assert not says(chart.title, "no")
+
+
+@pytest.mark.parametrize(("shift", "crosses"), [(-0.6, True), (-0.05, False)])
+def test_todays_cut_off_is_marked_among_the_others(read, shift, crosses):
+    chart = read(cases.scores(shift, threshold=625))["outcomes"].chart("cut-off")
+    selected = 100 * norm.sf([0.5, 0.5 - shift]).mean()
+    assert chart.panel().upright() == approx(selected, abs=0.2)
+    assert says(chart.title, "no") != crosses
 
 
 def test_without_a_cut_off_groups_are_compared_at_the_median(read):
@@ -123,6 +130,8 @@ def test_scores_that_understate_a_group(read, understated, other):
         curve = chart.panel().curve(chart.legend[name])
         assert curve.x == approx(cases.CHANCES, abs=0.005)
         assert curve.y == approx(100 * (curve.x + excess), abs=0.5)
+        wilson = proportion_confint(500 * (np.array(cases.CHANCES) + excess), 500, method="wilson")
+        assert chart.panel().band(chart.legend[name]) == approx(100 * np.array(wilson), abs=0.2)
 
 
 def test_errors_of_a_predicted_amount(read):

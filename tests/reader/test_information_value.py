@@ -84,3 +84,15 @@ def test_each_group_has_its_own_value(read):
     pooled = {grade: (n, (rate + weaker[grade][1]) / 2) for grade, (n, rate) in GRADES.items()}
     assert (row["North"].value, row["South"].value) == (IV, textbook(weaker)[1])
     assert row["Everyone"].value == textbook(pooled)[1]
+
+
+def test_a_feature_that_only_tells_the_groups_apart_keeps_no_value_within_them(read):
+    """Repaying depends on the region alone, and grades are mostly gold in the North."""
+    north = cases.grades(gold=(1800, 0.8), bronze=(200, 0.8))
+    south = cases.grades(gold=(200, 0.3), bronze=(1800, 0.3))
+    data = pd.concat([north.data.assign(region="North"), south.data.assign(region="South")])
+    page = read(replace(north, data=data), **cases.REGION)
+    row = page["iv"].table("Everyone")["grade"]
+    assert row["Everyone"].value == textbook({"gold": (2000, 0.75), "bronze": (2000, 0.35)})[1]
+    assert [row[head].value for head in ("North", "South", "Survives within groups")] == [0, 0, 0]
+    assert page["proxies"].table("IV kept")["grade"]["IV kept"].value == 0

@@ -100,6 +100,27 @@ def test_the_grid_tells_the_attributes_apart(read):
     assert not says(page.conclusion, "sex")
 
 
+def test_a_gap_that_only_an_intersection_shows(read):
+    rates = {("North", "female"): 0.6, ("North", "male"): 0.45}
+    rates |= {("South", "female"): 0.42, ("South", "male"): 0.6}
+    rows = [row for key, r in rates.items() for row in cases.yes_and_no(*key, people=1000, rate=r)]
+    config = {"protected": ["region", "sex"], "data": {"decision": cases.APPROVED}}
+    page = read(cases.Case(config, cases.repeated(["region", "sex", "approved"], rows)))
+    [story] = page.stories
+    assert says(story.headline, "South", "female", LOWER)
+    assert says(story.body, 42, 60, 0.7, "North", "male")
+    statuses = [row["Impact ratio"].status for row in page["summary"].table("Attribute").rows]
+    assert statuses == ["within", "within", "flagged"]
+
+
+def test_the_public_summary_gives_counts_rates_and_ratios(read):
+    page = read(cases.selection(North=AHEAD, South=BEHIND), profile="nyc-ll144")
+    table = page["public_summary"].table("Category")
+    heads = ("People", "Selected", "Selection rate", "Impact ratio")
+    assert [table["South"][head].value for head in heads] == [500, 150, 30, 0.5]
+    assert [table["North"][head].value for head in heads] == [1000, 600, 60, 1]
+
+
 def test_the_worst_group_leads_and_the_next_is_named(read):
     [story] = read(cases.selection(North=AHEAD, East=(500, 0.4), South=BEHIND)).stories
     assert says(story.headline, "South", LOWER, "North")
@@ -141,6 +162,10 @@ def test_a_gap_that_only_shows_within_strata(read):
     low, high = (end.number for end in row["Within strata"].interval)
     assert np.sqrt(low * high) == approx(0.6, abs=0.01)
     assert row["Status"].status == "flagged"
+    # South's share of the refused less its share of the selected, averaged over the products.
+    disparity = np.mean([390 / 440 - 360 / 560, 220 / 820 - 30 / 180])
+    assert row["Conditional disparity, points"].value == 100 * disparity
+    assert row["In shared strata"].value == 100
 
 
 def test_a_gap_that_the_strata_explain(read):
