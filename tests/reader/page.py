@@ -337,7 +337,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Story:
+class KeyFinding:
     """One of page one's findings."""
 
     status: str
@@ -406,14 +406,16 @@ class Page:
         return _text(self._html.select_one(".conclusion"))
 
     @cached_property
-    def stories(self):
-        told = [story("p") for story in self._html.select(".story")]
-        return [Story(Cell(_text(head)).status, _text(head), _text(body)) for head, body in told]
+    def key_findings(self):
+        told = [finding("p") for finding in self._html.select(".key-finding")]
+        return [
+            KeyFinding(Cell(_text(head)).status, _text(head), _text(body)) for head, body in told
+        ]
 
-    def story(self, *words):
+    def key_finding(self, *words):
         """The one whose headline says these things."""
-        headlines = [story.headline for story in self.stories]
-        matches = [story for story in self.stories if says(story.headline, *words)]
+        headlines = [finding.headline for finding in self.key_findings]
+        matches = [finding for finding in self.key_findings if says(finding.headline, *words)]
         return _only(matches, f"{words} in {headlines}")
 
     def raised(self, *words):

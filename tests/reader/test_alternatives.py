@@ -43,7 +43,7 @@ def page(read):
 def test_page_one_gives_the_change_with_its_gain_and_its_cost(page):
     # Today's AUC: only South's 0.5 to 0.7 and North's 0.3 to 0.5 can be in the wrong order.
     auc = approx(1 - 0.2 * 0.2 / 2, abs=0.006)
-    body = page.story("South", "North").body
+    body = page.key_finding("South", "North").body
     assert says(body, "another way", "remote", BEFORE, AFTER, "AUC", auc, 1, "next", "remote")
 
 
@@ -77,7 +77,7 @@ def test_no_cheap_change_is_claimed_where_the_feature_is_needed(read):
         replace(case, data=case.data.assign(repaid=repaid)), report={"sections": ["alternatives"]}
     )
     chart = page["alternatives"].chart("impact ratio")
-    assert says(page.story("South", "North").body, "another way", "none")
+    assert says(page.key_finding("South", "North").body, "another way", "none")
     assert says(chart.title, "none")
     assert not chart.panel().marks("ring")
     # Without the penalty, 40% of each region are selected, so a tenth of each are wrong.

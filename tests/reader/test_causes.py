@@ -31,9 +31,9 @@ def page(request, read):
 
 
 def test_page_one_names_the_feature_behind_the_gap(page):
-    story = page.story("South", LOWER, "North")
-    assert says(story.body, "why", "income", "all", -GAP)
-    assert says(story.body, "income", "AUC", approx(norm.cdf(0.9 / np.sqrt(2)), abs=0.02))
+    finding = page.key_finding("South", LOWER, "North")
+    assert says(finding.body, "why", "income", "all", -GAP)
+    assert says(finding.body, "income", "AUC", approx(norm.cdf(0.9 / np.sqrt(2)), abs=0.02))
 
 
 def test_the_gap_is_drawn_as_steps_that_add_up(page):
@@ -106,9 +106,9 @@ def test_a_push_is_told_with_its_direction(read, shift, way, not_way):
     case = cases.linear(debt=shift, threshold=5)
     page = read(case, report={"sections": []})
     push = approx(-shift / cases.linear_score(case.data).std(), abs=0.015)
-    story = page.story("debt", "South", way, "North")
-    assert not says(story.headline, not_way)
-    assert says(story.body, push)
+    finding = page.key_finding("debt", "South", way, "North")
+    assert not says(finding.headline, not_way)
+    assert says(finding.body, push)
     [row] = page.raised("SHAP gap")
     assert row["Value"].value == push
 
@@ -118,8 +118,8 @@ def test_a_push_is_told_with_its_direction(read, shift, way, not_way):
 )
 def test_direct_use_of_the_attribute(read, penalty, behind, rates):
     page = read(cases.direct_use(penalty), protected=["region"])
-    story = page.story(behind, LOWER)
-    assert says(story.body, *rates, "region", 20, "uses", "region", "directly", 20, 100)
+    finding = page.key_finding(behind, LOWER)
+    assert says(finding.body, *rates, "region", 20, "uses", "region", "directly", 20, 100)
     table = page["shap"].table("Decisions that change")
     for name in ("Everyone", "North", "South"):
         assert table[name]["Decisions that change"].value == 20
@@ -133,9 +133,9 @@ def test_direct_use_of_the_attribute(read, penalty, behind, rates):
 
 def test_direct_use_is_told_even_where_it_opens_no_gap(read):
     page = read(cases.direct_use(0.01), report={"sections": []})
-    story = page.story("uses", "region")
-    assert story.status == "flagged"
-    assert says(story.body, "region", 1, "decisions", 100, "scores")
+    finding = page.key_finding("uses", "region")
+    assert finding.status == "flagged"
+    assert says(finding.body, "region", 1, "decisions", 100, "scores")
 
 
 def test_an_input_that_the_model_ignores_is_not_direct_use(read):
@@ -146,11 +146,11 @@ def test_an_input_that_the_model_ignores_is_not_direct_use(read):
 
 def test_a_model_that_misses_the_recorded_scores_comes_first(read):
     page = read(cases.mismatch(0.3))
-    story = page.stories[0]
+    finding = page.key_findings[0]
     wilson = proportion_confint(300, 1000, method="wilson")
-    assert story.status == "flagged"
-    assert says(story.headline, "not", "recorded scores")
-    assert says(story.body, 30, *(100 * end for end in wilson))
+    assert finding.status == "flagged"
+    assert says(finding.headline, "not", "recorded scores")
+    assert says(finding.body, 30, *(100 * end for end in wilson))
     assert says(page["methods"].text, 30, "recorded scores", "flagged")
 
 

@@ -181,8 +181,8 @@ def channels(online):
 def test_drift_names_the_feature_that_moved(review, online):
     page = review(channels(online), "Q2", review(channels(0.5), "Q1"))
     psi = approx(sum((s - 0.5) * np.log(s / 0.5) for s in (online, 1 - online)), abs=0.01)
-    story = page.story("channel", "shifted")
-    assert story.status == "review"
-    assert says(story.body, psi, 0.25)
-    assert not says(story.body, "plan")
+    finding = page.key_finding("channel", "shifted")
+    assert finding.status == "review"
+    assert says(finding.body, psi, 0.25)
+    assert not says(finding.body, "plan")
     assert says(page["changes"].paragraph("drift"), "channel", psi, "review", "plan", 0)

@@ -45,11 +45,11 @@ def warned(request, read):
 
 def test_the_warning_names_the_partner_and_the_unrealistic_share(warned):
     page, _, rho = warned
-    story = page.story("unrealistic")
-    feature, partner = ("income", "savings")[:: 1 if says(story.headline, "income") else -1]
+    finding = page.key_finding("unrealistic")
+    feature, partner = ("income", "savings")[:: 1 if says(finding.headline, "income") else -1]
     share = 100 * unrealistic_share(GRID, rho).mean()
-    assert says(story.headline, feature)
-    assert says(story.body, partner, approx(share, abs=3), approx(share - 1, abs=3), "ALE")
+    assert says(finding.headline, feature)
+    assert says(finding.body, partner, approx(share, abs=3), approx(share - 1, abs=3), "ALE")
     assert says(page["evidence"].table("Plot to believe")["income"]["Plot to believe"], "ALE")
 
 
@@ -123,7 +123,7 @@ def test_opposing_effects_say_how_many_go_each_way(read, falling):
     up, down = approx(100 * (1 - falling), abs=4), approx(100 * falling, abs=4)
     chart = page["pdp"].chart("dose", "starts at zero")
     assert says(chart.caption, "rises", up, "falls", down)
-    assert page.story(HIGHER, LOWER).status == "review"
+    assert page.key_finding(HIGHER, LOWER).status == "review"
     [row] = page.raised("opposing effects", "dose")
     assert row["Value"].value == approx(30, abs=4)
     mean = pdp_of(chart.panel())

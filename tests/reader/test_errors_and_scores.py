@@ -23,10 +23,10 @@ def facing(case, behind):
 def test_a_lower_true_positive_rate(read, behind, ahead):
     case = facing(cases.errors(tpr=0.6, fpr=0.2, repaying=1500), behind)
     page = read(case)
-    [story] = page.stories
+    [finding] = page.key_findings
     newcombe = confint_proportions_2indep(900, 1500, 800, 1000, method="newcomb")
-    assert says(story.headline, behind, LOWER, "true positive", ahead)
-    assert says(story.body, "favourable", 60, 80, -20, *(100 * end for end in newcombe))
+    assert says(finding.headline, behind, LOWER, "true positive", ahead)
+    assert says(finding.body, "favourable", 60, 80, -20, *(100 * end for end in newcombe))
     table = page["outcomes"].table("True positive rate")
     for name, tpr in ((behind, 60), (ahead, 80)):
         own = case.data[case.data["region"] == name] == "yes"
@@ -45,9 +45,9 @@ def test_a_lower_true_positive_rate(read, behind, ahead):
 @pytest.mark.parametrize(("behind", "ahead"), EITHER_WAY)
 def test_a_lower_false_positive_rate(read, behind, ahead):
     page = read(facing(cases.errors(tpr=0.8, fpr=0.05, repaying=1200), behind))
-    [story] = page.stories
-    assert says(story.headline, behind, LOWER, "false positive", ahead)
-    assert says(story.body, "unfavourable", 5, 20, -15)
+    [finding] = page.key_findings
+    assert says(finding.headline, behind, LOWER, "false positive", ahead)
+    assert says(finding.body, "unfavourable", 5, 20, -15)
     [row] = page.raised()
     assert says(row["About"], behind, "false positive", ahead)
     assert (row["Value"].value, row["Threshold"].value) == (-15, 10)
@@ -63,10 +63,10 @@ def score_gap(request, read):
 
 def test_worse_scores_follow_which_way_is_better(score_gap):
     page, behind, ahead = score_gap
-    [story] = page.stories
+    [finding] = page.key_findings
     reach = 1.96 * np.sqrt(2 / cases.PEOPLE)
-    assert says(story.headline, behind, "worse", ahead)
-    assert says(story.body, -0.6, *(approx(-0.6 + r, abs=0.01) for r in (-reach, reach)), 0.3)
+    assert says(finding.headline, behind, "worse", ahead)
+    assert says(finding.body, -0.6, *(approx(-0.6 + r, abs=0.01) for r in (-reach, reach)), 0.3)
     table = page["outcomes"].table("Mean score")
     assert [table[name]["Mean score"].value for name in ("North", "South")] == [600, 570]
     cell = table[behind]["Score gap, SD"]
@@ -106,8 +106,8 @@ def test_todays_cut_off_is_marked_among_the_others(read, shift, crosses):
 def test_without_a_cut_off_groups_are_compared_at_the_median(read):
     page = read(cases.scores(-0.6))
     rate = norm.sf(0.3)
-    story = page.story("South", "median", LOWER, "North")
-    assert says(story.body, 100 * rate, 100 * (1 - rate), rate / (1 - rate))
+    finding = page.key_finding("South", "median", LOWER, "North")
+    assert says(finding.body, 100 * rate, 100 * (1 - rate), rate / (1 - rate))
     row = page["outcomes"].table("Ratio")["South"]
     assert (row["Better than median"].value, row["Ratio"].value) == (100 * rate, rate / (1 - rate))
 
@@ -116,10 +116,10 @@ def test_without_a_cut_off_groups_are_compared_at_the_median(read):
 def test_scores_that_understate_a_group(read, understated, other):
     case = facing(cases.calibration(0.15), understated)
     page = read(case)
-    [story] = page.stories
-    assert story.status == "review"
-    assert says(story.headline, "understates?", understated, other)
-    assert says(story.body, 15)
+    [finding] = page.key_findings
+    assert finding.status == "review"
+    assert says(finding.headline, "understates?", understated, other)
+    assert says(finding.body, 15)
     table = page["outcomes"].table("Calibration, points")
     chart = page["outcomes"].chart("favourable outcomes")
     assert says(chart.title, "not")
@@ -154,6 +154,6 @@ def test_errors_of_a_predicted_amount(read):
 
 
 def test_a_gap_in_selection_also_tells_of_those_who_deserved_it(read):
-    [story] = read(cases.errors(tpr=0.5, fpr=0.2, repaying=1000)).stories
-    assert says(story.body, "favourable", "South", 30, LOWER)
-    assert not says(story.body, "favourable", "South", 30, HIGHER)
+    [finding] = read(cases.errors(tpr=0.5, fpr=0.2, repaying=1000)).key_findings
+    assert says(finding.body, "favourable", "South", 30, LOWER)
+    assert not says(finding.body, "favourable", "South", 30, HIGHER)

@@ -35,9 +35,9 @@ def leak(request, read):
 
 def test_a_feature_that_predicts_too_well_is_named(leak):
     page, _ = leak
-    story = page.story("grade", "outcome", "suspicious(ly)?")
-    assert says(story.body, IV, 0.5)
-    assert not says(story.body, "branch")
+    finding = page.key_finding("grade", "outcome", "suspicious(ly)?")
+    assert says(finding.body, IV, 0.5)
+    assert not says(finding.body, "branch")
     table = page["evidence"].table("IV")
     assert (table["grade"]["IV"].value, table["branch"]["IV"].value) == (IV, 0)
 

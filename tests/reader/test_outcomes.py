@@ -24,12 +24,12 @@ def gap(request, read):
 
 def test_the_headline_says_who_is_selected_less_often_than_whom(gap):
     page, behind, ahead = gap
-    [story] = page.stories
-    assert story.status == "flagged"
-    assert says(story.headline, behind, LOWER, ahead)
-    assert not says(story.headline, HIGHER)
-    assert says(story.body, 30, 150, 500, 60, 600, 1000, 0.5, LOWER, 0.8)
-    assert says(story.body, 0.5, *(approx(end, abs=0.01) for end in RATIO_INTERVAL))
+    [finding] = page.key_findings
+    assert finding.status == "flagged"
+    assert says(finding.headline, behind, LOWER, ahead)
+    assert not says(finding.headline, HIGHER)
+    assert says(finding.body, 30, 150, 500, 60, 600, 1000, 0.5, LOWER, 0.8)
+    assert says(finding.body, 0.5, *(approx(end, abs=0.01) for end in RATIO_INTERVAL))
     assert says(page.conclusion, "selection", "region", "beyond")
     assert not says(page.conclusion, "no")
 
@@ -87,7 +87,7 @@ def test_the_list_of_findings_and_the_card_agree(gap):
 def test_the_favourable_label_decides_who_is_behind(read):
     case = cases.selection(North=AHEAD, South=BEHIND)
     page = read(case, data={"decision": {"column": "approved", "favourable": "no"}})
-    assert says(page.story("North", LOWER, "South").body, 40, 70, 4 / 7)
+    assert says(page.key_finding("North", LOWER, "South").body, 40, 70, 4 / 7)
 
 
 def test_the_grid_tells_the_attributes_apart(read):
@@ -106,9 +106,9 @@ def test_a_gap_that_only_an_intersection_shows(read):
     rows = [row for key, r in rates.items() for row in cases.yes_and_no(*key, people=1000, rate=r)]
     config = {"protected": ["region", "sex"], "data": {"decision": cases.APPROVED}}
     page = read(cases.Case(config, cases.repeated(["region", "sex", "approved"], rows)))
-    [story] = page.stories
-    assert says(story.headline, "South", "female", LOWER)
-    assert says(story.body, 42, 60, 0.7, "North", "male")
+    [finding] = page.key_findings
+    assert says(finding.headline, "South", "female", LOWER)
+    assert says(finding.body, 42, 60, 0.7, "North", "male")
     statuses = [row["Impact ratio"].status for row in page["summary"].table("Attribute").rows]
     assert statuses == ["within", "within", "flagged"]
 
@@ -122,23 +122,23 @@ def test_the_public_summary_gives_counts_rates_and_ratios(read):
 
 
 def test_the_worst_group_leads_and_the_next_is_named(read):
-    [story] = read(cases.selection(North=AHEAD, East=(500, 0.4), South=BEHIND)).stories
-    assert says(story.headline, "South", LOWER, "North")
-    assert says(story.body, "East")
+    [finding] = read(cases.selection(North=AHEAD, East=(500, 0.4), South=BEHIND)).key_findings
+    assert says(finding.headline, "South", LOWER, "North")
+    assert says(finding.body, "East")
 
 
 def test_equal_rates_raise_nothing(read):
     page = read(cases.selection(North=AHEAD, South=(500, 0.6)))
     assert says(page.conclusion, "no gap")
-    assert not page.stories
+    assert not page.key_findings
     assert not page.raised()
 
 
 def test_too_few_people_are_neither_a_finding_nor_a_pass(read):
     page = read(cases.selection(North=AHEAD, South=(10, 0.4)))
-    story = page.story("cannot", "South")
-    assert story.status == "inconclusive"
-    assert says(story.body, 40, 4, 10, 60, 600, 1000, 2 / 3)
+    finding = page.key_finding("cannot", "South")
+    assert finding.status == "inconclusive"
+    assert says(finding.body, 40, 4, 10, 60, 600, 1000, 2 / 3)
     assert says(page.conclusion, "inconclusive")
 
 
@@ -153,9 +153,9 @@ def test_unknown_people_bound_the_ratio(read):
 def test_a_gap_that_only_shows_within_strata(read):
     page = read(cases.hidden_gap(0.6))
     raw = (750 * 0.48 + 250 * 0.12) / (250 * 0.8 + 750 * 0.2)
-    story = page.story("like", "South", LOWER, "North")
-    assert story.status == "flagged"
-    assert says(story.body, "strata", 0.6, "raw", raw)
+    finding = page.key_finding("like", "South", LOWER, "North")
+    assert finding.status == "flagged"
+    assert says(finding.body, "strata", 0.6, "raw", raw)
     row = page["outcomes"].table("Within strata")["South"]
     pooled = StratifiedTable([[[360, 390], [200, 50]], [[30, 220], [150, 600]]]).riskratio_pooled
     assert (row["Raw ratio"].value, row["Within strata"].value) == (raw, pooled)
@@ -177,9 +177,9 @@ def test_a_gap_that_the_strata_explain(read):
             ("South", "mortgage", 750, 0.2),
         )
     )
-    [story] = page.stories
-    assert not says(story.headline, "like")
-    assert says(story.body, 35 / 65, "product", "South", 1)
+    [finding] = page.key_findings
+    assert not says(finding.headline, "like")
+    assert says(finding.body, 35 / 65, "product", "South", 1)
     row = page["outcomes"].table("Within strata")["South"]
     assert (row["Raw ratio"].value, row["Within strata"].value) == (35 / 65, 1)
     assert row["Status"].status == "within"

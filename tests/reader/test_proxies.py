@@ -20,10 +20,10 @@ def page(request, read):
 
 
 def test_the_sentence_names_the_feature_and_the_group(page):
-    story = page.story("commute", "South")
-    assert story.status == "review"
-    assert says(story.body, "North", "AUC", AUC)
-    assert not says(story.body, "tenure")
+    finding = page.key_finding("commute", "South")
+    assert finding.status == "review"
+    assert says(finding.body, "North", "AUC", AUC)
+    assert not says(finding.body, "tenure")
     assert says(page["proxies"].paragraph("without"), "commute", "South", "North", CHANCE)
 
 
@@ -49,9 +49,9 @@ def test_a_proxy_is_flagged_only_if_the_model_leans_on_it(read, used, status, le
     data = cases.two_regions(commute=1.5, tenure=0)
     case = cases.scored(data, lambda rows: rows[used], ["commute", "tenure"], threshold=-9)
     page = read(case, report={"sections": ["proxies"]}, thresholds={"score_gap": 2})
-    story = page.story("commute", "stands in", "South")
-    assert story.status == status
-    assert says(story.body, "not", "lean") == (leans == "no")
+    finding = page.key_finding("commute", "stands in", "South")
+    assert finding.status == status
+    assert says(finding.body, "not", "lean") == (leans == "no")
     assert says(page["proxies"].table("Leans on it")["commute"]["Leans on it"], leans)
 
 
@@ -62,7 +62,7 @@ def test_two_features_that_only_tell_together(read):
     side = np.sign(data["commute"]) * np.where(data["region"] == "North", 1, -1)
     page = read(replace(case, data=data.assign(tenure=data["tenure"].abs() * side)))
     certain = approx(1, abs=0.03)
-    assert says(page.story("South").body, "North", certain)
+    assert says(page.key_finding("South").body, "North", certain)
     panel = page["proxies"].chart("AUC").panel()
     assert panel.row("commute × tenure").mark() == certain
     assert panel.row("^tenure$").mark() == CHANCE
@@ -75,7 +75,7 @@ def test_a_rare_value_that_only_one_group_holds(read, holder):
     data.loc[data.index[data["region"] == holder][:60], "school"] = "Abbey"
     keys = {"decision": cases.APPROVED, "features": ["school", "tenure"]}
     page = read(replace(case, data=data), data=keys)
-    assert says(page.story("rare", "school", holder).body, 6, "group", 0)
+    assert says(page.key_finding("rare", "school", holder).body, 6, "group", 0)
     row = page["proxies"].table("Of the group")[holder]
     assert (row["Feature"], row["Values"]) == ("school", "Abbey")
     assert (row["Of the group"].value, row["Of others"].value) == (6, 0)
