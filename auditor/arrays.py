@@ -1,6 +1,8 @@
-"""Names for the array types, and the source of every random draw."""
+"""Array types, the source of every random draw, and the arithmetic that charts share."""
 
+import math
 import zlib
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,13 @@ Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+
+
+def order_of_magnitude(value: float) -> int:
+    return math.floor(math.log10(value))
 
 
 def on_mark(values: Floats, mark: float) -> Floats:

@@ -41,11 +41,13 @@ class Context:
     too_large_to_cross: Sequence[str]
     stage: Callable[[str], AbstractContextManager[None]]
     """Announces and times a piece of work."""
+    needs_bins: bool = True
+    """Whether features are binned and tallied, which only Information Value asks for."""
     computed: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
     def binning(self) -> Binning:
-        return self.scan.fit_binning()
+        return self.scan.fit_binning(self.needs_bins)
 
     @cached_property
     def tallies(self) -> Tallies:

@@ -9,6 +9,7 @@ from auditor.arrays import Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.bins import roundest
 from auditor.schema.distributions import Distribution, DistributionsPart
+from auditor.stats.ranks import commonest
 
 MOST_RANGES = 40
 MOST_LEVELS = 200
@@ -36,19 +37,16 @@ def measure(data: SampleData, scores: Floats | None) -> list[Distribution]:
 
 
 def _of_labels(name: str, levels: tuple[str, ...], codes: Floats) -> Distribution:
-    known = codes[~np.isnan(codes)].astype(np.int64)
-    counts = np.bincount(known, minlength=len(levels))
-    order = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
-    listed = order[counts[order] >= FEWEST_PEOPLE_NAMED]
+    listed, counts = commonest(codes, MOST_LEVELS)
     is_cut_short = len(listed) == MOST_LEVELS
     return Distribution(
         name,
         "label",
         people=len(codes),
-        missing=len(codes) - len(known),
-        levels=[levels[code] for code in listed],
-        counts=counts[listed].tolist(),
-        unlisted_at_most=int(counts[listed[-1]]) if is_cut_short else FEWEST_PEOPLE_NAMED - 1,
+        missing=int(np.isnan(codes).sum()),
+        levels=[levels[int(code)] for code in listed],
+        counts=counts.tolist(),
+        unlisted_at_most=int(counts[-1]) if is_cut_short else FEWEST_PEOPLE_NAMED - 1,
     )
 
 

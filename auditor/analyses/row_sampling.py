@@ -9,13 +9,18 @@ from auditor.arrays import Floats, Ints
 BACKGROUND_ROWS = 256
 
 
+def evenly_by_score(scores: Floats, size: int, start: float = 0.5) -> Ints:
+    """A systematic sample in the order of the scores: its mean is steadier than chance."""
+    places = (start + np.arange(size)) * len(scores) / size
+    return np.argsort(scores, kind="stable")[places.astype(np.int64)]
+
+
 def spread_over(scores: Floats, size: int, rng: np.random.Generator) -> Ints:
     """`size` positions in random order, evenly spaced from the lowest score to the highest.
 
     Each position is equally likely, and none comes twice more often than another.
     """
-    places = (rng.random() + np.arange(size)) * len(scores) / size
-    return rng.permutation(np.argsort(scores, kind="stable")[places.astype(np.int64)])
+    return rng.permutation(evenly_by_score(scores, size, rng.random()))
 
 
 def draw_background(x: Floats, scores: Floats, rng: np.random.Generator) -> Floats:

@@ -58,11 +58,15 @@ def oriented_scores(
 
 
 def fit_binning(
-    roles: ColumnRoles, sample: Sample, prediction: Prediction | None, model: Description | None
+    roles: ColumnRoles,
+    sample: Sample,
+    prediction: Prediction | None,
+    model: Description | None,
+    with_bins: bool,
 ) -> Binning:
     bins = [
         Bins.fit(feature, sample.x[sample.everyone, column])
-        for column, feature in enumerate(roles.features)
+        for column, feature in enumerate(roles.features if with_bins else ())
     ]
     direction = roles.score.direction if roles.score else model.direction if model else 1
     sampled = oriented_scores(roles, sample.role_columns, prediction, direction)

@@ -24,9 +24,9 @@ class ScanResult:
     prediction: Prediction | None = None
     """Its scores for the sample."""
 
-    def fit_binning(self) -> Binning:
+    def fit_binning(self, with_bins: bool) -> Binning:
         description = self.predictor.description if self.predictor else None
-        return fit_binning(self.roles, self.sample, self.prediction, description)
+        return fit_binning(self.roles, self.sample, self.prediction, description, with_bins)
 
     def take_tallies(self, binning: Binning) -> Tallies:
         return take_tallies(

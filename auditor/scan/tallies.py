@@ -104,7 +104,7 @@ def _tally(
             tallies["strata", attribute.name] = _count(people, indexes, shape)
     if scale and scores is not None:
         tallies |= _tally_scores(scale, scores, observed, outcome, people, groupings)
-    if target := binning.target:
+    if (target := binning.target) and binning.bins:
         favourable = _three_way(is_favourable(target, observed, selected, scores), len(frame))
         for column, (feature, bins) in enumerate(zip(roles.features, binning.bins, strict=True)):
             tallies |= _tally_bins(feature.name, bins, x[:, column], favourable, people, groupings)

@@ -2,13 +2,12 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, ndtri, stdtr, stdtrit
+from scipy.special import ndtr, stdtr, stdtrit
 
+from auditor.arrays import ALPHA as ALPHA
 from auditor.arrays import Bools, Floats, Ints
+from auditor.arrays import Z as Z
 from auditor.schema.base import Interval
-
-ALPHA = 0.05
-Z = float(ndtri(1 - ALPHA / 2))
 
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from auditor.arrays import Floats, Ints
+from auditor.arrays import Floats, Ints, order_of_magnitude
 from auditor.labels import FEWEST_PEOPLE_NAMED
 
 
@@ -26,6 +26,23 @@ def common_values(values: Floats) -> tuple[Floats, Ints]:
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     common = counts >= FEWEST_PEOPLE_NAMED
     return distinct[common], counts[common]
+
+
+def commonest(values: Floats, most: int, fewest: int = FEWEST_PEOPLE_NAMED) -> tuple[Floats, Ints]:
+    """The `most` commonest values that `fewest` people share, commonest first, and their counts."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    order = np.argsort(-counts, kind="stable")[:most]
+    order = order[counts[order] >= fewest]
+    return distinct[order], counts[order]
+
+
+def decimals_for(step: float) -> int:
+    """The decimal place of the largest power of ten that is no more than `step`."""
+    return min(-order_of_magnitude(step), 300) if step > 0 else 3
+
+
+def rounded_to(values: Floats, step: float) -> Floats:
+    return np.round(values, decimals_for(step)) + 0.0
 
 
 def by_frequency(values: Floats) -> Ints:

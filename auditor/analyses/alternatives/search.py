@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.analyses.alternatives.candidates import CURRENT, Candidate, Split, yes_or_no_outcome
+from auditor.analyses.budget import ALTERNATIVES_SHARE
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Group, ModelData
 from auditor.analyses.row_sampling import leading_rows
 from auditor.arrays import Floats, generator
 from auditor.schema.alternatives import Limits
 from auditor.schema.attribution import Gap
+from auditor.stats.ranks import decimals_for
 
-BUDGET_SHARE = 0.10
 MOST_FEATURES = 5
 ROWS_TO_CHOOSE = 3_000
 ROWS_TO_REPORT = 6_000
@@ -70,7 +71,7 @@ def split(data: ModelData, features: int) -> tuple[Split, Split] | None:
     ):
         each = min(size // 3, 4 * size // len(groups))
         wanted = [(data.everyone, size), *((group.rows, each) for group in groups)]
-        allowed = int(BUDGET_SHARE * data.budget / 2 / max(times, 1))
+        allowed = int(ALTERNATIVES_SHARE * data.budget / 2 / max(times, 1))
         chosen = leading_rows([(r[half[r]], n) for r, n in wanted], FEWEST_TO_EXPLAIN, allowed)
         if chosen is None:
             return None
@@ -134,7 +135,7 @@ def _thresholds(data: ModelData) -> list[Candidate]:
     refused = 1 - data.prediction.decision[data.everyone].mean() + np.append(-steps, steps)
     cuts = np.quantile(scores, refused[(refused > 0) & (refused < 1)], method="higher")
     # Rounded down, so that it is nobody's exact score and still takes in those tied at it.
-    scale = 10.0 ** (2 - np.floor(np.log10(scores.std() or 1)))
+    scale = 10.0 ** decimals_for((scores.std() or 1) / 100)
     return [Candidate("threshold", cut=float(c)) for c in np.unique(np.floor(cuts * scale) / scale)]
 
 

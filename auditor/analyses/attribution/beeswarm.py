@@ -4,8 +4,8 @@ import numpy as np
 
 from auditor.arrays import Floats, generator
 from auditor.data.features import Feature
-from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.schema.attribution import Swarm
+from auditor.stats.ranks import commonest, rounded_to
 
 POINTS = 250
 SHADES = 5
@@ -17,9 +17,7 @@ def swarm(feature: Feature, x: Floats, values: Floats, seed: int) -> Swarm:
     shades = np.full(len(x), np.nan)
     levels = None
     if feature.levels is not None:
-        codes, counts = np.unique(known, return_counts=True)
-        commonest = np.argsort(-counts, kind="stable")[:SHADES]
-        named = codes[commonest[counts[commonest] >= FEWEST_PEOPLE_NAMED]]
+        named, _ = commonest(known, SHADES)
         levels = tuple(feature.levels[int(code)] for code in named)
         for shade, code in enumerate(named):
             shades[x == code] = shade
@@ -34,7 +32,6 @@ def swarm(feature: Feature, x: Floats, values: Floats, seed: int) -> Swarm:
         shades = np.where(np.isnan(x), np.nan, np.minimum(np.floor(ranks * SHADES), SHADES - 1))
     shown = generator(seed, "beeswarm", feature.name).permutation(len(x))[:POINTS]
     # Between 30 and 300 steps across the plot: smooth enough to draw, too coarse to invert.
-    digits = -int(np.floor(np.log10((np.ptp(values) or 1) / 30)))
-    rounded = np.round(values[shown], digits)
+    rounded = rounded_to(values[shown], (np.ptp(values) or 1) / 30)
     order = np.lexsort((shades[shown], rounded))
     return Swarm(feature.name, rounded[order], shades[shown][order], levels)

@@ -8,6 +8,7 @@ import numpy as np
 from auditor.analyses.attribution import shap_by_group
 from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, walk
 from auditor.analyses.attribution.variance_reduction import Lines, slopes
+from auditor.analyses.budget import GAPS_SHARE
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, Group, ModelData, Reliance, Reliances
 from auditor.analyses.row_sampling import spread_over
@@ -19,7 +20,6 @@ from auditor.schema.attribution import Gap, GapsPart, ShapResult
 from auditor.stats.basic import ALPHA, Z, divide, holm, student_interval, student_p
 from auditor.stats.two_groups import mean_difference, no_and_yes, rate_difference
 
-BUDGET_SHARE = 0.25
 # Every gap gets its part of this many model rows, and at least this many pairs.
 FIRST_CALLS = 200_000
 FIRST_PAIRS = 400
@@ -138,7 +138,7 @@ def measure(data: ModelData) -> list[Gap]:
         return []
 
     cost = calls_per_pair(len(data.predictor.columns))
-    allowed = int(BUDGET_SHARE * data.budget) // cost
+    allowed = int(GAPS_SHARE * data.budget) // cost
     first = _first_pairs(gaps, FIRST_CALLS // cost, allowed)
     for sampled, pairs in zip(walks, first, strict=True):
         if pairs:

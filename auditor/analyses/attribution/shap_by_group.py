@@ -9,6 +9,7 @@ from scipy.special import logit
 from auditor.analyses.attribution.beeswarm import swarm
 from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, sampled_shap
 from auditor.analyses.attribution.variance_reduction import Means, group_means
+from auditor.analyses.budget import SHAP_SHARE
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import ModelData
 from auditor.analyses.row_sampling import draw_background, leading_rows, rows_in
@@ -29,7 +30,6 @@ from auditor.schema.base import Interval, narrowed
 from auditor.schema.findings import Finding
 from auditor.stats.basic import ALPHA, holm, student_interval, student_p
 
-BUDGET_SHARE = 0.25
 ROWS_OF_EVERYONE = 400
 ROWS_A_GROUP = 150
 ROWS_OF_ALL_GROUPS = 2_000
@@ -77,7 +77,7 @@ def measure(data: ModelData) -> ShapWithPoints:
 
     rng = generator(data.seed, "shap")
     background = draw_background(data.x[everyone], data.prediction.score[everyone], rng)
-    allowed = int(BUDGET_SHARE * data.budget) - len(background)
+    allowed = int(SHAP_SHARE * data.budget) - len(background)
     pairs = allowed // calls_per_pair(len(predictor.columns))
     # More people with fewer walks each give better means than the other way round.
     explained = leading_rows(wanted, FEWEST_ROWS, pairs // FEWEST_WALKS)

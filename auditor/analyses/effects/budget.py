@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-SHARE_OF_BUDGET = 0.35
-# The parts of that share.
+from auditor.analyses.budget import EFFECTS_SHARE
+
+# The parts of EFFECTS_SHARE.
 SCREEN, CURVES, PAIRS, IMPORTANCE = 0.06, 0.64, 0.10, 0.20
 SCREEN_ROWS = 200
 
@@ -19,7 +20,7 @@ MOST_ROWS = 500
 
 class Budget:
     def __init__(self, whole: int, inputs: int) -> None:
-        self._calls = int(whole * SHARE_OF_BUDGET)
+        self._calls = int(whole * EFFECTS_SHARE)
         self.screen_rows = min(SCREEN_ROWS, int(self._calls * SCREEN) // inputs)
         self.pairs = int(self._calls * PAIRS)
 

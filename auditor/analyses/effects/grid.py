@@ -5,15 +5,15 @@ import numpy as np
 from auditor.arrays import Floats
 from auditor.data.features import Feature, label_of
 from auditor.labels import FEWEST_PEOPLE_NAMED
-from auditor.stats.ranks import common_values
+from auditor.stats.ranks import common_values, commonest, rounded_to
 
 
 def grid_of(feature: Feature, values: Floats, points: int) -> Floats:
     """At most `points` values: a label's commonest levels, or a number's quantiles, ascending."""
     finite = values[np.isfinite(values)]
-    common, counts = common_values(finite)
     if feature.levels is not None:
-        return common[np.argsort(-counts, kind="stable")[:points]]
+        return commonest(finite, points)[0]
+    common, counts = common_values(finite)
     has_few = len(np.unique(finite)) <= points and len(common) > 1
     if has_few or len(finite) - counts.max(initial=0) < FEWEST_PEOPLE_NAMED:
         return common
@@ -43,12 +43,6 @@ def grid_of(feature: Feature, values: Floats, points: int) -> Floats:
 def shown(feature: Feature, grid: Floats) -> list[float] | list[str]:
     """A grid as a report gives it: numbers for a number, levels for a label."""
     return grid.tolist() if feature.levels is None else [label_of(feature, code) for code in grid]
-
-
-def rounded_to(values: Floats, step: float) -> Floats:
-    """To the largest power of ten that is no more than `step`."""
-    digits = -int(np.floor(np.log10(step))) if step > 0 else 3
-    return np.round(values, min(digits, 300)) + 0.0
 
 
 def _quantiles(values: Floats, points: int) -> Floats:

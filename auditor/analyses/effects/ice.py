@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from auditor.arrays import Floats, Ints
+from auditor.arrays import Floats
 from auditor.models.base import Predictor
 from auditor.schema.effects import Crossing
 
@@ -13,12 +13,6 @@ def curves(predictor: Predictor, x: Floats, columns: list[int], settings: Floats
     varied = np.repeat(x[:, None], len(settings), axis=1)
     varied[:, :, columns] = settings
     return predictor.predict(varied.reshape(-1, x.shape[1])).score.reshape(len(x), -1)
-
-
-def evenly_by_score(scores: Floats, rows: int) -> Ints:
-    """Rows spread evenly over the scores, in their order: their mean is steadier than chance."""
-    rows = min(rows, len(scores))
-    return np.argsort(scores, kind="stable")[(2 * np.arange(rows) + 1) * len(scores) // (2 * rows)]
 
 
 def standard_error(ice: Floats, drawn_from: int) -> Floats:

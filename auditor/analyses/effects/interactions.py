@@ -6,9 +6,10 @@ import numpy as np
 from scipy.special import logit
 
 from auditor.analyses.effects.grid import grid_of, shown
-from auditor.analyses.effects.ice import curves, evenly_by_score
+from auditor.analyses.effects.ice import curves
 from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
+from auditor.analyses.row_sampling import evenly_by_score
 from auditor.arrays import Floats, Ints, generator
 from auditor.data.features import Feature
 from auditor.schema.effects import PairEffect
@@ -82,7 +83,9 @@ def pair_effect(
     if not filled.any():
         return None
     across, down = np.nonzero(filled)
-    drawn = rows[evenly_by_score(data.prediction.score[rows], min(MOST_ROWS, calls // len(down)))]
+    drawn = rows[
+        evenly_by_score(data.prediction.score[rows], min(MOST_ROWS, calls // len(down), len(rows)))
+    ]
     settings = np.column_stack([grids[0][across], grids[1][down]])
     average = np.full(filled.shape, np.nan)
     average[filled] = curves(data.predictor, data.x[drawn], list(columns), settings).mean(0)

@@ -1,6 +1,6 @@
 """Each input's effect on the model, and whether its partial dependence can be believed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from auditor.analyses.effects.permutation_importance import permutation_importan
 from auditor.analyses.effects.plot_data import group_curves, scatter, some_curves
 from auditor.analyses.effects.unrealistic_rows import Realism, assess
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
+from auditor.analyses.row_sampling import evenly_by_score
 from auditor.analyses.sample_data import explainable
 from auditor.arrays import Bools, Floats, Ints
 from auditor.checks import CHECKS, Status
@@ -55,11 +56,16 @@ class PdpResult:
 
 @once("Measuring feature effects")
 def run(context: Context) -> Result[EffectsPart]:
+    return effects_of(context)
+
+
+def effects_of(context: Context, only: Collection[str] | None = None) -> Result[EffectsPart]:
+    """With `only`, the curves of those inputs, as the whole audit draws them, and no pairs."""
     subject = explainable(context)
     if subject.data is None:
         assert subject.obstacle
         return Result(EffectsPart(), [not_assessed(c, None, subject.obstacle) for c in JUDGED])
-    result = measure(subject.data, context.pairs)
+    result = measure(subject.data, context.pairs, only)
     part = EffectsPart(
         pdp=result.pdp,
         pdp_pairs=result.pairs,
@@ -69,7 +75,9 @@ def run(context: Context) -> Result[EffectsPart]:
     return Result(part, judge(result, subject.data), EffectPlots(effects=result.plots))
 
 
-def measure(data: ModelData, pairs: Sequence[tuple[str, str]] = ()) -> PdpResult:
+def measure(
+    data: ModelData, pairs: Sequence[tuple[str, str]] = (), only: Collection[str] | None = None
+) -> PdpResult:
     inputs = data.predictor.columns.tolist()
     names = {column: data.features[column].name for column in inputs}
     rows = data.everyone[:MOST_ROWS]
@@ -81,6 +89,8 @@ def measure(data: ModelData, pairs: Sequence[tuple[str, str]] = ()) -> PdpResult
     x = np.asfortranarray(data.x[rows])
     grids, sizes, skipped = {}, {}, {}
     for column, calls in budget.for_curves(screen.strongest).items():
+        if only is not None and names[column] not in only:
+            continue
         sizes[column] = Sizes(calls)
         feature = data.features[column]
         # Among thousands of levels, it takes the whole sample to find the commonest.
@@ -108,7 +118,11 @@ def measure(data: ModelData, pairs: Sequence[tuple[str, str]] = ()) -> PdpResult
         if a != b and a in columns and b in columns
     }
     surfaces = list(named.values())
-    if not pairs and (strongest := screen.strongest_pair(list(grids), budget.pairs // 2)):
+    if (
+        not pairs
+        and only is None
+        and (strongest := screen.strongest_pair(list(grids), budget.pairs // 2))
+    ):
         surfaces = [pair_effect(data, rows, strongest, budget.pairs // 2, chosen=True)]
     return PdpResult(
         [effect for effect, _ in drawn],
@@ -135,7 +149,7 @@ def _draw(
     has_missing = np.count_nonzero(np.isnan(values)) >= FEWEST_PEOPLE_NAMED
     settings = np.append(grid, [np.nan] * int(has_missing))
     scores = data.prediction.score[rows]
-    drawn = ice.evenly_by_score(scores, sizes.rows(len(settings)))
+    drawn = evenly_by_score(scores, min(sizes.rows(len(settings)), len(scores)))
     outputs = ice.curves(data.predictor, x[drawn], [column], settings[:, None])
     curves = outputs[:, : len(grid)]
     average, reach = curves.mean(0), Z * ice.standard_error(curves, len(rows))

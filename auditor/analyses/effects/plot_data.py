@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from auditor.analyses.effects.grid import grid_of, rounded_to
+from auditor.analyses.effects.grid import grid_of
 from auditor.analyses.effects.ice import curves
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData
 from auditor.arrays import Bools, Floats, Ints, generator
@@ -12,6 +12,7 @@ from auditor.checks import WORST_FIRST
 from auditor.data.features import Feature, label_of
 from auditor.labels import CROSS, OTHER
 from auditor.schema.effects import GroupCurve, Scatter
+from auditor.stats.ranks import rounded_to
 
 ICE_CURVES = 30
 SCATTER_POINTS = 200

@@ -9,6 +9,7 @@ from auditor.arrays import Floats, Ints
 from auditor.scan.binning import ScoreScale
 from auditor.scan.tallies import UNKNOWN
 from auditor.schema.outcomes import CalibrationCurve, ScoreSpread, ThresholdCurve
+from auditor.stats.ranks import rounded_to
 from auditor.stats.two_groups import Estimate, mean, rate, rate_ratio
 
 THRESHOLDS_TRIED = np.linspace(0.05, 0.95, 19)
@@ -102,7 +103,7 @@ def score_spreads(histogram: Floats, group_set: GroupSet, scale: ScoreScale) -> 
 def _coarse(quantiles: Floats) -> Floats:
     """To about a hundredth of their range, so that none is a person's own score."""
     reach = np.ptp(quantiles)
-    return quantiles.round(2 - int(np.ceil(np.log10(reach)))) if reach else quantiles
+    return rounded_to(quantiles, reach / 10) if reach else quantiles
 
 
 def _sizeable(group_set: GroupSet) -> list[tuple[int, str]]:

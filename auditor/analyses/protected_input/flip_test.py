@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from auditor.analyses.budget import FLIP_TEST_SHARE
 from auditor.analyses.inputs import ModelData
 from auditor.analyses.row_sampling import leading_rows, rows_in
 from auditor.arrays import Bools, Floats, Ints
@@ -14,8 +15,8 @@ from auditor.schema.findings import Details, Finding
 from auditor.schema.protected_input import Flip, FlipEffect
 from auditor.stats import two_groups
 from auditor.stats.basic import Z
+from auditor.stats.ranks import commonest
 
-BUDGET_SHARE = 0.05
 ROWS_OF_EVERYONE = 5_000
 ROWS_A_GROUP = 1_000
 FEWEST_ROWS = 10
@@ -34,7 +35,7 @@ def measure(data: ModelData) -> list[Flip]:
         for column, feature in enumerate(data.features)
         if feature.attribute is not None
     }
-    allowed = BUDGET_SHARE * data.budget / max(sum(f.is_input for f in protected.values()), 1)
+    allowed = FLIP_TEST_SHARE * data.budget / max(sum(f.is_input for f in protected.values()), 1)
     return [
         _tested(data, flip, column, int(allowed)) if flip.is_input else flip
         for column, flip in protected.items()
@@ -45,9 +46,9 @@ def _values_to_try(data: ModelData, column: int) -> Floats:
     """Anyone's own value is set against these, so a rarer one is tested too if they are drawn."""
     x = data.x[:, column]
     missing = np.isnan(x)
-    values, counts = np.unique(x[~missing], return_counts=True)
+    values = np.unique(x[~missing])
     if data.features[column].levels is not None:
-        values = values[np.argsort(-counts, kind="stable")[:MOST_LEVELS]]
+        values, _ = commonest(x, MOST_LEVELS, fewest=1)
     elif len(values) > MOST_NUMBERS:
         shares = np.linspace(0, 1, MOST_NUMBERS)
         values = np.unique(np.quantile(x[~missing], shares, method="nearest"))
