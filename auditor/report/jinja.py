@@ -1,6 +1,5 @@
 """The Jinja sandbox, and the wording that templates/*.yaml gives to codes."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,19 +11,20 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from auditor.report.number_format import FILTERS
 from auditor.resources import TEMPLATES
+from auditor.schema.notes import Note
+from auditor.wording import catalogue, printable
 
-_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Control characters would make a chart invalid XML, and do things to a terminal."""
-    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+__all__ = ["environment", "printable", "words"]
 
 
 @cache
 def words(name: str) -> dict[str, Any]:
     """`checks`, `statuses`, `reasons` or `notes`."""
-    return yaml.safe_load((TEMPLATES / f"{name}.yaml").read_bytes())
+    if name == "reasons":
+        keys = (key for key in catalogue().entries if key.startswith("reasons."))
+        return {key.removeprefix("reasons."): catalogue().entries[key] for key in keys}
+    folder = TEMPLATES / "locale" / "en" if name == "statuses" else TEMPLATES
+    return yaml.safe_load((folder / f"{name}.yaml").read_bytes())
 
 
 def environment(
@@ -43,11 +43,14 @@ def environment(
         trim_blocks=not autoescape,
         lstrip_blocks=True,
     )
-    jinja.filters |= FILTERS | {"note": note_sentence}
+    jinja.filters |= FILTERS | catalogue().formats | {"note": note_sentence}
+    jinja.globals["say"] = catalogue()
     jinja.globals |= {name: words(name) for name in ("checks", "statuses", "reasons")}
     return jinja
 
 
 def note_sentence(note: dict[str, Any]) -> str:
     """Plain text, which the template that shows it escapes."""
+    if catalogue().has(f"notes.{note['kind']}"):
+        return catalogue().note(Note(**note))
     return environment(autoescape=False).from_string(words("notes")[note["kind"]]).render(note)
