@@ -1,11 +1,15 @@
 """Weight of evidence and Information Value."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
 from typing_extensions import TypedDict
 
 from auditor.schema.base import Interval, Number
+
+BANDS = {"not useful": 0.02, "weak": 0.1, "medium": 0.3, "strong": 0.5, "suspicious": math.inf}
+"""Siddiqi's rule of thumb: each band of Information Value, with its upper end."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from typing_extensions import TypedDict
 from auditor.schema.base import Interval, Number
 
 ProxyKind = Literal["single", "missingness", "pair", "together", "remainder"]
+RARE_SHARE = 0.01
+"""Rare values are a finding once this share of a group holds them."""
 
 
 @dataclass(frozen=True)
