@@ -7,10 +7,14 @@ from typing import Self
 import numpy as np
 
 from auditor.arrays import Floats, Ints
+from auditor.config.bins import BinSettings
 from auditor.data.features import Feature
 from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER, as_label
+from auditor.scan.special_codes import is_special_code
 
 MOST_RANGES = 10
+# Among those left over by codes and common values. Smaller bins would mostly add noise.
+FEWEST_A_RANGE = 50
 # An edge may lie one row in this many off its quantile, for the sake of fewer digits.
 ROWS_FOR_ONE_OF_LEEWAY = 10_000
 LARGEST = np.finfo(float).max
@@ -18,48 +22,84 @@ LARGEST = np.finfo(float).max
 
 @dataclass(frozen=True)
 class Bins:
-    """The last bin is for missing values. Bins may turn out empty."""
+    """The values that have a bin each, then ranges, then missing. Bins may turn out empty.
+
+    Without edges, the one range holds whatever is too rare to be named.
+    """
 
     labels: tuple[str, ...]
-    points: Floats
-    """Ascending: the values that have a bin each, or else the edges between ranges."""
-    are_ranges: bool
+    edges: Floats
+    """Ascending: where each range but the first starts."""
+    values: Floats
+    """Ascending."""
 
     @classmethod
-    def fit(cls, feature: Feature, values: Floats) -> Self:
+    def fit(cls, feature: Feature, values: Floats, given: BinSettings | None = None) -> Self:
         """Quantile ranges for a number with more than MOST_RANGES values, else the values."""
+        given = given or BinSettings()
+        special = np.unique(np.array(given.special, float))
+        if given.edges:
+            return cls._of(_given_labels(given), _given_edges(given), special)
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         if feature.levels is None and len(distinct) > MOST_RANGES:
-            edges, tied = _quantile_edges(distinct, counts)
-            return cls((*_range_labels(edges, tied), MISSING), edges, are_ranges=True)
-        common = distinct[counts >= FEWEST_PEOPLE_NAMED]
-        levels = feature.levels
-        names = [
-            _written(value) if levels is None else levels[int(value)] for value in common.tolist()
-        ]
-        return cls((*names, OTHER, MISSING), common, are_ranges=False)
+            rest = ~np.isin(distinct, special)
+            edges, tied = _quantile_edges(distinct[rest], counts[rest], counts.sum())
+            return cls._of(_range_labels(edges, tied), edges, special)
+        common = np.union1d(special, distinct[counts >= FEWEST_PEOPLE_NAMED])
+        return cls._of([OTHER], np.empty(0), common, feature.levels)
+
+    @classmethod
+    def _of(
+        cls, ranges: list[str], edges: Floats, values: Floats, levels: tuple[str, ...] | None = None
+    ) -> Self:
+        names = [_written(v) if levels is None else levels[int(v)] for v in values.tolist()]
+        return cls((*names, *ranges, MISSING), edges, values)
 
     def assign(self, values: Floats) -> Ints:
-        if self.are_ranges:
-            # With so few edges, a comparison for each beats a binary search several times over.
-            passed = np.zeros(len(values), np.min_scalar_type(len(self.labels)))
-            for edge in self.points:
-                passed += values >= edge
-            found = passed.astype(np.int64)
-        else:
-            found = np.searchsorted(self.points, values)
-            found[np.append(self.points, np.nan)[found] != values] = len(self.points)
-        found[np.isnan(values)] = len(self.labels) - 1
-        return found
+        # With so few edges, a comparison for each beats a binary search several times over.
+        passed = np.full(len(values), len(self.values), np.min_scalar_type(len(self.labels)))
+        for edge in self.edges:
+            passed += values >= edge
+        passed[np.isnan(values)] = len(self.labels) - 1
+        if not len(self.values):
+            return passed.astype(np.int64)
+        found = np.searchsorted(self.values, values)
+        is_listed = np.append(self.values, np.nan)[found] == values
+        return np.where(is_listed, found, passed)
 
 
-def _quantile_edges(distinct: Floats, counts: Ints) -> tuple[Floats, Floats]:
-    """Where each range starts, and the values that are common enough to be a bin alone."""
+def _given_edges(given: BinSettings) -> Floats:
+    """A value kept in single precision, a hair to either side of an edge, is on it."""
+    edges = np.array(given.edges)
+    with np.errstate(over="ignore"):
+        singles = edges.astype(np.float32).astype(float)
+    singles = np.where(singles == np.round(singles), edges, singles)
+    if given.closed == "left":
+        return np.minimum(edges, singles)
+    return np.nextafter(np.maximum(edges, singles), np.inf)
+
+
+def _given_labels(given: BinSettings) -> list[str]:
+    if given.closed == "left":
+        return _range_labels(np.array(given.edges), np.empty(0))
+    text = [_written(edge) for edge in given.edges]
+    inner = (f"over {low} to {high}" for low, high in pairwise(text))
+    return [f"{text[0]} and under", *inner, f"over {text[-1]}"]
+
+
+def _quantile_edges(distinct: Floats, counts: Ints, people: int) -> tuple[Floats, Floats]:
+    """Where each range starts, and the codes and common values that are a bin alone.
+
+    The quantiles are those of everyone else, or a column of mostly zeros would get two bins.
+    """
     total = counts.sum()
     before = np.cumsum(counts) - counts
-    ranks = np.arange(1, MOST_RANGES) * total // MOST_RANGES
-    quantiles = np.searchsorted(before, ranks, "right") - 1
-    heavy = np.flatnonzero((counts * MOST_RANGES >= total) & (counts >= FEWEST_PEOPLE_NAMED))
+    is_heavy = (counts * MOST_RANGES >= people) & (counts >= FEWEST_PEOPLE_NAMED)
+    is_heavy |= is_special_code(distinct, counts)
+    heavy, light = np.flatnonzero(is_heavy), np.cumsum(counts * ~is_heavy)
+    spread = light.max(initial=0)
+    ranges = MOST_RANGES if spread == people else np.clip(spread // FEWEST_A_RANGE, 1, MOST_RANGES)
+    quantiles = np.searchsorted(light, np.arange(1, ranges) * spread // ranges, "right")
     edges, tied, start = [], [], 0
     for cut in np.union1d(quantiles, [*heavy, *(heavy + 1)]).astype(np.int64):
         if cut == len(distinct):
@@ -78,6 +118,8 @@ def _quantile_edges(distinct: Floats, counts: Ints) -> tuple[Floats, Floats]:
             last = np.searchsorted(before, leeway[1], "right") - 1
             edges.append(roundest(np.nextafter(distinct[first - 1], np.inf), distinct[last]))
         start = cut
+    if start == len(distinct) - 1 and start in heavy:
+        tied.append(distinct[start])
     return np.unique(edges), np.array(tied, float)
 
 
@@ -98,6 +140,8 @@ def _range_labels(edges: Floats, tied: Floats) -> list[str]:
         under = None if high is None else f"under {_written(high)}"
         if high in just_over:
             labels.append(_written(just_over[high]))
+        elif high is None and len(tied) and tied[-1] >= (-np.inf if low is None else low):
+            labels.append(_written(tied[-1]))
         elif low is None:
             labels.append(under or "any value")
         elif low in just_over:

@@ -44,8 +44,40 @@ def test_a_mostly_zero_feature_keeps_its_signal(rng):
     x = np.where(rng.random(5000) < 0.93, 0, rng.exponential(size=5000))
     y = rng.random(5000) < np.where(x > 0, 0.9, 0.3)
     found = iv_of(x, y)
-    assert [each["label"] for each in found["bins"]] == ["0", "over 0"]
-    assert found["iv"] == pytest.approx(divergence(x > 0, y))
+    assert found["bins"][0]["label"] == "0"
+    assert found["iv"] == pytest.approx(divergence(x > 0, y), rel=0.1)
+
+
+def test_a_mostly_zero_feature_is_binned_on_the_rest(rng):
+    x = np.where(rng.random(20_000) < 0.9, 0, rng.uniform(1, 2, 20_000))
+    y = rng.random(20_000) < np.select([x == 0, x < 1.5], [0.5, 0.1], 0.9)
+    assert divergence(x > 0, y) < 0.01
+    assert iv_of(x, y)["iv"] == pytest.approx(divergence(np.digitize(x, [1, 1.5]), y), rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("codes", "ordinary"),
+    [
+        ([-8, -7], lambda rng: rng.integers(400, size=20_000)),
+        ([-9, -8, -7], lambda rng: rng.integers(20, size=20_000)),
+        ([-1], lambda rng: rng.integers(30, size=20_000)),
+        ([98, 99], lambda rng: rng.integers(18, 70, size=20_000)),
+        ([99_999_999], lambda rng: rng.lognormal(10, 1, 20_000)),
+        ([0, 9999], lambda rng: rng.normal(0, 9000, 20_000).round()),
+    ],
+)
+def test_special_codes_get_a_bin_each(rng, codes, ordinary):
+    x = ordinary(rng).astype(float)
+    x[: 400 * len(codes)] = np.repeat(codes, 400)
+    bins = iv_of(x, rng.random(20_000) < 0.5)["bins"]
+    sizes = {each["label"]: each["favourable"] + each["unfavourable"] for each in bins}
+    assert [sizes.get(str(code)) for code in codes] == [np.sum(x == code) for code in codes]
+
+
+def test_heaps_on_round_amounts_are_no_codes(rng):
+    x = rng.uniform(0, 50_000, 20_000).round()
+    x[:6000] = rng.integers(1, 10, 6000) * 5000
+    assert len(iv_of(x, rng.random(20_000) < 0.5)["bins"]) <= 10
 
 
 def test_a_constant_says_nothing_even_when_sorted_by_target():
