@@ -1,5 +1,6 @@
 """One entry of the `protected` block of a config."""
 
+from datetime import date
 from itertools import pairwise
 from typing import Annotated, Self
 
@@ -14,8 +15,6 @@ from auditor.config.yaml_reader import (
 )
 
 MOST_GROUPS = 200
-
-
 MOST_PROBABILITY_GROUPS = 12
 
 
@@ -24,10 +23,16 @@ class Protected(Section):
     """The group that the others are compared with. Default: the profile's rule."""
     bins: Annotated[tuple[float, ...], Field(max_length=MOST_GROUPS - 1)] = ()
     """Band edges for a number: [40, 62] is under 40, 40 to under 62, 62 and over."""
+    born: Label | None = None
+    """A column with the date of birth. `bins` then band the age in whole years."""
+    as_of: date | None = None
+    """With `born`: the day on which ages are taken. Default: each row's `data.date`."""
     merge: dict[Label, SomeLabels] = Field(default_factory=dict)
     """A new group's name, and the labels that it takes in."""
     unknown: Labels = ()
-    """Labels that mean the group is not known."""
+    """Labels that mean the group is not known, besides non-answers such as "Declined"."""
+    keep: Labels = ()
+    """Labels that stay groups of their own, though they look like non-answers or synonyms."""
     probabilities: Annotated[dict[Label, Label], Field(max_length=MOST_PROBABILITY_GROUPS)] = Field(
         default_factory=dict
     )
@@ -35,8 +40,16 @@ class Protected(Section):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        if bool(self.bins) + bool(self.merge or self.unknown) + bool(self.probabilities) > 1:
-            raise mistake("give only one of `bins`, `probabilities` and `merge` or `unknown`.")
+        has_labels = bool(self.merge or self.unknown or self.keep)
+        if bool(self.bins) + has_labels + bool(self.probabilities) > 1:
+            raise mistake(
+                "give only one of `bins`, `probabilities` and `merge`, `unknown` or `keep`. "
+                "A number's codes for unknown go under `data.missing`."
+            )
+        if self.born and not self.bins:
+            raise mistake("`born` needs `bins`, the ages at which bands begin, such as [40, 62].")
+        if self.as_of and not self.born:
+            raise mistake("`as_of` is the day on which ages are taken, so it needs `born`.")
         if any(low >= high for low, high in pairwise(self.bins)):
             raise mistake(f"`bins` must rise; found {list(self.bins)}.")
         if len(self.probabilities) == 1:

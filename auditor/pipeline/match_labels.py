@@ -1,25 +1,34 @@
-"""Matches what the config says about labels and groups to what the table holds."""
+"""Matches what the config says about labels to what the table holds."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from math import isnan, nan, prod
-from typing import Literal
+from math import nan, prod
+from typing import Literal, TypeVar
 
-from auditor.config.data import Better
-from auditor.config.protected import MOST_GROUPS, Protected
+from auditor.config.data import Better, Decision, Outcome
+from auditor.config.protected import MOST_GROUPS
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
-from auditor.errors import InputError, suggest
-from auditor.labels import CROSS, MISSING, find_label, label_key
-from auditor.scan.groups import Attribute, Banded, Crossed, Inferred, Labelled, band_names, cross
+from auditor.errors import MOST_CHOICES_LISTED, InputError, suggest
+from auditor.labels import CROSS, find_label
+from auditor.pipeline.vocabulary import (
+    RESULTS,
+    SUCCESSES,
+    Vocabulary,
+    is_code,
+    is_not_recorded,
+    plain_words,
+)
+from auditor.scan.groups import Attribute, Crossed, cross
 from auditor.scan.roles import Role
+from auditor.schema.notes import Note
 
 MOST_OUTCOME_LABELS = 50
 MOST_CROSSED_GROUPS = 400
 MOST_STRATA = 2_000
 
-# In an outcome or a decision these mean "not known". Taken as labels they would be refusals.
-NOT_RECORDED = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "-", ".", "unknown"})
+Place = TypeVar("Place")
 
 
 def direction_of(better: Better | None) -> Literal[1, -1]:
@@ -27,8 +36,8 @@ def direction_of(better: Better | None) -> Literal[1, -1]:
 
 
 def labelled_role(
-    key: str, column: str, favourable: Sequence[str], levels: Sequence[str], origin: Origin
-) -> Role:
+    key: str, settings: Outcome | Decision, column: str, levels: Sequence[str], origin: Origin
+) -> tuple[Role, list[Note]]:
     where = origin.at("data", key, "favourable")
     if len(levels) > MOST_OUTCOME_LABELS:
         raise InputError(
@@ -36,88 +45,116 @@ def labelled_role(
             f"labels is {MOST_OUTCOME_LABELS}. A number takes `better: higher` or `better: lower`, "
             "as `data.outcome` or `data.score`."
         )
-    values = [nan if label_key(level) in NOT_RECORDED else 0.0 for level in levels]
+    unfavourable = getattr(settings, "unfavourable", ())
+    recorded = [level for level in levels if not is_not_recorded(level)]
+    meanings = RESULTS.meanings(recorded)
     # A column with one label can be real: nobody was selected.
-    has_one_label = values.count(0.0) <= 1
-    for label in favourable:
-        position = find_label(label, levels)
-        if position is not None:
-            values[position] = 1.0
-        elif not has_one_label:
-            raise InputError(
-                f"{where}: column {column!r} has no label {label!r}. {suggest(label, levels)}"
-            )
-    if key == "decision" and 0 not in values:
+    has_one_label = len({meanings.get(level, level) for level in recorded}) <= 1
+    listed: dict[str, float] = {}
+    for value, labels in ((1.0, settings.favourable or ()), (0.0, unfavourable)):
+        for label in labels:
+            found = levels_called(label, levels, meanings, RESULTS)
+            if not found and value and not has_one_label:
+                raise InputError(
+                    f"{where}: column {column!r} has no label {label!r}. {suggest(label, levels)}"
+                )
+            if any(listed.setdefault(level, value) != value for level in found):
+                raise InputError(f"{where}: {label!r} is both favourable and unfavourable.")
+    value_of = listed | synonyms_follow(listed, meanings)
+    others = [level for level in recorded if level not in value_of]
+    if unsure := [
+        level
+        for level in others
+        if unfavourable or _may_be_favourable(level, settings.favourable or ())
+    ]:
+        raise InputError(
+            f"{where}: in column {column!r}, it is not plain whether {quoted_labels(unsure)} "
+            "should count as favourable. List each of the column's labels under `favourable` or "
+            "`unfavourable`, or under `data.missing` to leave its rows out."
+        )
+    value_of |= dict.fromkeys(others, 0.0)
+    if key == "decision" and 0 not in value_of.values():
         # Beside "+" or "yes" alone, a dash is the other answer.
-        values = [
-            0.0 if level == "-" and isnan(v) else v for level, v in zip(levels, values, strict=True)
-        ]
-    return Role(key, column, tuple(values))
+        value_of.setdefault("-", 0.0)
+    synonyms = defaultdict(list)
+    for level, meaning in meanings.items():
+        synonyms[meaning, value_of[level]].append(level)
+    names = {level: RESULTS.fullest(alike) for alike in synonyms.values() for level in alike}
+    values = tuple(value_of.get(level, nan) for level in levels)
+    return Role(key, column, values), synonym_notes(column, names)
+
+
+def _may_be_favourable(level: str, favourable: Sequence[str]) -> bool:
+    """Whether a label that nobody listed could be another way to write one that was."""
+    meaning, word = RESULTS.meaning(level), plain_words(level)
+    for label in favourable:
+        good, good_word = RESULTS.meaning(label), plain_words(label)
+        if is_code(level) and is_code(label):
+            continue
+        shorter, longer = sorted((word, good_word), key=len)
+        is_shortened = shorter.isalpha() and longer.isalpha() and longer.startswith(shorter)
+        # Grades such as A and AA are not short for each other.
+        is_shortened &= len(set(longer)) > 1
+        if (
+            (is_shortened and not (meaning and meaning != good and len(word) > 1))
+            or (good and meaning == good)
+            or (meaning in SUCCESSES and (good or is_code(label) or len(good_word) == 1))
+            or (good in SUCCESSES and meaning == "yes")
+            or (good and is_code(level) and level != "0")
+            or (is_code(label) and meaning == "yes" and label != "0")
+        ):
+            return True
+    return False
+
+
+def levels_called(
+    label: str, levels: Sequence[str], meanings: Mapping[str, str], vocabulary: Vocabulary | None
+) -> list[str]:
+    """The level that a config's label spells, or else those that mean the same."""
+    if (position := find_label(label, levels)) is not None:
+        return [levels[position]]
+    wanted = vocabulary and vocabulary.meaning(label)
+    return [level for level, meaning in meanings.items() if meaning == wanted]
+
+
+def synonyms_follow(listed: Mapping[str, Place], meanings: Mapping[str, str]) -> dict[str, Place]:
+    """Where the unlisted synonyms of listed levels go, unless the config parts those levels."""
+    places = defaultdict(set)
+    for level in listed.keys() & meanings.keys():
+        places[meanings[level]].add(listed[level])
+    return {
+        level: next(iter(places[meaning]))
+        for level, meaning in meanings.items()
+        if level not in listed and len(places[meaning]) == 1
+    }
+
+
+def synonym_notes(column: str, names: Mapping[str, str | None]) -> list[Note]:
+    """From the name under which each level counted."""
+    spellings = defaultdict(list)
+    for level, name in names.items():
+        if name not in (level, None):
+            spellings[name].append(level)
+    merges = [{"level": name, "spellings": levels} for name, levels in spellings.items()]
+    return [Note("synonyms_merged", column, details={"merges": merges})] if merges else []
+
+
+def quoted_labels(labels: Sequence[str]) -> str:
+    more = len(labels) - MOST_CHOICES_LISTED
+    return ", ".join(map(repr, labels[:MOST_CHOICES_LISTED])) + f" and {more} more" * (more > 0)
 
 
 def protected_key(name: str, group: str = "") -> str:
     return f"protected:{name}:{group}"
 
 
-def protected_attribute(
-    name: str, settings: Protected, levels: Mapping[str, tuple[str, ...]], origin: Origin
-) -> Attribute | Inferred:
-    def reference_among(groups: tuple[str, ...]) -> str | None:
-        if settings.reference is None:
-            return None
-        return groups[
-            _position(settings.reference, groups, origin.at("protected", name, "reference"))
-        ]
-
-    key = protected_key(name)
-    if settings.probabilities:
-        groups = tuple(settings.probabilities)
-        keys = tuple(protected_key(name, group) for group in groups)
-        return Inferred(name, groups, reference_among(groups), keys)
-    if settings.bins:
-        groups = band_names(settings.bins)
-        return Banded(name, groups, reference_among(groups), key, settings.bins)
-
-    group_of_level = _merged(name, settings, levels[key], origin)
-    groups = tuple(sorted({group for group in group_of_level if group is not None}))
-    if not groups:
-        raise InputError(f"{origin.at('protected', name)}: nobody's group is known.")
-    if len(groups) > MOST_GROUPS:
-        raise InputError(
-            f"{origin.at('protected', name)}: the column has {len(groups):,} different values, and "
-            f"the limit is {MOST_GROUPS} groups. Is it an identifier? A number needs `bins`, and "
-            "`merge` joins labels."
-        )
-    positions = {group: position for position, group in enumerate(groups)}
-    codes = tuple(len(groups) if group is None else positions[group] for group in group_of_level)
-    return Labelled(name, groups, reference_among(groups), key, codes)
-
-
-def _position(label: str, choices: Sequence[str], where: str) -> int:
+def position_of(label: str, choices: Sequence[str], where: str) -> int:
     position = find_label(label, choices)
     if position is None:
         # An identifier's values stay out of messages, which end up in logs.
         advice = suggest(label, choices) if len(choices) <= MOST_GROUPS else ""
         raise InputError(f"{where}: there is no {label!r}. {advice}".strip())
     return position
-
-
-def _merged(
-    name: str, settings: Protected, levels: Sequence[str], origin: Origin
-) -> list[str | None]:
-    """The group that each level falls into; None where it means unknown."""
-    groups: list[str | None] = [None if level == MISSING else level for level in levels]
-    placed = set()
-    moves = [("merge", group, labels) for group, labels in settings.merge.items()]
-    for key, group, labels in [*moves, ("unknown", None, settings.unknown)]:
-        where = origin.at("protected", name, key)
-        for label in labels:
-            position = _position(label, levels, where)
-            if position in placed:
-                raise InputError(f"{where}: {label!r} is listed twice.")
-            placed.add(position)
-            groups[position] = group
-    return groups
 
 
 def intersections(
@@ -129,7 +166,7 @@ def intersections(
     wanted: list[Sequence[Attribute]] = list(combinations(attributes, 2))
     if config.intersections is not None:
         chosen = {
-            tuple(_position(n, names, where) for n in parts) for parts in config.intersections
+            tuple(position_of(n, names, where) for n in parts) for parts in config.intersections
         }
         if any(len(set(parts)) < len(parts) for parts in chosen):
             raise InputError(f"{where}: an attribute cannot be crossed with itself.")

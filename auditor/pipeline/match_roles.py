@@ -10,8 +10,10 @@ from auditor.errors import Mistakes
 from auditor.models.base import Model
 from auditor.pipeline import match_labels
 from auditor.pipeline.match_columns import ColumnMatcher
+from auditor.pipeline.match_groups import protected_attribute
 from auditor.scan.groups import Attribute, Inferred
 from auditor.scan.roles import ColumnRoles, Role, feature_key
+from auditor.schema.notes import Note
 from auditor.schema.run import Basis
 
 
@@ -19,6 +21,7 @@ class MatchedLabels(NamedTuple):
     recorded: dict[str, Role]
     protected: list[Attribute | Inferred]
     strata: dict[str, tuple[str, ...]]
+    notes: list[Note]
 
 
 def matched_labels(
@@ -26,15 +29,14 @@ def matched_labels(
 ) -> MatchedLabels:
     levels, found = dataset.levels, matcher.roles_found()
     matched = MatchedLabels(
-        {}, [], {key: levels[key] for key in found if key.startswith("stratum:")}
+        {}, [], {key: levels[key] for key in found if key.startswith("stratum:")}, []
     )
     for key in [key for key in ("outcome", "decision", "score") if key in found]:
         settings, column = getattr(config.data, key), found[key].name
         with mistakes.gathered():
             if key in levels:
-                role = match_labels.labelled_role(
-                    key, column, settings.favourable, levels[key], origin
-                )
+                role, notes = match_labels.labelled_role(key, settings, column, levels[key], origin)
+                matched.notes.extend(notes)
             else:
                 cut = getattr(settings, "threshold", None)
                 role = Role(key, column, None, match_labels.direction_of(settings.better), cut)
@@ -42,9 +44,9 @@ def matched_labels(
     for name, groups in config.protected.items():
         if groups.probabilities or match_labels.protected_key(name) in found:
             with mistakes.gathered():
-                matched.protected.append(
-                    match_labels.protected_attribute(name, groups, levels, origin)
-                )
+                attribute, notes = protected_attribute(name, config, levels, origin)
+                matched.protected.append(attribute)
+                matched.notes.extend(notes)
     match_labels.check_strata(matched.strata, origin)
     return matched
 
@@ -57,7 +59,7 @@ def column_roles(
     matched: MatchedLabels,
     model: Model | None,
 ) -> tuple[ColumnRoles, list[str]]:
-    recorded, protected, strata = matched
+    recorded, protected, strata, _ = matched
     levels = dataset.levels
     labelled = [attribute for attribute in protected if isinstance(attribute, Attribute)]
     crossed, too_large = match_labels.intersections(config, labelled, origin)

@@ -1,16 +1,20 @@
 """Protected attributes: who belongs to which group."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
 from functools import reduce
 from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
 
-from auditor.arrays import Floats, Ints, on_mark
+from auditor.arrays import Bools, Floats, Ints, on_mark
 from auditor.labels import CROSS, as_label
+
+OLDEST = 120
+DATE_KEY = "date"
 
 
 @dataclass(frozen=True)
@@ -19,10 +23,16 @@ class Attribute(ABC):
     groups: tuple[str, ...]
     reference: str | None
     """As the config names it; None leaves it to the profile's rule."""
+    non_answers: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """Groups such as "Declined" that the config keeps. None of them may be the reference."""
 
     @abstractmethod
     def codes(self, frame: pd.DataFrame) -> Ints:
         """Each row's position in `groups`; one past the end where the group is not known."""
+
+    def faults(self, frame: pd.DataFrame) -> Iterator[tuple[Bools, str]]:
+        """Rows that cannot be right, and what is wrong with them."""
+        return iter(())
 
 
 @dataclass(frozen=True)
@@ -49,10 +59,51 @@ class Banded(Attribute):
     key: str
     edges: tuple[float, ...]
 
+    def values(self, frame: pd.DataFrame) -> Floats:
+        return frame[self.key].to_numpy()
+
     def codes(self, frame: pd.DataFrame) -> Ints:
-        values = reduce(on_mark, self.edges, frame[self.key].to_numpy())
+        values = reduce(on_mark, self.edges, self.values(frame))
         bands = np.searchsorted(self.edges, values, "right")
         return np.where(np.isnan(values), len(self.groups), bands)
+
+
+@dataclass(frozen=True)
+class Age(Banded):
+    """In years."""
+
+    def faults(self, frame: pd.DataFrame) -> Iterator[tuple[Bools, str]]:
+        years = self.values(frame)
+        yield (
+            (years < 0) | (years >= OLDEST + 1),
+            f"protected.{self.name}: this row gives an age under 0 or over {OLDEST}. Correct it, "
+            "or list the value under `data.missing` if it stands for unknown.",
+        )
+
+
+@dataclass(frozen=True)
+class AgeFromBirth(Age):
+    as_of: date | None
+    """None takes each row's own date."""
+
+    def values(self, frame: pd.DataFrame) -> Floats:
+        born = super().values(frame)
+        if self.as_of:
+            return whole_years(born, np.array([(self.as_of - date(1970, 1, 1)).days], float))
+        return whole_years(born, frame[DATE_KEY].to_numpy())
+
+
+def whole_years(start: Floats, end: Floats) -> Floats:
+    """Between days since 1970. In a common year, a birthday on 29 February falls on 1 March."""
+
+    def as_yyyymmdd(days: Floats) -> Floats:
+        day = np.floor(np.nan_to_num(days)).astype(np.int64).astype("datetime64[D]")
+        month = day.astype("datetime64[M]")
+        year, month_of_year = np.divmod(month.astype(np.int64), 12)
+        digits = year * 10_000 + month_of_year * 100 + (day - month).astype(np.int64)
+        return np.where(np.isnan(days), np.nan, digits)
+
+    return np.floor((as_yyyymmdd(end) - as_yyyymmdd(start)) / 10_000)
 
 
 def band_names(edges: Sequence[float]) -> tuple[str, ...]:
@@ -77,11 +128,17 @@ class Crossed(Attribute):
 
 def cross(parts: Sequence[Attribute]) -> Crossed:
     references = [part.reference for part in parts if part.reference is not None]
+    cells = list(product(*(part.groups for part in parts)))
     return Crossed(
         CROSS.join(part.name for part in parts),
-        tuple(CROSS.join(cell) for cell in product(*(part.groups for part in parts))),
+        tuple(CROSS.join(cell) for cell in cells),
         CROSS.join(references) if len(references) == len(parts) else None,
         tuple(parts),
+        non_answers=frozenset(
+            CROSS.join(cell)
+            for cell in cells
+            if any(group in part.non_answers for group, part in zip(cell, parts, strict=True))
+        ),
     )
 
 
