@@ -38,6 +38,8 @@ class Appearance(Section):
     """The sections to show after page one. Default: all that have something to say."""
     templates: RelativePath | None = None
     """A folder whose files replace the shipped templates of the same name."""
+    language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$")] = "en"
+    """A language tag such as de or pt-BR. Its sentences are in `locale/` of the templates."""
     paper: Literal["A4", "Letter"] = "A4"
 
     @model_validator(mode="before")

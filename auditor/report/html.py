@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,9 +19,10 @@ from auditor.errors import InputError
 from auditor.plots.canvas import Drawing
 from auditor.plots.effects import worst_grid_position
 from auditor.report import feature_table, summary
-from auditor.report.index import View, where
+from auditor.report.index import ReportIndex, View, where
 from auditor.report.jinja import environment, printable, words
 from auditor.report.number_format import brief, number, whole
+from auditor.report.sections import SECTIONS
 from auditor.review.records import OUTCOME_CHECKS, Record, accepted_until
 
 Medium = Literal["screen", "print"]
@@ -54,7 +57,7 @@ def page_environment(overrides: Path | None) -> Environment:
     return jinja
 
 
-def page_context(view: View) -> dict[str, Any]:
+def page_context(view: View, index: ReportIndex) -> dict[str, Any]:
     report = view.report
     leading = summary.key_findings(view)
     traced = (gap for gap in where(report["gaps"], raised=True) if gap["by_feature"])
@@ -77,11 +80,25 @@ def page_context(view: View) -> dict[str, Any]:
         "methods": True,
         "sign_off": True,
     }
+    views = {
+        name: import_module(f"auditor.report.sections.{name}").build(index)
+        for name in SECTIONS
+        if find_spec(f"auditor.report.sections.{name}")
+    }
+    has_content |= {name: built is not None for name, built in views.items()}
     look = report["config"]["report"]
     chosen = has_content if look["sections"] is None else ["findings", *look["sections"]]
     return {
         "r": report,
         "view": view,
+        "index": index,
+        "say": index.say,
+        "views": views,
+        "headings": {
+            name: getattr(built, "title", None) or index.say(f"{name}.title")
+            for name, built in views.items()
+            if built is not None
+        },
         "look": look,
         "people": "people" if report["config"]["protected"] else "rows",
         "sections": [name for name, content in has_content.items() if content and name in chosen],

@@ -10,9 +10,12 @@ from auditor.plots import attribution, effects, outcomes, trends
 from auditor.plots.canvas import HALF, Drawing, chart, row_chart
 from auditor.report.documents import Documents
 from auditor.report.html import page_context, page_environment, render_page
-from auditor.report.index import View
+from auditor.report.index import ReportIndex, View
 from auditor.report.pdf import NoPangoError, to_pdf
 from auditor.review.records import Record
+from auditor.schema.base import plain
+from auditor.schema.report import ReportData, parse_report
+from auditor.wording import catalogue
 
 CHARTS: dict[str, Callable[..., Drawing]] = {
     draw.__name__: draw
@@ -52,9 +55,14 @@ def warm_up(formats: Collection[str]) -> None:
             )
 
 
-def documents(report: Record, formats: Collection[str], templates: Path | None) -> Documents:
+def documents(
+    report: Record | ReportData, formats: Collection[str], templates: Path | None
+) -> Documents:
+    data = report if isinstance(report, ReportData) else parse_report(report)
+    report = plain(report) if isinstance(report, ReportData) else report
+    index = ReportIndex(data, catalogue(data.config.report.language, templates))
     view, jinja, made = View(report), page_environment(templates), Documents()
-    context = page_context(view)
+    context = page_context(view, index)
     drawn: dict[str, Drawing] = {}
 
     def draw(name: str, *arguments: Any) -> Drawing:

@@ -1,8 +1,8 @@
 """The catalogue: whole sentences with named arguments and named formats."""
 
 import gettext
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -73,6 +73,29 @@ class Catalogue:
         is_markup = any(isinstance(piece, Markup) for piece in pieces)
         return (Markup() if is_markup else "").join(pieces)
 
+    def choose(self, key: str, cases: Collection[str]) -> str | None:
+        """The key of a sentence's variant: at each level, the first in its English file that is
+        named after one of the `cases`, or else `default`. None if there is neither."""
+        while key not in self.entries:
+            variants = self._variants.get(key, ())
+            name = next((name for name in variants if name in cases), "default")
+            if name not in variants:
+                return None
+            key = f"{key}.{name}"
+        return key
+
+    def variant(self, key: str, cases: Collection[str], /, **arguments: Any) -> str:
+        return self(self.choose(key, cases) or f"{key}.default", **arguments)
+
+    @cached_property
+    def _variants(self) -> dict[str, dict[str, None]]:
+        below: dict[str, dict[str, None]] = {}
+        for key in self.entries:
+            while "." in key:
+                key, _, name = key.rpartition(".")
+                below.setdefault(key, {})[name] = None
+        return below
+
     def has(self, key: str) -> bool:
         return key in self.entries
 
@@ -112,6 +135,9 @@ class Catalogue:
         if len(words) > most + 1:
             words = [*words[:most], self("language.more", count=len(words) - most)]
         return self._joined(words, "language.comma", "language.and")
+
+    def commas(self, words: Iterable[str]) -> str:
+        return self._joined(list(words), "language.comma", "language.comma")
 
     def quoted(self, labels: Iterable[str]) -> str:
         """`“a” or “b”`."""

@@ -1,0 +1,114 @@
+"""Gathers related findings, so that page one tells them as one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from auditor.checks import CHECKS
+from auditor.plots.style import AboutGroup
+from auditor.report.finding_order import by_concern, checks_of, concern, raised_of
+from auditor.report.index import ReportIndex, severity, worst_status
+from auditor.report.page_one.cause import Cause, cause_of
+from auditor.schema.findings import Finding
+from auditor.schema.outcomes import AttributeSummary
+
+Record = TypeVar("Record", bound=AboutGroup)
+
+
+@dataclass(frozen=True)
+class KeyFinding:
+    lead: Finding
+    alike: list[Finding]
+    """The same check's other groups or features."""
+    also: list[Finding] = field(default_factory=list)
+    """The attribute's other raised findings on outcomes."""
+    unsure: list[Finding] = field(default_factory=list)
+    """Its ratios that are estimated under the threshold, but are inconclusive."""
+    intersections: list[Finding] = field(default_factory=list)
+    cause: Cause | None = None
+    direct: Finding | None = None
+    """The `protected_input` finding, where the cause is the attribute itself."""
+
+    @property
+    def related(self) -> list[Finding]:
+        behind = (self.direct, self.cause.proxy if self.cause else None)
+        return [*self.alike, *self.also, *self.intersections, *filter(None, behind)]
+
+
+def key_findings(index: ReportIndex) -> list[KeyFinding]:
+    """Worst first."""
+    keys = [key for summary in index.data.attributes for key in _of_attribute(index, summary)]
+    keys += _by_check(raised_of(index, "audit") + raised_of(index, "feature"))
+    keys += _by_check(f for f in index.data.findings if f.is_raised and f.check not in CHECKS)
+    return sorted(keys, key=lambda key: concern(key.lead))
+
+
+def leads_first(index: ReportIndex, records: Iterable[Record]) -> list[Record]:
+    """So that no limit on a section's length drops a group that page one speaks of."""
+    leads = {(key.lead.attribute, key.lead.group) for key in key_findings(index)}
+    return sorted(records, key=lambda record: (record.attribute, record.group) not in leads)
+
+
+def under_but_unsure(index: ReportIndex, attribute: str | None = None) -> list[Finding]:
+    unsure = index.findings("impact_ratio", attribute, "inconclusive")
+    return by_concern(f for f in unsure if (f.value or 0) < (f.threshold or 0))
+
+
+def _by_check(findings: Iterable[Finding]) -> list[KeyFinding]:
+    """One for each check, led by its worst finding."""
+    by_check: dict[str, list[Finding]] = {}
+    for finding in by_concern(findings):
+        by_check.setdefault(finding.check, []).append(finding)
+    return [KeyFinding(lead, alike) for lead, *alike in by_check.values()]
+
+
+def _of_attribute(index: ReportIndex, summary: AttributeSummary) -> Iterator[KeyFinding]:
+    attribute = summary.attribute
+    outcomes = raised_of(index, "outcome", attribute)
+    if summary.parts:
+        # An intersection is news only where it is worse than both of its parts.
+        parts = worst_status(f for p in summary.parts for f in raised_of(index, "outcome", p))
+        if outcomes and severity(outcomes[0].status) < severity(parts):
+            yield _gap(index, outcomes)
+        elif not outcomes and parts != "flagged":
+            yield from _by_check(under_but_unsure(index, attribute))
+        return
+    gap = _gap(index, outcomes) if outcomes else None
+    yield from (
+        [gap] if gap else _by_check(index.findings("impact_ratio", attribute, "inconclusive"))
+    )
+    bearing = [f for check in checks_of("attribute") for f in index.raised(check, attribute)]
+    yield from _by_check(f for f in bearing if not _is_told_already(index, f, gap))
+
+
+def _is_told_already(index: ReportIndex, finding: Finding, gap: KeyFinding | None) -> bool:
+    """Whether a finding on the features only repeats another key finding of its attribute."""
+    cause = gap.cause if gap else None
+    if finding.check == "proxy":
+        return bool(cause and cause.proxy and finding.feature in (cause.feature, None))
+    if finding.check == "shap_gap":
+        revealing = {proxy.feature for proxy in index.raised("proxy", finding.attribute)}
+        itself = {f.feature for f in index.data.features if f.attribute == finding.attribute}
+        return gap is not None or finding.feature in revealing | itself
+    return gap is not None and finding is gap.direct
+
+
+def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
+    data, (lead, *others) = index.data, outcomes
+    crossed = [summary.attribute for summary in data.attributes if lead.attribute in summary.parts]
+    gap = next(
+        (g for g in data.gaps if (g.attribute, g.group) == (lead.attribute, lead.group)), None
+    )
+    is_about_rates = lead.check in ("impact_ratio", "score_gap")
+    # A model that favours the group does not explain why it is behind.
+    cause = cause_of(index, gap) if is_about_rates and gap and gap.total < 0 else None
+    uses = index.raised("protected_input", lead.attribute)
+    return KeyFinding(
+        lead,
+        alike=[f for f in others if (f.check, f.measure) == (lead.check, lead.measure)],
+        also=[f for f in others if f.check != lead.check],
+        unsure=under_but_unsure(index, lead.attribute),
+        intersections=by_concern(f for name in crossed for f in index.raised("impact_ratio", name)),
+        cause=cause,
+        direct=next((f for f in uses if cause and f.details["feature"] == cause.feature), None),
+    )

@@ -1,0 +1,11 @@
+title: Leakage
+name: leakage
+raised_when: a feature's Information Value is over the threshold
+headline:
+  of_decision: "{feature} predicts the decision suspiciously well"
+  of_score: "{feature} predicts the score suspiciously well"
+  default: "{feature} predicts the outcome suspiciously well"
+size: >-
+  Its Information Value is {value:decimal} ({interval}); over {threshold:decimal} is suspect, and
+  chance gives {chance:decimal}.
+next_step: "Check for leakage or overfitting: is it known before the decision?"

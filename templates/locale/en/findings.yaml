@@ -1,0 +1,33 @@
+title: Raised findings
+caption: Page one's findings come first. The small print is the id by which a finding is accepted.
+heads: {status: Status, check: Check, about: About, value: Value, threshold: Threshold}
+accepted: accepted
+none: >-
+  No finding is flagged or up for review. Inconclusive and unassessed checks are not passes;
+  tables/findings.csv lists them all.
+left_out:
+  one: "{count:whole} more finding in tables/findings.csv."
+  other: "{count:whole} more findings in tables/findings.csv."
+
+# The names and figures that the sentences under checks/ take as arguments.
+who: "{group} ({attribute})"
+in_segment: "{about}, in {segment}"
+against: "{about}, against {reference}"
+the_score: The score
+the_audit: The audit as a whole
+interval: 95% interval {span}
+no_interval: no interval
+tested: "{interval}; adjusted {p:p_value}"
+points: "{value} points"
+limit:
+  under: under {limit}
+  under_minus: under −{limit}
+  over: over {limit}
+  either: ±{limit}
+
+# For a check that a later release made, and this one does not know.
+unknown_check:
+  headline: The check “{check}” gave this result for {about}
+  size: >-
+    Its value is {value:number} ({interval}); the threshold is {threshold:number}.
+  next_step: Open the report with the release of auditor that wrote it, which can say more.
