@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from auditor.checks import Status
+from auditor.checks import CHECKS, CheckSpec, Status
+from auditor.config.period import Period
 from auditor.schema.base import Interval, Number
 
 
@@ -18,6 +19,16 @@ class Subject:
     feature: str | None
     measure: str | None
     reference: str | None
+    segment: str | None = field(default=None, kw_only=True)
+
+    @property
+    def is_known(self) -> bool:
+        """False for the check of a later release, which has no `spec`."""
+        return self.check in CHECKS
+
+    @property
+    def spec(self) -> CheckSpec:
+        return CHECKS[self.check].of_measure(self.measure)
 
 
 ChangeKind = Literal["new", "worse", "no_longer_assessed", "resolved", "better", "unchanged"]
@@ -50,7 +61,7 @@ class Change(Subject):
     adjusted_p: float | None = None
     """Holm-adjusted over every finding that the two reviews share."""
     reason: str | None = None
-    """Why it is `no_longer_assessed`; templates/reasons.yaml has the sentence."""
+    """Why it is `no_longer_assessed`, as a code."""
 
 
 DifferenceKind = Literal[
@@ -149,8 +160,16 @@ class Review:
     trends: list[Trend] = field(default_factory=list)
     dispositions: list[DispositionState] = field(default_factory=list)
 
+    @property
+    def accepted_until(self) -> dict[str, str]:
+        """By id, the findings whose acceptance holds, and its last day."""
+        holding = [each for each in self.dispositions if each.state == "accepted"]
+        return {each.id: each.until for each in sorted(holding, key=lambda each: each.until)}
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewPart:
+    period: Period | None = None
+    """The rows' dates, where `--period` chose them."""
     changes: list[Change] = field(default_factory=list)
     review: Review = field(default_factory=Review)
