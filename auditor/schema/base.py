@@ -7,6 +7,7 @@ and NaN in a `Number`, in `Numbers` and at an open end of an `Interval`.
 import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from datetime import date
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 import numpy as np
@@ -54,6 +55,8 @@ def plain(value: Any) -> Any:
         return float(f"{value:.{SIGNIFICANT_DIGITS}g}") + 0.0 if math.isfinite(value) else None
     if value is None or isinstance(value, str | int):
         return value
+    if isinstance(value, date):
+        return value.isoformat()
     if isinstance(value, BaseModel):
         value = value.model_dump(mode="json")
     if is_dataclass(value):
