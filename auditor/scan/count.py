@@ -100,6 +100,8 @@ def _faults(roles: ColumnRoles, frame: pd.DataFrame) -> Iterator[tuple[Bools, st
             "be the other kind or not recorded. Write the other label in such rows, or remove "
             "those that are not recorded.",
         )
+    for single in roles.single_attributes:
+        yield from single.faults(frame)
     for attribute in roles.inferred:
         chances = attribute.probabilities(frame)
         adds_up = (chances >= 0).all(1) & (abs(chances.sum(1) - 1) <= PROBABILITY_ROUNDING)
