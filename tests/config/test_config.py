@@ -125,9 +125,9 @@ def test_all_unknown_columns_are_reported_at_once(written):
 
 
 def test_all_unknown_labels_are_reported_at_once(written):
-    table = pd.DataFrame({"selected": ["Y", "N"], "country": ["Norway", "Sweden"]})
+    table = pd.DataFrame({"selected": ["up", "down"], "country": ["Norway", "Sweden"]})
     first, second = refusal(written(CLEAN), data=table).splitlines()
-    assert "has no label 'yes'" in first and "'N', 'Y'" in first
+    assert "has no label 'yes'" in first and "'down', 'up'" in first
     assert "there is no 'NO'" in second
 
 
@@ -189,7 +189,7 @@ def test_a_profile_decides_whether_references_are_named(profile, protected, mess
 
 
 def test_a_key_a_column_and_a_label_are_reported_together(written):
-    table = pd.DataFrame({"selected": ["Y", "N"], "county": ["NO", "SE"]})
+    table = pd.DataFrame({"selected": ["up", "down"], "county": ["NO", "SE"]})
     lines = refusal(written(CLEAN + "sead: 1\nmodel: {fit: sore}\n"), data=table).splitlines()
     for line, words in zip(
         lines, ["'score'?", "'seed'?", "'county'?", "no label 'yes'"], strict=True
