@@ -7,6 +7,16 @@ from collections.abc import Mapping, Sequence
 from auditor.config.protected import MOST_GROUPS, Protected
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
+from auditor.data.vocabulary import (
+    RACE,
+    SEX,
+    YES_OR_NO,
+    is_age,
+    is_code,
+    is_non_answer,
+    plain_words,
+    vocabulary_of,
+)
 from auditor.errors import InputError
 from auditor.labels import MISSING, find_label
 from auditor.pipeline.match_labels import (
@@ -16,16 +26,6 @@ from auditor.pipeline.match_labels import (
     quoted_labels,
     synonym_notes,
     synonyms_follow,
-)
-from auditor.pipeline.vocabulary import (
-    RACE,
-    SEX,
-    YES_OR_NO,
-    is_age,
-    is_code,
-    is_non_answer,
-    plain_words,
-    vocabulary_of,
 )
 from auditor.scan.groups import (
     OLDEST,
