@@ -18,6 +18,8 @@ class Crossing:
     rising: Number
     falling: Number
     """Shares of the rows whose output goes up, and down, by a material amount."""
+    partner: str | None = None
+    """The other input that decides which way a row goes, if one does."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
-"""Accumulated local effects: each row is moved only a short way from its own value."""
+"""Accumulated local effects (Apley and Zhu, 2020): each row moves only a short way."""
 
 import numpy as np
+from scipy.special import expit, logit
 
 from auditor.arrays import Floats, Ints
 from auditor.models.base import Predictor
@@ -8,13 +9,16 @@ from auditor.models.base import Predictor
 # Each step of the grid is cut into this many, so that rows stay closer to the data.
 CUTS = 3
 ROWS_A_STEP = 20
+# A mean probability is kept this far from 0 and 1, whose log-odds are infinite.
+MARGIN = 1e-6
 
 
 def accumulate(
-    predictor: Predictor, x: Floats, column: int, grid: Floats, calls: int
+    predictor: Predictor, x: Floats, column: int, grid: Floats, calls: int, level: float
 ) -> tuple[Floats, Floats]:
-    """The effect at each grid value with its standard error, centred on zero.
+    """The effect at each grid value with its standard error, shifted to a mean of `level`.
 
+    A probability accumulates in the log-odds of each step's mean, and so stays a probability.
     `x` is in random order, and the model scores at most `calls` rows.
     """
     values = x[:, column]
@@ -26,12 +30,35 @@ def accumulate(
     step = np.repeat(np.arange(steps), sizes)
     moved = np.repeat(x[np.concatenate(members)], 2, axis=0)
     moved[:, column] = np.column_stack([edges[step], edges[step + 1]]).ravel()
-    change = np.diff(predictor.predict(moved).score.reshape(-1, 2))[:, 0]
-    means = np.bincount(step, change) / sizes
-    variances = np.bincount(step, (change - means[step]) ** 2) / (sizes * (sizes - 1).clip(1))
+    outputs = predictor.predict(moved).score.reshape(-1, 2)
+    ends = np.column_stack([np.bincount(step, side) / sizes for side in outputs.T])
+    deviations, pairs = outputs - ends[step], sizes * (sizes - 1).clip(1)
+    if is_probability := predictor.description.units == "probability":
+        margin = max(MARGIN, min(level, 1 - level) / 100)
+        ends = ends.clip(margin, 1 - margin)
+        deviations /= (ends * (1 - ends))[step]
+        # The log-odds of a mean over few rows lie too far out; this is the delta method's remedy.
+        noise = np.column_stack([np.bincount(step, side**2) / pairs for side in deviations.T])
+        ends = logit(ends) - (ends - 0.5) * noise
+    variances = np.bincount(step, np.diff(deviations)[:, 0] ** 2) / pairs
     passed = (edges[1:] <= grid[:, None]).astype(float)
-    weights = passed - passed.mean(0)
-    return weights @ means, np.sqrt(weights**2 @ variances)
+    effect = passed @ np.diff(ends)[:, 0]
+    if is_probability:
+        effect = _as_probabilities(effect, level)
+        slopes = effect * (1 - effect)
+        weights = slopes[:, None] * (passed - slopes @ passed / max(slopes.sum(), MARGIN))
+    else:
+        effect, weights = effect - effect.mean() + level, passed - passed.mean(0)
+    return effect, np.sqrt(weights**2 @ variances)
+
+
+def _as_probabilities(log_odds: Floats, level: float) -> Floats:
+    """With the intercept, found by bisection, at which their mean is `level`."""
+    low, high = -log_odds.max() - 50, -log_odds.min() + 50
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if expit(log_odds + middle).mean() < level else (low, middle)
+    return expit(log_odds + low)
 
 
 def _edges(values: Floats, grid: Floats, cuts: int) -> Floats:

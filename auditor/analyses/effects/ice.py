@@ -1,4 +1,4 @@
-"""Individual conditional expectation: a row's predictions as one feature runs over its grid."""
+"""Individual conditional expectation (Goldstein et al., 2015): one curve for each row."""
 
 import numpy as np
 

@@ -1,7 +1,7 @@
-"""Each input's effect on the model, and whether its partial dependence can be believed."""
+"""Partial dependence (Friedman, 2001) of each input, and whether it can be believed."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from auditor.analyses.effects.grid import grid_of, shown
 from auditor.analyses.effects.interactions import Screen, pair_effect
 from auditor.analyses.effects.permutation_importance import permutation_importance
 from auditor.analyses.effects.plot_data import group_curves, scatter, some_curves
+from auditor.analyses.effects.stepwise_regression import StepwiseRegression
 from auditor.analyses.effects.unrealistic_rows import Realism, assess
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
 from auditor.analyses.row_sampling import evenly_by_score
@@ -22,6 +23,7 @@ from auditor.checks import CHECKS, Status
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.schema.base import Interval
 from auditor.schema.effects import (
+    Crossing,
     Effect,
     EffectPlot,
     EffectPlots,
@@ -37,6 +39,8 @@ JUDGED = ("pdp_correlation", "ice_crossing")
 MOST_ROWS = 5_000
 # A realistic average over fewer rows is left out.
 FEWEST_REALISTIC = 10
+# The share of the variance in how rows move that one other input has to explain.
+DECIDES_DIRECTION = 0.5
 
 
 @dataclass(frozen=True)
@@ -161,12 +165,12 @@ def _draw(
     realistic = divide((curves * ~unrealistic).sum(0), np.where(left < FEWEST_REALISTIC, 0, left))
     ale = ale_error = np.full(len(grid), np.nan)
     if is_number:
-        ale, ale_error = accumulate(data.predictor, x, column, grid, sizes.ale)
+        ale, ale_error = accumulate(data.predictor, x, column, grid, sizes.ale, average.mean())
 
     mean_unrealistic = float(realism.unrealistic.mean())
     excess = mean_unrealistic - realism.shuffled_share
     warned = _correlation(excess, realism.standard_error, data.thresholds) == "review"
-    local = is_number and not _steps_are_unrealistic(values, grid, realism.unrealistic)
+    is_stuck = realism.is_determined or _steps_are_unrealistic(values, grid, realism.unrealistic)
     partners = data.predictor.columns[realism.partners].tolist()
     movement = data.thresholds["ice_movement"] * scores.std()
     effect = Effect(
@@ -182,17 +186,17 @@ def _draw(
         unrealistic_share=count / len(drawn),
         unrealistic_count=count,
         mostly_unrealistic=count > left,
-        ale=ale + average.mean(),
+        ale=ale,
         ale_standard_error=ale_error,
         rows=len(drawn),
         missing_average=float(outputs[:, -1].mean()) if has_missing else None,
         missing_share=float(np.isnan(values).mean()),
-        believe="pdp" if not warned else "ale" if local else "neither",
+        believe="pdp" if not warned else "ale" if is_number and not is_stuck else "neither",
         realism_rows=len(rows),
         mean_unrealistic=mean_unrealistic,
         shuffled_unrealistic=realism.shuffled_share,
         excess_standard_error=realism.standard_error,
-        crossing=ice.crossing(curves, movement) if np.ptp(scores) > 0 else None,
+        crossing=_crossing(data, x[drawn], column, curves, movement) if np.ptp(scores) else None,
     )
     spare = sizes.calls - sizes.ale - outputs.size
     return effect, EffectPlot(
@@ -203,6 +207,20 @@ def _draw(
         if warned and partners
         else None,
     )
+
+
+def _crossing(data: ModelData, x: Floats, column: int, curves: Floats, movement: float) -> Crossing:
+    """Trees jitter. Unless another input decides the direction, a move must be twice as large."""
+    found, large = (ice.crossing(curves, size) for size in (movement, 2 * movement))
+    if min(found.rising, found.falling) < data.thresholds["ice_crossing"] / 2:
+        return found
+    inputs = data.predictor.columns
+    regression = StepwiseRegression([data.features[k] for k in inputs], x[:, inputs])
+    change = curves[:, found.end] - curves[:, found.start]
+    [fit] = regression.fit(change[None], [inputs.tolist().index(column)])
+    if fit.explained.max() < DECIDES_DIRECTION:
+        return large
+    return replace(found, partner=data.features[inputs[fit.explained.argmax()]].name)
 
 
 def _steps_are_unrealistic(values: Floats, grid: Floats, unrealistic: Bools) -> bool:
@@ -278,6 +296,7 @@ def _judge_crossing(effect: Effect, thresholds: Mapping[str, float]) -> Finding:
         standard_error=share_error(share, effect.rows),
         threshold=thresholds["ice_crossing"],
         details={
+            "depends_on": [crossing.partner] if crossing.partner else [],
             "rising": crossing.rising,
             "falling": crossing.falling,
             "start": effect.grid[crossing.start],

@@ -1,4 +1,4 @@
-"""Predicts anything about one feature from the others, by stepwise regression on their terms.
+"""Forward stepwise regression (Efroymson, 1960) of anything about one feature on the others.
 
 All regressions share one Gram matrix, so that each costs little more than the terms it picks.
 """
@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtri
 
+from auditor.analyses.effects.dependence import parity_terms
 from auditor.arrays import Bools, Floats, Ints
 from auditor.data.features import Feature
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -45,7 +46,12 @@ class StepwiseRegression:
             np.array([] if k in many else _terms_of(feature, x[:, k]), np.float32)
             for k, feature in enumerate(features)
         ]
-        self._owner = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
+        owner = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
+        products = parity_terms(features, x)
+        pairs = np.array([*products], np.int64).reshape(-1, 2)
+        self._owners = np.vstack([np.column_stack([owner, owner]), pairs])
+        """For each term, the two features that it is made of: as a rule, the same one twice."""
+        blocks.append(np.array([*products.values()], np.float32))
         terms = np.vstack([block.reshape(-1, len(x)) for block in blocks])
         terms -= terms.mean(1, keepdims=True)
         terms /= np.sqrt(np.vecdot(terms, terms)).clip(1e-2)[:, None]
@@ -61,7 +67,10 @@ class StepwiseRegression:
         fits = []
         for k, owner in enumerate(owners):
             chosen, gains = self._pick(links[k], totals[k], owner, int(known[k].sum()))
-            explained = np.bincount(self._owner[chosen], gains, self._features).astype(float)
+            halves = np.repeat(gains / 2, 2)
+            explained = np.bincount(self._owners[chosen].ravel(), halves, self._features).astype(
+                float
+            )
             predicted = self._leave_one_out(chosen, targets[k], known[k])
             left = targets[k] - predicted
             if self._many and (found := self._many.best(left, owner, self._critical)):
@@ -74,7 +83,7 @@ class StepwiseRegression:
     def _pick(self, links: Floats, total: float, owner: int, rows: int) -> tuple[Ints, Floats]:
         """Adds the term that explains most of what is left, while that is more than chance."""
         links, left = links.astype(float), total
-        unexplained = np.where(self._owner == owner, 0.0, self._gram.diagonal())
+        unexplained = np.where((self._owners == owner).any(1), 0.0, self._gram.diagonal())
         basis = np.zeros((min(MOST_TERMS, rows // 8, len(links)), len(links)))
         chosen, gains = [], []
         for step in range(len(basis)):

@@ -1,10 +1,11 @@
 """Which rows could not have a given value of a feature, considering their other features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from auditor.analyses.effects.dependence import exact_relations
 from auditor.analyses.effects.stepwise_regression import Fit, StepwiseRegression
 from auditor.arrays import Bools, Floats, generator
 from auditor.data.features import Feature
@@ -21,6 +22,8 @@ FEW_VALUES = 6
 # Rows among which a value never occurs prove nothing unless this many were to be expected.
 FEWEST_EXPECTED = 6
 MOST_PARTNERS = 5
+# Of the variance, for a feature to count as determined by the others.
+ALL_EXPLAINED = 0.99
 # Of the variance, for a feature to be named as a partner.
 LEAST_EXPLAINED = 0.02
 
@@ -35,6 +38,8 @@ class Realism:
     """Of the mean unrealistic share less `shuffled_share`."""
     partners: list[int]
     """The features that it depends on, closest first."""
+    is_determined: bool
+    """The others fix its value, so that it cannot move alone by even a short way."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +57,10 @@ def assess(
     partners = StepwiseRegression(features, x)
     shuffled = x[generator(seed, "realism").permutation(len(x))]
     real, chance = (_mark(partners, features, table, grids) for table in (x, shuffled))
-    found = {}
+    exact, found = exact_relations(features, x), {}
     for k, marks in real.items():
+        if k in exact:
+            marks = replace(marks, unrealistic=x[:, k, None] != grids[k], doubt=0.0)
         by_row = marks.unrealistic.mean(1)
         variance = by_row.var() / len(x) + marks.doubt**2
         closest = np.argsort(-marks.explained, kind="stable")[:MOST_PARTNERS]
@@ -65,7 +72,10 @@ def assess(
             float(chance[k].unrealistic.mean()),
             # What was seen in none of n rows can still be true of 3 in n.
             float(max(np.sqrt(variance), 1.5 / np.count_nonzero(~np.isnan(x[:, k])))),
-            [int(partner) for partner in closest if marks.explained[partner] >= least],
+            exact[k][:MOST_PARTNERS]
+            if k in exact
+            else [int(partner) for partner in closest if marks.explained[partner] >= least],
+            is_determined=k in exact or bool(marks.explained.sum() >= ALL_EXPLAINED),
         )
     return found
 
@@ -125,7 +135,10 @@ def _by_events(
     at = grid[:, None]
     if is_label:
         events = (values == at).astype(float)
-        limits = events.mean(1) / TIMES_RARER
+        shares = events.mean(1)
+        # The table cannot vouch for anyone else having a level that next to nobody has.
+        is_rare = (shares < TAIL) & (shares * TIMES_RARER < shares.max())
+        limits = np.where(is_rare, TAIL, shares / TIMES_RARER)
     else:
         events = np.where(np.isnan(values), np.nan, np.vstack([values >= at, values <= at]))
         limits = np.full(len(events), TAIL)

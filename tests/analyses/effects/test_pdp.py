@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from lightgbm import LGBMClassifier
 from scipy.special import expit
 from scipy.stats import norm
 from sklearn.inspection import partial_dependence
 from sklearn.tree import DecisionTreeClassifier
+from xgboost import XGBClassifier
 
 from auditor.analyses.effects import pdp
 from tests.helpers.random_features import two_gaussians
@@ -225,3 +227,42 @@ def test_what_cannot_be_drawn_is_not_assessed(rng):
 def test_too_few_rows_are_not_assessed(rng):
     _, findings = audit(normals(rng, 19), lambda rows: rows.a)
     assert {finding.reason for finding in findings.values()} == {"too_few_rows"}
+
+
+@pytest.mark.parametrize("library", ["lightgbm", "xgboost"])
+@pytest.mark.parametrize(("interaction", "raised"), [(0, set()), (0.6, {"e", "f"})])
+def test_a_boosters_jitter_is_no_opposing_effect(rng, library, interaction, raised):
+    x = normals(rng, 6_000, "abcdef")
+    y = rng.random(6_000) < expit(x @ [1, 0.7, 0.4, 0.2, 0, 0] + interaction * x.e * x.f)
+    model = LGBMClassifier(verbose=-1) if library == "lightgbm" else XGBClassifier()
+    model.fit(x[:5_000], y[:5_000])
+    _, findings = audit(
+        x[5_000:], lambda rows: model.predict_proba(rows)[:, 1], units="probability"
+    )
+    found = [f for f in findings.values() if f.check == "ice_crossing" and f.is_raised]
+    assert {finding.feature for finding in found} == raised
+    assert all({f.feature, *f.details["depends_on"]} == raised for f in found)
+
+
+def test_ale_of_a_probability_stays_one(rng):
+    frame = two_gaussians(rng, 5_000, 0.9)
+    result, _ = audit(frame, lambda rows: expit(4 * rows.a - 4 * rows.b - 3), units="probability")
+    effect = effect_of(result, "a")
+    assert 0 < effect.ale.min() < 0.01 and 0.5 < effect.ale.max() < 1
+    assert effect.ale.mean() == pytest.approx(effect.average.mean())
+
+
+def test_ale_of_a_probability_is_the_pdp_where_inputs_are_independent():
+    misses = []
+    for seed in range(20):
+        frame = normals(np.random.default_rng(seed), 2_000)
+        result, _ = audit(frame, lambda rows: norm.cdf(rows.a + rows.b - 1), units="probability")
+        effect = effect_of(result, "a")
+        truth = norm.cdf((np.array(effect.grid) - 1) / np.sqrt(2))
+        assert effect.ale == pytest.approx(truth, abs=0.05)
+        shift = effect.average.mean() - truth.mean()
+        slopes = truth * (1 - truth)
+        misses += [
+            *(effect.ale - truth - shift * slopes / slopes.mean()) / effect.ale_standard_error
+        ]
+    assert 0.87 < np.mean(np.abs(misses) < 1.96) < 0.995

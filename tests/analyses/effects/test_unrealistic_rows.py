@@ -117,3 +117,43 @@ def test_a_half_missing_feature_is_judged_on_its_known_values(rng):
 def test_levels_too_thin_to_judge_do_not_pass(rng):
     _, _, statuses = audit({"code": (np.arange(1_000) // 5).astype(str), "x": rng.random(1_000)})
     assert statuses["code"] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    "derived",
+    [
+        lambda t: t.a**2,
+        lambda t: t.a + t.b / 20,
+        lambda t: (t.a / t.b).round(4),
+        lambda t: np.log(t.a),
+    ],
+    ids=["square", "sum", "ratio", "logarithm"],
+)
+def test_no_curve_is_believed_for_an_input_that_others_determine(rng, derived):
+    frame = pd.DataFrame(rng.lognormal(size=(3_000, 3)), columns=["a", "b", "apart"])
+    effects, _, _ = audit(frame.assign(derived=derived(frame)))
+    believed = [effects[name].believe for name in ("a", "derived", "apart")]
+    assert believed == ["neither", "neither", "pdp"]
+    assert "a" in effects["derived"].depends_on
+
+
+def test_one_shared_outlier_determines_nothing(rng):
+    frame = pd.DataFrame(rng.normal(size=(3_000, 2)), columns=["a", "b"])
+    frame.loc[:, :] = np.where(np.arange(3_000)[:, None] == 0, 1e9, frame)
+    assert set(audit(frame)[2].values()) == {"within"}
+
+
+def test_a_flag_that_is_the_xor_of_two_others_is_found(rng):
+    flags = pd.DataFrame(rng.integers(2, size=(3_000, 8))).add_prefix("f")
+    effects, _, statuses = audit(flags.assign(xor=np.where(flags.f2 ^ flags.f5, "yes", "no")))
+    assert {name for name, status in statuses.items() if status == "review"} == {"f2", "f5", "xor"}
+    assert effects["xor"].mean_unrealistic == pytest.approx(0.5, abs=0.01)
+    assert sorted(effects["xor"].depends_on) == ["f2", "f5"]
+
+
+def test_a_level_that_next_to_nobody_holds_is_not_realistic_for_everyone(rng):
+    status = rng.permutation(["single"] * 9_000 + ["married"] * 10_985 + ["forces"] * 15)
+    effects, _, statuses = audit({"status": status, "x": rng.normal(size=20_000)})
+    share = dict(zip(effects["status"].grid, effects["status"].unrealistic_share, strict=True))
+    assert share["forces"] > 0.99 and share["single"] == 0
+    assert statuses["status"] == "within"
