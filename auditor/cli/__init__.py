@@ -9,8 +9,8 @@ from typing import Any
 import typer
 
 from auditor.cli import configure, reports, run
+from auditor.cli.process import tune_own_process
 from auditor.errors import InputError
-from auditor.process import tune_own_process
 
 BAD_INPUT = 2
 

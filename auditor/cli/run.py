@@ -38,12 +38,13 @@ def run(
     ] = None,
 ) -> None:
     """Audit a table and a model, and write the report."""
-    from auditor.report.render_worker import render_worker
+    from auditor.cli.render_worker import render_worker
 
     wanted = options.format_list(formats)
-    with render_worker(wanted) as renderer, _progress() as stage:
+    with render_worker(wanted) as worker, _progress() as stage:
         stage("Reading the inputs")
-        from auditor.api import audit, check_formats
+        from auditor.api import audit
+        from auditor.report.documents import check_formats, write_folder
         from auditor.storage.write import check_destination
 
         check_formats(wanted)
@@ -59,11 +60,11 @@ def run(
             on_stage=stage,
         )
         stage("Writing the report")
-        folder = report.save(out, formats=wanted, overwrite=overwrite, renderer=renderer)
+        parts = report.contents, report.data, report.templates
+        folder = write_folder(*parts, out, formats=wanted, overwrite=overwrite, worker=worker)
     from auditor.cli.terminal import terminal_text
-    from auditor.review.gate import tripped
 
-    stopping = tripped(report.contents, fail_on.value) if fail_on else []
+    stopping = report.gate(fail_on.value) if fail_on else []
     documents = [folder / f"report.{ending}" for ending in (*wanted, "json")]
     typer.echo(terminal_text("run", report.contents, documents=documents, stopping=stopping))
     if stopping:

@@ -1,6 +1,29 @@
-"""Finished documents. They pass between processes, so this imports no drawing library."""
+"""All the files of a report's folder. Drawing libraries are imported only where drawing is done."""
 
+import gc
+import json
+import logging
+from collections.abc import Callable, Collection
+from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from shlex import quote
+from typing import Any
+
+from auditor.errors import InputError, suggest
+from auditor.hashing import sha256_of_bytes
+from auditor.schema.report import ReportData
+from auditor.storage.locate import TEMPLATES, template_names
+from auditor.storage.manifest import REPORT
+from auditor.storage.write import check_destination, holds_report, publish
+
+FORMATS = ("html", "pdf")
+"""Each is a file report.FORMAT."""
+DEFAULT_FORMATS = ("html", "pdf")
+UNFINISHED = "unfinished"
+
+log = logging.getLogger("auditor")
 
 
 @dataclass
@@ -9,3 +32,89 @@ class Documents:
     warnings: list[str] = field(default_factory=list)
     obstacle: str | None = None
     """Why a document that was asked for is not among the files."""
+
+
+def check_formats(formats: Collection[str]) -> None:
+    for name in sorted(set(formats) - set(FORMATS)):
+        raise InputError(f"--format: there is no format {name!r}. {suggest(name, FORMATS)}")
+
+
+def as_json(contents: dict[str, Any]) -> bytes:
+    return json.dumps(contents, ensure_ascii=False, allow_nan=False).encode()
+
+
+def draw(report: ReportData, formats: Collection[str], templates: Path | None) -> Documents:
+    if not formats:
+        return Documents()
+    from auditor.report.render import documents
+
+    # Page layout makes millions of lasting objects, which Python would rescan all too often.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return documents(report, formats, templates)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def write_folder(
+    contents: dict[str, Any],
+    report: ReportData,
+    templates: Path | None,
+    out: Path | None,
+    *,
+    formats: Collection[str],
+    overwrite: bool,
+    worker: Executor | None = None,
+) -> Path:
+    """Whatever fails after the audit, its results are saved, and an older report stays whole."""
+    check_formats(formats)
+    check_destination(out, overwrite)
+    files = {REPORT: as_json(contents)}
+    save = partial(publish, files, report, overwrite=overwrite)
+    try:
+        drawn = _start(partial(draw, report, formats, templates), worker)
+        files |= _copy_of(templates)
+        files |= _card_and_tables(contents, sha256_of_bytes(files[REPORT]))
+        made = drawn()
+        files |= made.files
+        if made.obstacle:
+            raise InputError(made.obstacle)
+    except Exception as error:
+        saved = save(out / UNFINISHED if out and holds_report(out) else out)
+        advice = (
+            f"The rest of the report is in {saved}. To finish it: auditor render "
+            f"{quote(str(saved))} --out {quote(str(out or saved))} --overwrite"
+        )
+        if isinstance(error, BrokenExecutor):
+            stopped = (
+                "The process that draws the documents was stopped, perhaps for want of memory."
+            )
+            raise InputError(f"{stopped} {advice}") from None
+        if isinstance(error, InputError):
+            raise InputError(f"{error} {advice}") from None
+        error.add_note(advice)
+        raise
+    for warning in made.warnings:
+        log.warning(warning)
+    return save(out)
+
+
+def _start(drawing: Callable[[], Documents], worker: Executor | None) -> Callable[[], Documents]:
+    """A worker draws while this process writes the rest. The result waits for the documents."""
+    return worker.submit(drawing).result if worker else drawing
+
+
+def _copy_of(templates: Path | None) -> dict[str, bytes]:
+    """So that the report can be drawn again anywhere, as it looked."""
+    if templates is None:
+        return {}
+    return {f"{TEMPLATES}/{n}": (templates / n).read_bytes() for n in template_names(templates)}
+
+
+def _card_and_tables(contents: dict[str, Any], sha256: str) -> dict[str, bytes]:
+    from auditor.report.csv_export import csv_tables
+    from auditor.report.model_card import card_markdown
+
+    return {"card.md": card_markdown(contents, sha256).encode(), **csv_tables(contents)}

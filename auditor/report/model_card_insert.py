@@ -1,15 +1,18 @@
 """Puts the fairness section and its metrics into a model card, and leaves the rest as it was."""
 
+import io
 import re
+from contextlib import suppress
 from pathlib import Path
-from textwrap import indent
 from typing import Any
 
 import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.util import load_yaml_guess_indent
 
 from auditor.errors import InputError
 from auditor.report.model_card import Metrics
-from auditor.review.records import Record
 from auditor.storage.write import replace_file
 
 START, END = "<!-- auditor:start -->", "<!-- auditor:end -->"
@@ -18,6 +21,10 @@ INDEX = "model-index"
 DATASET_TYPE = "fairness-audit"
 
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\r?\n)(.*?)(^---[ \t]*(?:\r?\n|\Z))", re.S | re.M)
+# From the key to the last line of its value, which leaves the comments after it alone.
+_INDEX_BLOCK = re.compile(
+    rf"^{INDEX}\s*:.*\n(?:(?:[ \t]*(?:#.*)?\r?\n)*(?:-|[ \t]+[^\s#]).*\n)*", re.M
+)
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -65,81 +72,60 @@ def _with_section(head: str, body: str, block: str, newline: str) -> str:
 
 
 def _with_metrics(metadata: str, metrics: Metrics, newline: str) -> str:
-    """Edits lines, as writing the YAML anew would lose its comments and layout."""
+    """Only the index is written anew, by a library that keeps its comments and layout."""
     settings = yaml.safe_load(metadata) or {}
     if not isinstance(settings, dict):
         raise InputError("the metadata at its top must be keys and values.")
     index = settings.get(INDEX) or []
     if not isinstance(index, list) or not all(map(_is_entry, index)):
         raise InputError(f"`{INDEX}` must be a list of models, each with `name` and `results`.")
-    ours = metrics.result | {"dataset": {"type": DATASET_TYPE, **metrics.result["dataset"]}}
-    entry = next((n for n, model in enumerate(index) if any(map(_is_ours, _results(model)))), 0)
-    model = index[entry] if index else {"name": metrics.model_name}
+    if not _put_result(settings, metrics):
+        return metadata
+    found = _INDEX_BLOCK.search(metadata)
+    start, end = found.span() if found else (len(metadata), len(metadata))
+    with suppress(YAMLError, yaml.YAMLError):
+        block = _rewritten(metadata[start:end].replace(newline, "\n"), metrics)
+        edited = metadata[:start] + block.replace("\n", newline) + metadata[end:]
+        if yaml.safe_load(edited) == settings:
+            return edited
+    raise InputError(f"`{INDEX}` cannot be edited as it is laid out. Write it without anchors.")
+
+
+def _rewritten(block: str, metrics: Metrics) -> str:
+    editor, text = YAML(), io.StringIO()
+    editor.preserve_quotes, editor.width = True, 10_000
+    _, indent, offset = load_yaml_guess_indent(block)
+    editor.indent(sequence=indent or 2, offset=offset or 0)
+    settings = editor.load(block) or {}
+    _put_result(settings, metrics)
+    editor.dump(settings, text)
+    return text.getvalue()
+
+
+def _put_result(settings: dict[str, Any], metrics: Metrics) -> bool:
+    """Whether the index had to change."""
+    index = settings.get(INDEX) or [{"name": metrics.model_name}]
+    model = next((model for model in index if any(map(_is_ours, _results(model)))), index[0])
     results = _results(model)
     at = next((n for n, result in enumerate(results) if _is_ours(result)), len(results))
+    ours = metrics.result | {"dataset": {"type": DATASET_TYPE, **metrics.result["dataset"]}}
     # An audit with nothing to publish still has to take the last one's figures away.
     added = [ours] if ours["metrics"] else []
     if results[at : at + 1] == added:
-        return metadata
-    changed = model | {"results": [*results[:at], *added, *results[at + 1 :]]}
-    wanted = settings | {INDEX: [*index[:entry], changed, *index[entry + 1 :]]}
-
-    lines = metadata.splitlines(keepends=True)
-    start, end, column, is_whole_index = _place(metadata, len(lines), entry, at, added)
-    written = {INDEX: wanted[INDEX]} if is_whole_index else added
-    text = yaml.safe_dump(written, sort_keys=False, allow_unicode=True) if written else ""
-    lines[start:end] = [indent(text, " " * column).replace("\n", newline)]
-    if not _reads_as("".join(lines), wanted):
-        raise InputError(f"`{INDEX}` cannot be edited as it is laid out. Write it without anchors.")
-    return "".join(lines)
+        return False
+    results[at : at + 1] = added
+    model["results"], settings[INDEX] = results, index
+    return True
 
 
 def _is_entry(model: Any) -> bool:
     return isinstance(model, dict) and isinstance(_results(model), list)
 
 
-def _results(model: Record) -> Any:
+def _results(model: dict[str, Any]) -> Any:
     return model.get("results") or []
 
 
 def _is_ours(result: Any) -> bool:
     dataset = result.get("dataset") if isinstance(result, dict) else None
     return isinstance(dataset, dict) and dataset.get("type") == DATASET_TYPE
-
-
-def _reads_as(metadata: str, wanted: Record) -> bool:
-    try:
-        return yaml.safe_load(metadata) == wanted
-    except yaml.YAMLError:
-        return False
-
-
-def _place(
-    metadata: str, lines: int, entry: int, at: int, added: list[Record]
-) -> tuple[int, int, int, bool]:
-    """The lines to replace, their indentation, and whether they are the whole index or a result."""
-    root = yaml.compose(metadata, yaml.SafeLoader)
-    key, index = _item(root, INDEX)
-    if key is None:
-        return lines, lines, root.start_mark.column if root else 0, True
-    _, results = _item(index.value[entry] if index.value else None, "results")
-    is_block = isinstance(results, yaml.SequenceNode) and not results.flow_style
-    if not is_block or (len(results.value) == 1 and not added):
-        return key.start_mark.line, _line_after(index), key.start_mark.column, True
-    end = _line_after(results.value[min(at, len(results.value) - 1)])
-    start = results.value[at].start_mark.line if at < len(results.value) else end
-    first_line = metadata.splitlines()[results.start_mark.line]
-    return start, end, len(first_line) - len(first_line.lstrip()), False
-
-
-def _item(mapping: Any, name: str) -> tuple[Any, Any]:
-    pairs = mapping.value if isinstance(mapping, yaml.MappingNode) else []
-    return next((pair for pair in pairs if pair[0].value == name), (None, None))
-
-
-def _line_after(node: Any) -> int:
-    """By its last value: a block's own end lies past the comments that follow it."""
-    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        last = node.value[-1]
-        node = last[1] if isinstance(node, yaml.MappingNode) else last
-    return node.end_mark.line + (node.end_mark.column > 0)

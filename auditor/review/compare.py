@@ -1,39 +1,50 @@
 """Sets a report beside the earlier ones, and beside the decisions taken on its findings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
 
 from auditor.checks import WORST_FIRST
 from auditor.review.dispositions import disposition_states
 from auditor.review.drift import drift_findings
 from auditor.review.finding_changes import changes_between
-from auditor.review.records import Record, without_drift
+from auditor.review.findings import own_findings
 from auditor.review.same_reference import Readings
 from auditor.review.setup_changes import differences_between, is_same_input
 from auditor.review.trends import trends_over
 from auditor.schema.base import plain
+from auditor.schema.report import ReportData
 from auditor.schema.review import Earlier, Review
 
 
-def reviewed(report: Record, previous: Sequence[Record]) -> Record:
-    """A copy with `changes`, `review` and drift findings. `previous` runs from oldest to newest.
+def reviewed(report: ReportData, previous: Sequence[ReportData]) -> ReportData:
+    """A copy with `changes`, `review` and drift findings. `previous` runs from oldest to newest."""
+    result = _compared(report, previous) if previous else report
+    states = disposition_states(
+        report.config.dispositions,
+        result.findings,
+        (previous[-1] if previous else report).review.dispositions,
+        datetime.fromisoformat(report.run.time).date(),
+    )
+    return replace(result, review=replace(result.review, dispositions=states))
 
-    With no earlier report, a comparison that the report already holds stays as it is.
-    """
-    if previous:
-        result = _compared(report, previous)
-    else:
-        result = report | {
-            "changes": report.get("changes") or [],
-            "review": report.get("review") or plain(Review()),
-        }
-    earlier = (previous[-1] if previous else result)["review"]["dispositions"]
-    result["review"] = result["review"] | {
-        "dispositions": plain(disposition_states(result, earlier))
+
+def with_review(contents: dict[str, Any], report: ReportData) -> dict[str, Any]:
+    """report.json with the review of `report`, and all else as it was, unknown keys too."""
+    own = {finding.id for finding in own_findings(report)}
+    stored = {finding["id"]: finding for finding in contents["findings"]}
+    return contents | {
+        "findings": [
+            stored.get(f.id) if f.id in own and f.id in stored else plain(f)
+            for f in report.findings
+        ],
+        "changes": plain(report.changes),
+        "review": plain(report.review),
     }
-    return result
 
 
-def _compared(report: Record, previous: Sequence[Record]) -> Record:
+def _compared(report: ReportData, previous: Sequence[ReportData]) -> ReportData:
     last = previous[-1]
     readings = [Readings(each) for each in (*previous, report)]
     review = Review(
@@ -43,16 +54,17 @@ def _compared(report: Record, previous: Sequence[Record]) -> Record:
         differences_between(last, report),
         trends_over(readings),
     )
-    findings = without_drift(report) + plain(drift_findings(last, report))
-    return report | {
-        "findings": sorted(findings, key=lambda finding: WORST_FIRST.index(finding["status"])),
-        "changes": plain(changes_between(*readings[-2:])),
-        "review": plain(review),
-    }
+    drift = drift_findings(last.distributions, report.distributions, report.thresholds["drift"])
+    return replace(
+        report,
+        findings=sorted(own_findings(report) + drift, key=lambda f: WORST_FIRST.index(f.status)),
+        changes=changes_between(*readings[-2:]),
+        review=review,
+    )
 
 
-def _earlier(report: Record) -> Earlier:
-    config = report["config"]
-    period, name, version = (config["about"].get(key) for key in ("period", "name", "version"))
-    time, rows = report["run"]["time"], report["rows"]["audited"]
-    return Earlier(time, config["title"], period, name, version, rows)
+def _earlier(report: ReportData) -> Earlier:
+    about = report.config.about
+    return Earlier(
+        report.run.time, report.title, about.period, about.name, about.version, report.rows.audited
+    )

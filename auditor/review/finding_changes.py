@@ -4,17 +4,9 @@ import math
 from dataclasses import dataclass, replace
 
 from auditor.checks import RAISED, Status
-from auditor.review.records import (
-    OUTCOME_CHECKS,
-    RATIOS,
-    Record,
-    harm,
-    is_assessed,
-    parity,
-    subject,
-)
-from auditor.review.same_reference import Reading, Readings
-from auditor.schema.findings import finding_id
+from auditor.review.findings import is_assessed, is_known, subject
+from auditor.review.same_reference import Reading, Readings, on_even_scale
+from auditor.schema.findings import Finding, finding_id
 from auditor.schema.review import Change, ChangeBasis, ChangeKind
 from auditor.stats.basic import ALPHA, holm, normal_p
 
@@ -30,7 +22,7 @@ ORDER: tuple[ChangeKind, ...] = (
 
 @dataclass(frozen=True)
 class _Pair:
-    finding: Record
+    finding: Finding
     """The one whose reference both readings are against."""
     before: Reading | None
     after: Reading | None
@@ -46,14 +38,15 @@ class _Pair:
         before, after = self.before, self.after
         if not before or not after or before.standard_error is None or after.standard_error is None:
             return math.nan
+        if not is_known(self.finding):
+            return math.nan
         difference = after.value - before.value
         if (before.is_ceiling and difference < 0) or (after.is_ceiling and difference > 0):
             return 1.0
         errors = before.standard_error, after.standard_error
-        if self.finding["check"] in RATIOS and min(before.value, after.value) > 0:
-            # A ratio's noise is even on the log scale only.
-            difference = math.log(after.value / before.value)
-            errors = errors[0] / before.value, errors[1] / after.value
+        was, now = (on_even_scale(reading, self.finding.spec) for reading in (before, after))
+        if was and now:
+            difference, errors = now[0] - was[0], (was[1], now[1])
         return float(normal_p(difference, math.hypot(*errors)))
 
 
@@ -62,7 +55,7 @@ def changes_between(old: Readings, new: Readings) -> list[Change]:
     pairs = [_pair(key, old, new) for key in new.findings | old.findings]
     p_values = [pair.p for pair in pairs]
     judged = {
-        pair.finding["id"]: _judged(pair, p, float(adjusted), new)
+        pair.finding.id: _judged(pair, p, float(adjusted), new)
         for pair, p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
     }
     listed = [_with_reliance(c, judged) for c in judged.values() if _is_listed(c, old, new)]
@@ -72,7 +65,7 @@ def changes_between(old: Readings, new: Readings) -> list[Change]:
 def _pair(key: str, old: Readings, new: Readings) -> _Pair:
     """On the reference of the finding that is raised; of today's, if both are or neither is."""
     sides = [side.findings[key] for side in (new, old) if key in side.findings]
-    raised = [finding for finding in sides if finding["status"] in RAISED]
+    raised = [finding for finding in sides if finding.is_raised]
     pairs = []
     for finding in raised or [*filter(is_assessed, sides)] or sides:
         before, after = old.read(finding), new.read(finding)
@@ -114,23 +107,26 @@ def _kind(pair: _Pair, adjusted_p: float) -> tuple[ChangeKind, ChangeBasis]:
     if pair.previous_status in (None, "not_assessed"):
         return "new" if is_raised else "unchanged", "first_assessed"
     statuses = {pair.previous_status, pair.status}
-    if finding["check"] == "protected_input" and statuses == {"flagged", "within"}:
+    is_fact = is_known(finding) and finding.spec.threshold is None
+    if is_fact and statuses == {"flagged", "within"}:
         return "new" if is_raised else "resolved", "fact"
     if not before or not after or math.isnan(adjusted_p):
         # A gap to a group that has gone is not closed, and one to a group that has come is news.
-        if finding["reference"] and was_raised and not is_raised and not after:
+        if finding.reference and was_raised and not is_raised and not after:
             return "no_longer_assessed", "not_comparable"
         if is_raised and not was_raised and not before:
             return "new", "first_assessed"
         return "unchanged", "not_comparable"
     if adjusted_p >= ALPHA:
         return "unchanged", "test"
+    spec = finding.spec
+    was, now = before.value - spec.parity, after.value - spec.parity
     if not pair.is_raised:
-        further = abs(after.value - parity(finding)) > abs(before.value - parity(finding))
+        further = abs(now) > abs(was)
         return "worse" if further else "better", "test"
-    if finding["check"] == "shap_gap" and is_raised and before.value * after.value < 0:
+    if spec.worse == "either" and is_raised and was * now < 0:
         return "new", "test"
-    if harm(finding, after.value) > harm(finding, before.value):
+    if spec.harm(after.value) > spec.harm(before.value):
         return "new" if is_raised and not was_raised else "worse", "test"
     return "resolved" if was_raised and pair.status == "within" else "better", "test"
 
@@ -138,23 +134,25 @@ def _kind(pair: _Pair, adjusted_p: float) -> tuple[ChangeKind, ChangeBasis]:
 def _why_not_assessed(pair: _Pair, new: Readings) -> str:
     """The reason that this review gives for the finding, its attribute or its whole check."""
     finding = pair.finding
-    check, attribute = finding["check"], finding["attribute"]
+    check, attribute = finding.check, finding.attribute
     wider = (
-        finding_id(check, attribute, measure=finding["measure"]),
+        finding_id(check, attribute, measure=finding.measure, segment=finding.segment),
+        finding_id(check, attribute, segment=finding.segment),
+        finding_id(check, attribute, measure=finding.measure),
         finding_id(check, attribute),
         finding_id(check),
     )
-    for key in (finding["id"], *wider):
-        if (found := new.findings.get(key)) and found["status"] == "not_assessed":
-            return found["reason"]
-    return "reference_gone" if finding["id"] in new.findings else "not_in_this_review"
+    for key in (finding.id, *wider):
+        if (found := new.findings.get(key)) and found.reason and not is_assessed(found):
+            return found.reason
+    return "reference_gone" if finding.id in new.findings else "not_in_this_review"
 
 
 def _is_listed(change: Change, old: Readings, new: Readings) -> bool:
     was, now = old.findings.get(change.id), new.findings.get(change.id)
-    if any(finding and finding["status"] in RAISED for finding in (was, now)):
+    if any(finding and finding.is_raised for finding in (was, now)):
         return True
-    if change.check not in OUTCOME_CHECKS or not is_assessed(was):
+    if not change.is_known or change.spec.scope != "outcome" or not is_assessed(was):
         return False
     return change.change == "no_longer_assessed" or change.basis == "test"
 

@@ -4,33 +4,33 @@ from collections import defaultdict
 
 from auditor.checks import WORST_FIRST
 from auditor.errors import InputError, suggest
-from auditor.review.records import Record, accepted_until, is_assessed
-from auditor.schema.base import plain
-from auditor.schema.findings import not_assessed
+from auditor.review.findings import is_assessed
+from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.report import ReportData
 
 LEVELS = ("flagged", "review", "inconclusive")
 
 
-def tripped(report: Record, fail_on: str) -> list[Record]:
+def tripped(report: ReportData, fail_on: str) -> list[Finding]:
     """Findings at that status or worse and not accepted, then required checks that did not run.
 
-    `report` has been through `reviewed`. Nobody can accept a check that did not run.
+    Nobody can accept a check that did not run.
     """
     if fail_on not in LEVELS:
         raise InputError(f"--fail-on: {fail_on!r} is not a level. {suggest(fail_on, LEVELS)}")
-    failing, accepted = LEVELS[: LEVELS.index(fail_on) + 1], accepted_until(report)
-    found = [f for f in report["findings"] if f["status"] in failing and f["id"] not in accepted]
-    for check in report["profile"]["required_checks"]:
+    failing, accepted = LEVELS[: LEVELS.index(fail_on) + 1], report.review.accepted_until
+    found = [f for f in report.findings if f.status in failing and f.id not in accepted]
+    for check in report.profile.required_checks:
         found += _did_not_run(report, check)
-    return sorted(found, key=lambda finding: WORST_FIRST.index(finding["status"]))
+    return sorted(found, key=lambda finding: WORST_FIRST.index(finding.status))
 
 
-def _did_not_run(report: Record, check: str) -> list[Record]:
+def _did_not_run(report: ReportData, check: str) -> list[Finding]:
     """A finding for each attribute and measure on which the check judged nobody."""
     parts = defaultdict(list)
-    for finding in report["findings"]:
-        if finding["check"] == check:
-            parts[finding["attribute"], finding["measure"]].append(finding)
+    for finding in report.findings:
+        if finding.check == check:
+            parts[finding.attribute, finding.measure].append(finding)
     if not parts:
-        return [plain(not_assessed(check, None, "did_not_run"))]
+        return [not_assessed(check, None, "did_not_run")]
     return [findings[0] for findings in parts.values() if not any(map(is_assessed, findings))]

@@ -6,33 +6,38 @@ two reviews are only ever compared on the same pair of groups.
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from auditor.analyses.proxies.detection import PAIR_GAIN, RARE_SHARE
-from auditor.checks import RAISED, Status
+from auditor.checks import CheckSpec, Status
 from auditor.labels import label_key
-from auditor.review.records import (
-    RATIOS,
-    SIGNED,
-    Record,
-    allowance,
-    harm,
-    is_assessed,
-    without_drift,
-)
+from auditor.review.findings import allowance, is_assessed, is_known, own_findings
 from auditor.schema.base import Interval
-from auditor.schema.findings import finding_id
+from auditor.schema.findings import Finding, finding_id
+from auditor.schema.outcomes import GroupRow
+from auditor.schema.report import ReportData
 from auditor.stats.basic import Z, normal_interval
 from auditor.stats.two_groups import rate_difference, rate_ratio
 
-# By check and measure, the fields of `groups` that hold a rate's two counts.
-PART_AND_WHOLE = {
-    ("impact_ratio", None): ("selected", "rows"),
-    ("impact_ratio", "scoring_rate"): ("above_median", "scored"),
-}
-PART_AND_REST = {("error_rate", "tpr"): ("tp", "fn"), ("error_rate", "fpr"): ("fp", "tn")}
+_Counts = tuple[int | None, int | None]
+
+
+def _rest(whole: int | None, part: int | None) -> _Counts:
+    return None if whole is None or part is None else whole - part, part
+
+
+# The (no, yes) counts behind a group's rates. A finding that one of them gives exactly can be
+# worked out again for any two groups; any other goes through the reference that both share.
+RATES: tuple[Callable[[GroupRow], _Counts], ...] = (
+    lambda group: _rest(group.rows, group.selected),
+    lambda group: _rest(group.rows, group.selected)[::-1],
+    lambda group: _rest(group.scored, group.above_median),
+    lambda group: (group.fn, group.tp),
+    lambda group: (group.tn, group.fp),
+)
 
 
 @dataclass(frozen=True)
@@ -48,127 +53,153 @@ def _key(label: str | None) -> str | None:
     return None if label is None else label_key(label)
 
 
+def _family(finding: Finding) -> tuple[str | None, ...]:
+    parts = finding.check, finding.attribute, finding.feature, finding.measure, finding.segment
+    return tuple(map(_key, parts))
+
+
 class Readings:
     """A report, indexed."""
 
-    def __init__(self, report: Record) -> None:
-        self.findings: dict[str, Record] = {f["id"]: f for f in without_drift(report)}
-        self._groups = {
-            (_key(group["attribute"]), _key(group["group"])): group for group in report["groups"]
-        }
-        self._by_group: dict[tuple[str | None, ...], dict[str | None, Record]] = defaultdict(dict)
+    def __init__(self, report: ReportData) -> None:
+        self.findings = {finding.id: finding for finding in own_findings(report)}
+        self._groups = {(_key(row.attribute), _key(row.group)): row for row in report.groups}
+        self._by_group: dict[tuple[str | None, ...], dict[str | None, Finding]] = defaultdict(dict)
         for finding in filter(is_assessed, self.findings.values()):
-            self._by_group[self._family(finding)][_key(finding["group"])] = finding
+            self._by_group[_family(finding)][_key(finding.group)] = finding
 
-    @staticmethod
-    def _family(finding: Record) -> tuple[str | None, ...]:
-        return tuple(_key(finding[key]) for key in ("check", "attribute", "feature", "measure"))
+    def _peers(self, finding: Finding) -> dict[str | None, Finding]:
+        """By group, the assessed findings on the same measure and the same segment."""
+        return self._by_group.get(_family(finding), {})
 
-    def _peers(self, finding: Record) -> dict[str | None, Record]:
-        """By group, the assessed findings on the same measure."""
-        return self._by_group.get(self._family(finding), {})
-
-    def read(self, finding: Record) -> Reading | None:
+    def read(self, finding: Finding) -> Reading | None:
         """What this report has for the group and the reference of any report's finding."""
+        own = self.findings.get(finding.id)
+        if own and is_assessed(own) and _key(own.reference) == _key(finding.reference):
+            return _as_recorded(own)
+        if not is_known(finding):
+            return None
         peers = self._peers(finding)
-        group, reference = _key(finding["group"]), _key(finding["reference"])
+        group, reference = _key(finding.group), _key(finding.reference)
         ours, theirs = peers.get(group), peers.get(reference)
-        if ours and _key(ours["reference"]) == reference:
-            return _as_recorded(ours)
         if not peers or reference is None:
             return self._ceiling(finding)
         if counted := self._from_counts(finding):
             return counted
-        if theirs and _key(theirs["reference"]) == group:
+        if theirs and _key(theirs.reference) == group:
             return _mirrored(theirs)
-        if ours and theirs and _key(ours["reference"]) == _key(theirs["reference"]):
+        if ours and theirs and _key(ours.reference) == _key(theirs.reference):
             return _through_third_group(ours, theirs)
         return self._ceiling(finding)
 
-    def status(self, finding: Record, reading: Reading | None) -> Status | None:
+    def status(self, finding: Finding, reading: Reading | None) -> Status | None:
         """This report's verdict; where it has none of its own, what the reading implies."""
-        if own := self.findings.get(finding["id"]):
-            return own["status"]
+        if own := self.findings.get(finding.id):
+            return own.status
         if reading is None:
             return None
         if reading.is_ceiling:
             return "within"
-        mirror = self._peers(finding).get(_key(finding["reference"]))
-        if mirror and finding["check"] in ("proxy", "shap_gap"):
-            return mirror["status"]
-        limit = allowance(finding)
+        spec, limit = finding.spec, allowance(finding)
+        mirror = self._peers(finding).get(_key(finding.reference))
+        if mirror and (spec.scale == "auc" or spec.worse == "either"):
+            return mirror.status
         if reading.interval is None or limit is None:
             return "inconclusive"
-        is_clear = all(harm(finding, end) <= limit for end in reading.interval)
+        is_clear = all(spec.harm(end) <= limit for end in reading.interval)
         return "within" if is_clear else "inconclusive"
 
-    def _from_counts(self, finding: Record) -> Reading | None:
-        kind = finding["check"], finding["measure"]
-        fields = PART_AND_WHOLE.get(kind) or PART_AND_REST.get(kind)
+    def _from_counts(self, finding: Finding) -> Reading | None:
+        """Not where weights, repeated people or controls went into this report's own values."""
+        spec, peers = finding.spec, self._peers(finding).values()
+        if spec.scope != "outcome" or finding.segment or spec.scale not in ("ratio", "difference"):
+            return None
+        for rate in RATES:
+            if all(_agrees(peer, self._counted(peer, rate)) for peer in peers):
+                return self._counted(finding, rate)
+        return None
+
+    def _counted(self, finding: Finding, rate: Callable[[GroupRow], _Counts]) -> Reading | None:
         counts = []
-        for side in ("group", "reference"):
-            record = self._groups.get((_key(finding["attribute"]), _key(finding[side])), {})
-            if not fields or any(record.get(field) is None for field in fields):
+        for name in (finding.group, finding.reference):
+            row = self._groups.get((_key(finding.attribute), _key(name)))
+            if row is None or None in rate(row):
                 return None
-            part, other = (record[field] for field in fields)
-            counts.append(np.array([[other - part * (kind in PART_AND_WHOLE), part]], float))
-        contrast = rate_ratio if finding["check"] in RATIOS else rate_difference
+            counts.append(np.array([rate(row)], float))
+        contrast = rate_ratio if finding.spec.scale == "ratio" else rate_difference
         value, low, high, error, _ = (float(part[0]) for part in contrast(*counts))
         return Reading(value, (low, high), error) if math.isfinite(value) else None
 
-    def _ceiling(self, finding: Record) -> Reading | None:
+    def _ceiling(self, finding: Finding) -> Reading | None:
         """Pairs and rare values are recorded only where they stand out from single features."""
-        if finding["check"] != "proxy" or finding["measure"] not in ("pair", "rare_values"):
+        if finding.check != "proxy" or finding.measure not in ("pair", "rare_values"):
             return None
         singles = []
-        for name in finding["details"].get("features") or [finding["feature"]]:
-            single = finding_id("proxy", finding["attribute"], finding["group"], name)
-            found = self.findings.get(single)
-            if not found or found["value"] is None or found["status"] in RAISED:
+        for name in finding.details.get("features") or [finding.feature]:
+            found = self.findings.get(finding_id("proxy", finding.attribute, finding.group, name))
+            if not found or found.value is None or found.is_raised:
                 return None
-            singles.append(found)
-        if finding["measure"] == "rare_values":
-            return Reading(RARE_SHARE, None, finding["standard_error"], is_ceiling=True)
-        best = max(singles, key=lambda single: single["value"])
-        return Reading(best["value"] + PAIR_GAIN, None, best["standard_error"], is_ceiling=True)
+            singles.append(Reading(found.value + PAIR_GAIN, None, found.standard_error, True))
+        if finding.measure == "rare_values":
+            return Reading(RARE_SHARE, None, finding.standard_error, is_ceiling=True)
+        return max(singles, key=lambda single: single.value)
 
 
-def _as_recorded(finding: Record) -> Reading | None:
-    if finding["value"] is None:
+def on_even_scale(reading: Reading, spec: CheckSpec) -> tuple[float, float] | None:
+    """The value and its standard error where noise is the same both ways: a ratio's logarithm."""
+    if reading.standard_error is None or (spec.scale == "ratio" and reading.value <= 0):
         return None
-    interval, error = finding["interval"], finding["standard_error"]
-    if interval is None or None in interval:
-        return Reading(finding["value"], None, error)
+    if spec.scale == "ratio":
+        return math.log(reading.value), reading.standard_error / reading.value
+    return reading.value, reading.standard_error
+
+
+def _agrees(recorded: Finding, counted: Reading | None) -> bool:
+    if recorded.value is None or counted is None:
+        return recorded.value is None and counted is None
+    pairs = (recorded.value, counted.value), (recorded.standard_error, counted.standard_error)
+    return all(
+        a is not None and b is not None and math.isclose(a, b, abs_tol=1e-9) for a, b in pairs
+    )
+
+
+def _as_recorded(finding: Finding) -> Reading | None:
+    if finding.value is None:
+        return None
+    interval, error = finding.interval, finding.standard_error
+    if interval is None or not all(map(math.isfinite, interval)):
+        return Reading(finding.value, None, error)
     low, high = interval
-    return Reading(finding["value"], (low, high), (high - low) / 2 / Z if error is None else error)
+    return Reading(finding.value, interval, (high - low) / 2 / Z if error is None else error)
 
 
-def _mirrored(finding: Record) -> Reading | None:
+def _mirrored(finding: Finding) -> Reading | None:
     """With group and reference swapped."""
-    reading = _as_recorded(finding)
+    reading, scale = _as_recorded(finding), finding.spec.scale
     if reading is None or reading.interval is None or reading.standard_error is None:
         return None
     low, high = reading.interval
-    if finding["check"] in SIGNED:
+    if scale == "difference":
         return replace(reading, value=-reading.value, interval=(-high, -low))
-    if finding["check"] in RATIOS and low > 0:
+    if scale == "ratio" and low > 0:
         error = reading.standard_error / reading.value**2
         return Reading(1 / reading.value, (1 / high, 1 / low), error)
     # An AUC is the same from either side.
-    return reading if finding["check"] == "proxy" and finding["measure"] != "rare_values" else None
+    return reading if scale == "auc" else None
 
 
-def _through_third_group(ours: Record, theirs: Record) -> Reading | None:
+def _through_third_group(ours: Finding, theirs: Finding) -> Reading | None:
     """From two gaps to one reference. Its noise counts twice, so the error is on the safe side."""
-    top, bottom = _as_recorded(ours), _as_recorded(theirs)
+    top, bottom, scale = _as_recorded(ours), _as_recorded(theirs), ours.spec.scale
     if not top or not bottom or top.standard_error is None or bottom.standard_error is None:
         return None
-    if ours["check"] in SIGNED:
+    if scale == "difference":
         value = top.value - bottom.value
         error = math.hypot(top.standard_error, bottom.standard_error)
-    elif ours["check"] in RATIOS and bottom.value > 0:
-        value = top.value / bottom.value
-        error = math.hypot(top.standard_error, value * bottom.standard_error) / bottom.value
-    else:
+        return Reading(value, normal_interval(value, error), error)
+    if scale != "ratio" or bottom.value <= 0:
         return None
-    return Reading(value, normal_interval(value, error), error)
+    value = top.value / bottom.value
+    error = math.hypot(top.standard_error, value * bottom.standard_error) / bottom.value
+    low, high = normal_interval(value, error)
+    return Reading(value, (max(low, 0), high), error)

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
 from auditor.errors import InputError
 from auditor.hashing import sha256_of_bytes, sha256_of_files
-from auditor.review.records import Record
+from auditor.schema.report import ReportData
 
 MANIFEST = "manifest.json"
 REPORT = "report.json"
@@ -20,13 +20,13 @@ CAUTION = (
 
 FileState = Literal["unchanged", "changed", "missing"]
 # Names come back from disk, and files are removed by them: none may lead out of the folder.
-OutputName = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)?$")]
+OutputName = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
 
 
 class Input(BaseModel):
     path: str | None
     sha256: str | None
-    """Both are None for what was passed from Python and not as a file."""
+    """`path` is None for what was passed from Python and not as a file."""
 
 
 class Manifest(BaseModel):
@@ -40,24 +40,24 @@ class Manifest(BaseModel):
     """SHA-256 by path within the folder."""
 
 
-def manifest_bytes(files: Mapping[str, bytes], report: Record) -> bytes:
-    run = report["run"]
+def manifest_bytes(files: Mapping[str, bytes], report: ReportData) -> bytes:
+    run = report.run
     manifest = Manifest(
         schema_version=1,
         caution=CAUTION,
-        time=run["time"],
-        versions=run["versions"],
-        seed=report["config"]["seed"],
+        time=run.time,
+        versions=run.versions,
+        seed=report.config.seed,
         inputs={
-            name: Input(path=run["paths"].get(name), sha256=sha256)
-            for name, sha256 in run["hashes"].items()
+            name: Input(path=run.paths.get(name), sha256=sha256)
+            for name, sha256 in run.hashes.items()
         },
         outputs={name: sha256_of_bytes(files[name]) for name in sorted(files)},
     )
     return f"{manifest.model_dump_json(indent=2)}\n".encode()
 
 
-def read_json(path: Path, newest_version: int) -> Record:
+def read_json(path: Path, newest_version: int) -> dict[str, Any]:
     """One of auditor's own files, if this release can read its format."""
     try:
         contents = json.loads(path.read_bytes())

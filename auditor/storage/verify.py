@@ -1,19 +1,14 @@
-"""Checks a report's folder against its manifest, and a report against a repeat of its audit."""
+"""Checks a report's folder, and the inputs of its run, against its manifest."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from auditor.errors import InputError
 from auditor.hashing import sha256_of_files
-from auditor.review.records import Record, without_drift
-from auditor.storage.manifest import MANIFEST, FileState, Manifest, file_state
-
-# What depends on the day and on earlier reports, and not on the inputs.
-NOT_REPEATED = ("run", "changes", "review")
-# Another processor or library build may add up in another order.
-TOLERANCE = 1e-6
+from auditor.storage.locate import places_of
+from auditor.storage.manifest import MANIFEST, FileState, Manifest, file_state, read_manifest
+from auditor.storage.read import folder_of
 
 
 @dataclass(frozen=True)
@@ -21,31 +16,79 @@ class Checked:
     name: str
     path: Path
     state: FileState
+    is_required: bool = True
+    """Inputs move on after a review. That is no fault, unless they are asked about."""
 
 
-def check_outputs(folder: Path, manifest: Manifest) -> list[Checked]:
-    return [
+@dataclass(frozen=True)
+class Verification:
+    folder: Path
+    outputs: list[Checked]
+    inputs: list[Checked]
+    unlisted: list[str]
+    """Files among the outputs that are no part of the report."""
+    manifest_sha256: str
+
+    def refuse_faults(self) -> None:
+        faults = [f"{each.name} is {each.state}" for each in self.outputs if _is_fault(each)]
+        faults += [
+            f"the {each.name} ({each.path}) is {each.state}"
+            + (f" (say where it is with --{each.name})" if each.state == "missing" else "")
+            for each in self.inputs
+            if _is_fault(each)
+        ]
+        if faults:
+            raise InputError(f"{self.folder} does not match its manifest: {'; '.join(faults)}.")
+
+
+def _is_fault(checked: Checked) -> bool:
+    return checked.is_required and checked.state != "unchanged"
+
+
+def check_folder(
+    folder: Path, given: Mapping[str, Path | None], *, all_inputs: bool = False
+) -> Verification:
+    """`given` says where inputs are now. Those have to be unchanged, or with `all_inputs` all."""
+    folder = folder_of(folder)
+    manifest = read_manifest(folder)
+    inputs = _check_inputs(folder, manifest, given, all_inputs)
+    for name in sorted({name for name in given if given[name]} - {each.name for each in inputs}):
+        raise InputError(f"--{name}: the audit's {name} was not a file, so none can match it.")
+    outputs = [
         Checked(name, folder / name, file_state(folder / name, sha256))
         for name, sha256 in manifest.outputs.items()
     ]
+    unlisted = _unlisted_files(folder, [each.name for each in outputs])
+    return Verification(folder, outputs, inputs, unlisted, sha256_of_files([folder / MANIFEST]))
 
 
-def unlisted_files(folder: Path, manifest: Manifest) -> list[str]:
+def _unlisted_files(folder: Path, outputs: list[str]) -> list[str]:
     """What else lies among the outputs. Other folders are their owner's business."""
-    listed = {Path(name) for name in (MANIFEST, *manifest.outputs)}
+    listed = {Path(name) for name in (MANIFEST, *outputs)}
     places = sorted({folder / name.parent for name in listed})
     found = [path for place in places for path in sorted(place.glob("[!.]*")) if path.is_file()]
     names = [path.relative_to(folder) for path in found]
     return [name.as_posix() for name in names if name not in listed]
 
 
-def check_inputs(manifest: Manifest, given: Mapping[str, Path | None]) -> list[Checked]:
-    """Each input that was a file: at the path that is given, or else where the run found it."""
-    checked = []
+def _check_inputs(
+    folder: Path, manifest: Manifest, given: Mapping[str, Path | None], all_inputs: bool
+) -> list[Checked]:
+    """Each input that was a file: at the path that is given, or else wherever it is found."""
+    checked: list[Checked] = []
     for name, recorded in manifest.inputs.items():
-        if recorded.path and recorded.sha256:
-            path = given.get(name) or Path(recorded.path)
-            checked.append(Checked(name, path, _input_state(path, recorded.sha256)))
+        if not (recorded.path and recorded.sha256):
+            continue
+        named = given.get(name)
+        beside = [each.path.parent for each in checked]
+        paths = [named] if named else places_of(recorded.path, folder, *beside)
+        tried = []
+        for path in {path.resolve(): path for path in paths or [Path(recorded.path)]}.values():
+            state = _input_state(path, recorded.sha256)
+            tried.append(Checked(name, path, state, all_inputs or bool(named)))
+            if state == "unchanged":
+                break
+        checked.append(tried[-1] if tried[-1].state == "unchanged" else tried[0])
     return checked
 
 
@@ -55,28 +98,3 @@ def _input_state(path: Path, sha256: str) -> FileState:
     from auditor.data.readers.parquet import Parquet
 
     return "unchanged" if sha256_of_files(Parquet(path).files) == sha256 else "changed"
-
-
-def disagreements(stored: Record, repeated: Record) -> list[str]:
-    """The places in report.json where a repeat of the audit comes to something else."""
-    return list(_differing(_repeatable(stored), _repeatable(repeated), ""))
-
-
-def _repeatable(report: Record) -> Record:
-    findings = {f["id"]: f for f in without_drift(report)}
-    return {k: v for k, v in report.items() if k not in NOT_REPEATED} | {"findings": findings}
-
-
-def _differing(stored: Any, repeated: Any, place: str) -> Iterator[str]:
-    if isinstance(stored, dict) and isinstance(repeated, dict):
-        # A later release may add fields, but not findings.
-        for key in (stored | repeated) if place == "findings" else stored:
-            yield from _differing(stored.get(key), repeated.get(key), f"{place}.{key}".lstrip("."))
-    elif isinstance(stored, list) and isinstance(repeated, list) and len(stored) == len(repeated):
-        for position, pair in enumerate(zip(stored, repeated, strict=True)):
-            yield from _differing(pair[0], pair[1], f"{place}[{position}]")
-    elif isinstance(stored, float) and isinstance(repeated, float):
-        if not math.isclose(stored, repeated, rel_tol=TOLERANCE, abs_tol=TOLERANCE**2):
-            yield place
-    elif stored != repeated:
-        yield place

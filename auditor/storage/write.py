@@ -2,7 +2,8 @@
 
 Everything is first written into a hidden folder. A new report folder is that folder, renamed. An
 existing one may be a mount point or hold other people's files, so there the finished files move in
-by renames alone, report.json last; if that is cut short, `settle` completes it.
+by renames alone, report.json last; if one of them fails, the others are undone, and if the
+process is killed, `settle` completes them.
 """
 
 import logging
@@ -18,7 +19,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from auditor.errors import InputError
-from auditor.review.records import Record
+from auditor.schema.report import ReportData
 from auditor.storage.manifest import MANIFEST, REPORT, file_state, manifest_bytes, read_manifest
 
 DEFAULT_PARENT = Path("reports")
@@ -26,6 +27,8 @@ REPORT_FILES = (REPORT, MANIFEST, "report.html", "report.pdf", "card.md")
 
 # The hidden folder's names: being written; complete; complete, with the old report out of its way.
 WRITING, READY, MOVING = ".auditor-writing-", ".auditor-ready", ".auditor-moving"
+# Holds the old report until the new one is in its place.
+REPLACED = ".auditor-replaced"
 ABANDONED_AFTER_SECONDS = 24 * 3600
 
 log = logging.getLogger(__name__)
@@ -45,13 +48,19 @@ def check_destination(out: Path | None, overwrite: bool) -> None:
             _refuse_to_replace(out, overwrite)
 
 
-def publish(files: Mapping[str, bytes], report: Record, out: Path | None, overwrite: bool) -> Path:
+def holds_report(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in REPORT_FILES)
+
+
+def publish(
+    files: Mapping[str, bytes], report: ReportData, out: Path | None, overwrite: bool
+) -> Path:
     """Writes the files and their manifest, by default into a new dated folder under reports/."""
     everything = {**files, MANIFEST: manifest_bytes(files, report)}
     check_destination(out, overwrite)
     with _explained(out or DEFAULT_PARENT):
         if out is None:
-            return _as_dated_folder(everything, datetime.fromisoformat(report["run"]["time"]))
+            return _as_dated_folder(everything, datetime.fromisoformat(report.run.time))
         if not out.exists():
             with _staged(everything, out.parent) as staged:
                 if _claim(staged, out):
@@ -87,9 +96,8 @@ def _into_existing_folder(files: Mapping[str, bytes], out: Path, overwrite: bool
     with _staged(files, out) as staged, _locked(out):
         _move_in(out)
         _refuse_to_replace(out, overwrite)
-        staged.rename(out / READY)
         try:
-            _move_in(out)
+            _move_in(out, staged)
         except KeyboardInterrupt:
             _move_in(out)
             raise
@@ -117,48 +125,78 @@ def _claim(staged: Path, target: Path) -> bool:
     return True
 
 
-def _move_in(out: Path) -> None:
+class _Renames:
+    """Remembers each rename, so that all can be undone."""
+
+    def __init__(self) -> None:
+        self._done: list[tuple[Path, Path]] = []
+        self.kept: list[tuple[Path, Path]] = []
+
+    def move(self, source: Path, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.rename(target)
+        self._done.append((source, target))
+
+    def keep_aside(self, path: Path) -> None:
+        names = (path.with_name(f"{path.stem}.kept-{n}{path.suffix}") for n in count(1))
+        self.move(path, next(name for name in names if not os.path.lexists(name)))
+        self.kept.append(self._done[-1])
+
+    def undo(self) -> None:
+        for source, target in reversed(self._done):
+            if source.is_dir():  # made for the new files, where a link or a file had been
+                source.rmdir()
+            target.rename(source)
+
+
+def _move_in(out: Path, staged: Path | None = None) -> None:
     """Each step can be repeated, so this carries on from wherever it was stopped."""
-    ready, moving = out / READY, out / MOVING
-    if ready.is_dir():
-        _clear(out, _names_in(ready))
-        ready.rename(moving)
-    if moving.is_dir():
+    ready, moving, renames = out / READY, out / MOVING, _Renames()
+    try:
+        if staged:
+            renames.move(staged, ready)
+        if ready.is_dir():
+            _clear(out, _names_in(ready), renames)
+            renames.move(ready, moving)
         for name in sorted(_names_in(moving), key=lambda name: name == REPORT):
-            (out / name).parent.mkdir(exist_ok=True)
-            (moving / name).rename(out / name)
-        shutil.rmtree(moving)
+            renames.move(moving / name, out / name)
+    except OSError:
+        renames.undo()
+        shutil.rmtree(out / REPLACED, ignore_errors=True)
+        raise
+    for leftover in (out / REPLACED, moving):
+        shutil.rmtree(leftover, ignore_errors=True)
+    for path, kept in renames.kept:
+        log.warning("%s is not as auditor wrote it, and was kept as %s.", path, kept.name)
 
 
 def _names_in(folder: Path) -> list[str]:
     return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
 
 
-def _clear(out: Path, incoming: list[str]) -> None:
+def _clear(out: Path, incoming: list[str], renames: _Renames) -> None:
     """Removes what auditor wrote and nobody has changed; anything else in the way is kept aside."""
     try:
         written = read_manifest(out).outputs
     except InputError:
         written = None
-    for folder in {(out / name).parent for name in incoming} - {out}:
+    for folder in sorted({folder for name in incoming for folder in _folders_above(out, name)}):
         if folder.is_symlink() or folder.is_file():
-            _keep_aside(folder)
+            renames.keep_aside(folder)
     # The manifest goes last: until then it tells a later attempt which files are auditor's own.
     names = {*REPORT_FILES, *incoming, *(written or ())}
     for name in sorted(names, key=lambda name: (name != REPORT, name == MANIFEST, name)):
         path = out / name
-        if not os.path.lexists(path) or (path.parent != out and path.parent.is_symlink()):
+        if not os.path.lexists(path) or any(map(Path.is_symlink, _folders_above(out, name))):
             continue
         if written and (name == MANIFEST or file_state(path, written.get(name)) == "unchanged"):
-            path.unlink()
+            renames.move(path, out / REPLACED / name)
         else:
-            _keep_aside(path)
+            renames.keep_aside(path)
 
 
-def _keep_aside(path: Path) -> None:
-    names = (path.with_name(f"{path.stem}.kept-{n}{path.suffix}") for n in count(1))
-    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
-    log.warning("%s is not as auditor wrote it, and was kept as %s.", path, kept.name)
+def _folders_above(out: Path, name: str) -> list[Path]:
+    return [out / folder for folder in Path(name).parents[:-1]]
 
 
 @contextmanager
@@ -173,7 +211,7 @@ def _staged(files: Mapping[str, bytes], parent: Path) -> Iterator[Path]:
     try:
         staged.mkdir()
         for name, contents in files.items():
-            (staged / name).parent.mkdir(exist_ok=True)
+            (staged / name).parent.mkdir(parents=True, exist_ok=True)
             with (staged / name).open("wb") as file:
                 file.write(contents)
                 file.flush()

@@ -5,6 +5,9 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+from auditor.review import compare
+from auditor.schema.report import parse_report
+
 FEATURES = ["income", "debt", "distance"]
 CONFIG = {
     "data": {"outcome": {"column": "repaid", "favourable": 1}},
@@ -34,3 +37,9 @@ def lender(distance_weight=-0.5):
     model = LogisticRegression().fit(past[FEATURES], past["repaid"])
     model.coef_, model.intercept_ = np.array([[0.4, -0.4, distance_weight]]), np.array([0.5])
     return model
+
+
+def reviewed(contents, earlier):
+    """report.json's contents, compared with those of earlier reports."""
+    result = compare.reviewed(parse_report(contents), [parse_report(each) for each in earlier])
+    return compare.with_review(contents, result)

@@ -8,7 +8,7 @@ import pytest
 import skops.io
 import yaml
 
-from auditor.storage.write import publish
+from auditor import Report
 from tests.helpers.audits import command
 from tests.helpers.audits import stored as read
 from tests.helpers.quarters import CONFIG, applicants, lender
@@ -150,7 +150,8 @@ def test_verify_repeats_the_audit_on_the_same_inputs_only(year, tmp_path):
 def test_a_repeat_shows_an_edit_that_came_with_a_fresh_manifest(year, tmp_path):
     report = read(year.reports / "q2")
     next(finding for finding in report["findings"] if finding["id"] == RATIO)["value"] = 0.9
-    publish({"report.json": json.dumps(report).encode()}, report, tmp_path, overwrite=False)
+    Report(report).save(year.home / "edited", formats=())
+    tmp_path = year.home / "edited"
     assert auditor("verify", tmp_path).exit_code == 0
     result = auditor("verify", tmp_path, "--repeat")
     assert result.exit_code == 2 and f"findings.{RATIO}.value" in result.output

@@ -4,16 +4,18 @@ import pytest
 from scipy.stats import norm
 
 from auditor.analyses import distributions
-from auditor.review.drift import drift_findings
-from auditor.schema.base import plain
+from auditor.review import drift as drift_since
 from tests.helpers.samples import FormulaModel, sample_data
 
 
 def kept(scores=None, **columns):
     frame = pd.DataFrame(columns)
     data = sample_data(frame, FormulaModel(lambda rows: np.zeros(len(rows)), []))
-    measured = distributions.measure(data, scores)
-    return {"distributions": plain(measured), "thresholds": {"drift": 0.25}}
+    return distributions.measure(data, scores)
+
+
+def drift_findings(old, new):
+    return drift_since.drift_findings(old, new, 0.25)
 
 
 def drift(before, after):
@@ -98,7 +100,7 @@ def test_the_score_and_a_feature_called_score_stay_apart():
 
 def test_nobody_s_own_value_is_kept():
     incomes = np.random.default_rng(0).lognormal(10, 1, 300)
-    number, label = kept(income=incomes, town=["Big"] * 296 + ["Hamlet"] * 4)["distributions"]
-    assert not np.isclose(np.array(number["edges"])[:, None], incomes, rtol=1e-9).any()
-    assert number["below"][0] >= 4 and number["below"][-1] <= 296
-    assert label["levels"] == ["Big"]
+    number, label = kept(income=incomes, town=["Big"] * 296 + ["Hamlet"] * 4)
+    assert not np.isclose(np.array(number.edges)[:, None], incomes, rtol=1e-9).any()
+    assert number.below[0] >= 4 and number.below[-1] <= 296
+    assert label.levels == ["Big"]

@@ -5,11 +5,10 @@ import pytest
 from scipy.stats import norm
 
 import auditor
-from auditor.review.compare import reviewed
 from auditor.schema.base import plain
 from auditor.schema.findings import Finding
 from tests.helpers.audits import audit_counts, counted
-from tests.helpers.quarters import CONFIG, applicants, lender
+from tests.helpers.quarters import CONFIG, applicants, lender, reviewed
 
 B = "impact_ratio:group:b"
 NAMED = {"reference": "A"}

@@ -2,10 +2,8 @@ import pytest
 
 import auditor
 from auditor.errors import InputError
-from auditor.review.compare import reviewed
-from auditor.review.gate import tripped
 from tests.helpers.audits import audit_counts, counted
-from tests.helpers.quarters import CONFIG, applicants, lender
+from tests.helpers.quarters import CONFIG, applicants, lender, reviewed
 
 B = "impact_ratio:group:b"
 DECISION = {"id": B, "reason": "Retraining", "by": "Risk", "value": 0.7, "until": "2027-06-30"}
@@ -15,6 +13,10 @@ def report(chosen, people=10_000, day="2027-06-30", decisions=(), **settings):
     table = counted(A=(people // 2, people), B=(chosen, people))
     contents = audit_counts(table, {"reference": "A"}, dispositions=list(decisions), **settings)
     return reviewed(contents | {"run": contents["run"] | {"time": f"{day}T23:59:59+00:00"}}, [])
+
+
+def tripped(contents, level):
+    return auditor.Report(contents).gate(level)
 
 
 def stopping(contents, level="flagged"):
@@ -102,7 +104,7 @@ def test_a_finding_that_is_fixed_needs_no_acceptance():
 @pytest.mark.parametrize("typed", [-0.2, 0.2])
 @pytest.mark.parametrize(("value", "state"), [(-0.21, "accepted"), (-0.3, "grown_worse")])
 def test_a_gap_may_be_accepted_by_its_size(typed, value, state):
-    contents = report(3500, decisions=[DECISION | {"value": typed}])
+    contents = report(3500, decisions=[DECISION | {"id": "error_rate:group:b", "value": typed}])
     gap = {"check": "error_rate", "value": value, "threshold": 0.1, "standard_error": 0.001}
     result = reviewed(contents | {"findings": [contents["findings"][0] | gap]}, [])
     assert result["review"]["dispositions"][0]["state"] == state

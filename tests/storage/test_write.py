@@ -3,6 +3,8 @@ import hashlib
 import json
 import os
 import shutil
+import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -10,9 +12,10 @@ from pathlib import Path
 import pytest
 
 from auditor.errors import InputError
-from auditor.storage.manifest import read_manifest
-from auditor.storage.read import earlier_reports, read_report
-from auditor.storage.verify import check_outputs
+from auditor.review.history import earlier_reports
+from auditor.schema.report import parse_report
+from auditor.storage.read import read_report
+from auditor.storage.verify import check_folder
 from auditor.storage.write import check_destination, publish
 from tests.helpers.audits import audit_counts, counted
 
@@ -27,12 +30,12 @@ def write(report, out, edition="old", overwrite=False, day=1, pdf=True):
     contents = report | {"title": edition, "run": run}
     names = ["report.html", f"tables/{edition}.csv", *["report.pdf"] * pdf]
     files = dict.fromkeys(names, edition.encode()) | {"report.json": json.dumps(contents).encode()}
-    return publish(files, contents, out, overwrite)
+    return publish(files, parse_report(contents), out, overwrite)
 
 
 def whole_edition(folder):
-    edition = read_report(folder)["title"]
-    assert {each.state for each in check_outputs(folder, read_manifest(folder))} == {"unchanged"}
+    edition = read_report(folder).data.title
+    assert {each.state for each in check_folder(folder, {}).outputs} == {"unchanged"}
     return edition
 
 
@@ -128,7 +131,7 @@ def test_a_run_killed_at_any_step_leaves_a_whole_report_or_none(report, tmp_path
         write(report, live / "out", "new", overwrite=True)
     seen = set()
     for moment in moments:
-        titles = [found["title"] for found in earlier_reports([moment])]
+        titles = [found.title for found in earlier_reports([moment])]
         seen.add(tuple(titles))
         if titles == ["new"]:
             assert whole_edition(moment / "out") == "new"
@@ -136,6 +139,43 @@ def test_a_run_killed_at_any_step_leaves_a_whole_report_or_none(report, tmp_path
         assert (moment / "out").exists() == replaces
         assert whole_edition(write(report, moment / "out", "next", overwrite=True)) == "next"
     assert seen == ({("old",), ("new",)} if replaces else {()})
+
+
+def test_an_overwrite_that_fails_at_any_step_leaves_the_old_report_whole(report, tmp_path):
+    (write(report, tmp_path) / "tables" / "new.csv").write_bytes(b"mine")
+    before, rename = contents_of(tmp_path), os.rename
+    for failing in count():
+        calls = count()
+
+        def refusing(*paths, calls=calls, failing=failing):
+            if next(calls) == failing:
+                raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+            rename(*paths)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(os, "rename", refusing)
+            try:
+                write(report, tmp_path, "new", overwrite=True)
+                break
+            except InputError as error:
+                assert "Permission denied" in str(error) and contents_of(tmp_path) == before
+    assert failing > 10 and whole_edition(tmp_path) == "new"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_a_read_only_folder_of_tables_leaves_the_old_report_whole(report):
+    user = os.geteuid()
+    # No permission stops root, who therefore acts as somebody else.
+    os.seteuid(user or 65534)
+    try:
+        with tempfile.TemporaryDirectory() as name:
+            before = contents_of(out := write(report, Path(name)))
+            (out / "tables").chmod(0o555)
+            with pytest.raises(InputError, match="Permission denied"):
+                write(report, out, "new", overwrite=True)
+            assert contents_of(out) == before and whole_edition(out) == "old"
+    finally:
+        os.seteuid(user)
 
 
 def at_once(job, runs=6):
@@ -172,11 +212,11 @@ def test_a_folder_of_reports_is_read_in_order_of_time_and_each_run_once(report, 
         write(report, tmp_path / name, f"day{day}", day=day)
 
     def titles(*paths, **options):
-        return [found["title"] for found in earlier_reports(paths, **options)]
+        return [found.title for found in earlier_reports(paths, **options)]
 
     assert titles(tmp_path, tmp_path / "b") == ["day1", "day2", "day3"]
-    assert titles(tmp_path, before=read_report(tmp_path / "c")) == ["day1"]
-    assert titles(tmp_path / "a", before=read_report(tmp_path / "c")) == ["day3"]
+    assert titles(tmp_path, before=read_report(tmp_path / "c").data) == ["day1"]
+    assert titles(tmp_path / "a", before=read_report(tmp_path / "c").data) == ["day3"]
     assert titles(tmp_path, replaced=tmp_path / "a") == ["day1", "day2"]
     with pytest.raises(InputError, match="is older than"):
         titles(tmp_path, replaced=tmp_path / "b")
