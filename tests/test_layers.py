@@ -14,12 +14,11 @@ TOP_DOWN = [
     {"scan"},
     {"models"},
     {"data"},
-    {"wording"},
+    {"wording", "stats"},
     {"schema"},
     {
         "config",
         "checks",
-        "stats",
         "labels",
         "errors",
         "arrays",
