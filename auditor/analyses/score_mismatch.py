@@ -1,15 +1,17 @@
 """Is this the model that produced the recorded scores?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from auditor.analyses.context import Context, Result
-from auditor.arrays import Floats
+from auditor.arrays import Bools, Floats
+from auditor.models import idle_inputs
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.model import Description
+from auditor.schema.model_checks import ModelChecks, ModelChecksPart
 from auditor.stats.two_groups import rate_interval, share_error
 
 MOST_DECIMALS = 6
@@ -35,12 +37,21 @@ class Match:
         recordable = math.ceil(round(oriented / step, 6)) * step if step else oriented
         return (self.direction * (recordable - self.rounding) - self.offset) / self.scale
 
+    def agreement(self, recorded: Floats, scores: Floats) -> Floats:
+        """1 where the two agree, 0 where not, and NaN where no score is recorded."""
+        misses = _misses(recorded, self.offset + self.scale * scores, self.rounding)
+        return np.where(np.isnan(recorded), np.nan, ~misses)
 
-def run(context: Context) -> Result[None]:
+
+def run(context: Context) -> Result[ModelChecksPart | None]:
     scan, score = context.scan, context.roles.score
-    if not (score and scan.predictor and scan.prediction):
+    if not (scan.predictor and scan.prediction):
         return Result(None)
     everyone = scan.sample.everyone
+    idle = idle_inputs.find(scan.predictor, scan.sample.x, context.config.seed)
+    checks = ModelChecks("not_recorded", 0, [context.roles.features[i].name for i in idle])
+    if not score:
+        return Result(None)
     finding = judge(
         score.values(scan.sample.role_columns)[everyone],
         score.direction,
@@ -48,7 +59,18 @@ def run(context: Context) -> Result[None]:
         scan.predictor.description,
         context.thresholds["score_mismatch"],
     )
+    if finding.status != "not_assessed":
+        checks = replace(
+            checks,
+            scores="confirmed" if finding.status == "within" else "contradicted",
+            rows_compared=finding.details["rows"],
+        )
     return Result(None, [finding])
+
+
+def _misses(recorded: Floats, scores: Floats, rounding: float) -> Bools:
+    size = np.maximum(abs(recorded), np.nanmean(abs(recorded)))
+    return abs(scores - recorded) > rounding + ARITHMETIC * size
 
 
 def compare(recorded: Floats, direction: int, scores: Floats, model: Description) -> Match | None:
@@ -61,8 +83,7 @@ def compare(recorded: Floats, direction: int, scores: Floats, model: Description
         # A recorded risk is the chance of the unfavourable class, and often a percentage.
         forms = [(0, scale) if direction > 0 else (scale, -scale) for scale in PROBABILITY_SCALES]
     rounding = _rounding(recorded)
-    allowed = rounding + ARITHMETIC * np.maximum(abs(recorded), abs(recorded).mean())
-    misses = [int(np.sum(abs(a + b * scores - recorded) > allowed)) for a, b in forms]
+    misses = [int(_misses(recorded, a + b * scores, rounding).sum()) for a, b in forms]
     return Match(*forms[np.argmin(misses)], rounding, direction, len(recorded), min(misses))
 
 

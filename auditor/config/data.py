@@ -1,9 +1,12 @@
 """The `data` block of a config."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Discriminator, Field, Tag, WrapValidator, model_validator
 
+from auditor.config.bins import BinSettings
+from auditor.config.rows import Rows
 from auditor.config.yaml_reader import (
     Label,
     Labels,
@@ -12,6 +15,9 @@ from auditor.config.yaml_reader import (
     SomeLabels,
     mistake,
 )
+from auditor.labels import find_label, label_key
+
+MOST_STAGES = 12
 
 Better = Literal["higher", "lower"]
 
@@ -22,6 +28,8 @@ class Outcome(Section):
     column: Label
     favourable: SomeLabels | None = None
     """The label or labels that are good for the person."""
+    unfavourable: Labels = ()
+    """The other labels. Needed only where auditor asks, or to keep two synonyms apart."""
     better: Better | None = None
     """For a numeric outcome: the direction that is good for the person."""
 
@@ -32,6 +40,8 @@ class Outcome(Section):
                 "give either `favourable` (the label that is good for the person) or, for a "
                 "number, `better: higher` or `better: lower`."
             )
+        if self.better and self.unfavourable:
+            raise mistake("`unfavourable` is for labels; remove it beside `better`.")
         return self
 
 
@@ -41,6 +51,8 @@ class Decision(Section):
     column: Label
     favourable: SomeLabels
     """The label or labels that are good for the person."""
+    unfavourable: Labels = ()
+    """The other labels. Needed only where auditor asks, or to keep two synonyms apart."""
 
 
 class Score(Section):
@@ -53,25 +65,85 @@ class Score(Section):
     """The cut-off; the threshold itself is favourable."""
 
 
-class Data(Section):
+class ColumnType(Section):
+    """How the model takes a column. The type alone will do: `zip: text`."""
+
+    type: Literal["text", "trimmed", "integer", "number", "fraction", "boolean", "date"]
+    """`trimmed` is text without the spaces around it; `fraction` gives 13.5% as 0.135."""
+    blank: Labels = ()
+    """Cells that the model is given as blanks."""
+
+
+def _type_alone(given: object, validate: Any) -> Any:
+    return validate({"type": given} if isinstance(given, str) else given)
+
+
+class Data(Rows):
     path: RelativePath | None = None
     """CSV, TSV, Excel or Parquet; relative to this file."""
-    sheet: Label | None = None
-    """Which sheet, where a workbook has several with data."""
-    encoding: str | None = None
-    """The text encoding, where the file does not make it plain."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, where the file does not make it plain."""
-    missing: Labels = ()
-    """Further cell values that mean "missing", in any column."""
+    date_order: Literal["dmy", "mdy"] | None = None
+    """Whether the day or the month comes first, where the dates do not make it plain."""
+    missing: Annotated[
+        Annotated[Labels, Tag("any column")] | Annotated[dict[Label, Labels], Tag("by column")],
+        Discriminator(lambda given: "by column" if isinstance(given, Mapping) else "any column"),
+    ] = ()
+    """Further cell values that mean "missing": a list for every column, or a list for each."""
+    types: dict[
+        Label,
+        Annotated[ColumnType, WrapValidator(_type_alone, json_schema_input_type=ColumnType | str)],
+    ] = Field(default_factory=dict)
+    """How the model takes a column, where the table does not make it plain."""
+    bins: dict[Label, BinSettings] = Field(default_factory=dict)
+    """For Information Value: a number's own edges and special codes."""
     outcome: Outcome | None = None
     decision: Decision | None = None
+    stages: Annotated[tuple[Decision, ...], Field(max_length=MOST_STAGES)] = ()
+    """In place of `decision`: a process's steps, each judged on those who passed the one before."""
     score: Score | None = None
     features: Labels = ()
     """Default: the model's inputs."""
     categorical: Labels = ()
     """Features that are codes although they look like numbers."""
+    date: Label | None = None
+    """The column that says when each row happened, for --period and for results over time."""
     count: Label | None = None
     """A column that says how many people each row stands for."""
+    id: Label | None = None
+    """The column that names the person, where one may have several rows; `none` if none does."""
+    weight: Label | None = None
+    """A column of positive weights, such as survey weights or exposure."""
+    held_out: bool | None = None
+    """Whether these rows were kept out of the model's training."""
     strata: Labels = ()
     """Also compare like with like, within each combination of these columns."""
+
+    @model_validator(mode="after")
+    def _roles_fit_together(self) -> Self:
+        if self.stages and self.decision:
+            raise mistake("give either `decision` or `stages`, whose last step is the decision.")
+        if len({label_key(stage.column) for stage in self.stages}) < len(self.stages):
+            raise mistake("`stages` lists a column twice.")
+        if self.id_column and self.count:
+            raise mistake(
+                "give either `id` or `count`: a row is either one person's or stands for many."
+            )
+        return self
+
+    @property
+    def id_column(self) -> str | None:
+        return None if self.id is None or self.id.casefold() == "none" else self.id
+
+    def type_of(self, column: str) -> ColumnType | None:
+        position = find_label(column, list(self.types))
+        return None if position is None else list(self.types.values())[position]
+
+    def missing_in(self, column: str) -> tuple[str, ...]:
+        """What is a blank to the model is missing to the audit too."""
+        listed = self.missing
+        if isinstance(listed, dict):
+            position = find_label(column, list(listed))
+            listed = () if position is None else list(listed.values())[position]
+        declared = self.type_of(column)
+        return tuple(dict.fromkeys((*listed, *(declared.blank if declared else ()))))

@@ -1,4 +1,7 @@
-"""Features as one float matrix: a number is itself, a label its level's position, missing NaN."""
+"""Features as one float matrix.
+
+A number is itself, a date its days since 1970-01-01, a label its level's position, missing NaN.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from auditor.arrays import Floats
+from auditor.data.forms import Form, Listed
+from auditor.data.typing.dates import date_label
 from auditor.labels import MISSING, as_label
 
 
@@ -14,9 +19,12 @@ from auditor.labels import MISSING, as_label
 class Feature:
     name: str
     levels: tuple[str, ...] | None = None
-    """None for a number."""
+    """As a report may show them. None for a number or a date."""
     attribute: str | None = None
     """The protected attribute that this very column is, if any."""
+    is_date: bool = False
+    form: Form | None = None
+    """Restores the table's own cells, for a model."""
 
 
 def to_codes(column: pd.Series) -> Floats:
@@ -30,25 +38,30 @@ def to_codes(column: pd.Series) -> Floats:
 def label_of(feature: Feature, value: float) -> str:
     if np.isnan(value):
         return MISSING
+    if feature.is_date:
+        return date_label(value)
     return as_label(float(value)) if feature.levels is None else feature.levels[int(value)]
 
 
 class Decoder:
-    """Turns a matrix back into a frame of float and categorical columns."""
+    """Turns a matrix back into a frame: each feature in its form, or else float or categorical."""
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self._names = pd.Index([feature.name for feature in features])
-        self._dtypes = {
-            position: pd.CategoricalDtype(feature.levels)
-            for position, feature in enumerate(features)
-            if feature.levels is not None
-        }
+        forms = (feature.form or _categorical(feature) for feature in features)
+        self._forms = {i: form for i, form in enumerate(forms) if form and not form.is_plain}
 
     def __call__(self, x: Floats) -> pd.DataFrame:
-        if not self._dtypes:
+        if not self._forms:
             return pd.DataFrame(x, columns=self._names, copy=False)
         columns = dict(zip(self._names, x.T, strict=True))
-        for position, dtype in self._dtypes.items():
-            codes = np.fmax(x[:, position], -1).astype(np.int32)  # NaN becomes -1, for missing
-            columns[self._names[position]] = pd.Categorical.from_codes(codes, dtype=dtype)
+        for position, form in self._forms.items():
+            columns[self._names[position]] = form(x[:, position])
         return pd.DataFrame(columns, copy=False)
+
+
+def _categorical(feature: Feature) -> Form | None:
+    if feature.levels is None:
+        return None
+    codes = [*range(len(feature.levels)), -1]
+    return Listed("text", pd.Categorical.from_codes(codes, feature.levels), len(feature.levels))

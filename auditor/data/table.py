@@ -1,22 +1,25 @@
 """An opened table: its column names, and one pass that turns it into a Dataset."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from auditor.config.data import Data
 from auditor.data.dataset import ColumnRequest, Dataset, Partition
+from auditor.data.originals import Originals, Settled
 from auditor.data.readers.base import Piece, Source, check_width, reading
 from auditor.data.readers.parquet import Parquet
 from auditor.data.readers.total_rows import StrayRows
 from auditor.data.spool import Held, Spool
 from auditor.data.typing.cells import UNDECODABLE, UNDECODABLE_FIX, tidy
+from auditor.data.typing.identifiers import identifying, pseudonyms
 from auditor.data.typing.infer import ColumnInference
-from auditor.data.typing.labels import Levels
-from auditor.data.typing.numbers import Numbers
+from auditor.data.typing.keys import hashed
+from auditor.data.typing.labels import Levels, without_spellings
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
 from auditor.schema.notes import Note
@@ -37,7 +40,7 @@ class _Stored:
 class _Reader:
     table: str
     stored: Sequence[_Stored]
-    types: Mapping[str, Numbers | Levels]
+    types: Mapping[str, Callable[[pa.Array], np.ndarray]]
 
     def __call__(self, keys: Sequence[str]) -> pd.DataFrame:
         parts: dict[str, list[np.ndarray]] = {key: [] for key in keys}
@@ -59,10 +62,40 @@ class _Reader:
         return values
 
 
+@dataclass(frozen=True)
+class _Tidied:
+    """A column that no model is given."""
+
+    inference: ColumnInference
+
+    def add(self, cells: pa.Array, first_row: int) -> tuple[pa.Array, pa.Array]:
+        kept = self.inference.add(cells, first_row)
+        return kept, kept
+
+    def needs_second_look(self) -> bool:
+        return self.inference.needs_second_look()
+
+    def settle(self, in_table: Collection[str]) -> Settled:
+        convert, notes = self.inference.settle(in_table)
+        if not isinstance(convert, Levels):
+            return Settled(convert, notes, is_date=self.inference.kind() == "date")
+        rows = [self.inference.spellings[spelling] for spelling in convert.positions]
+        rows_of_level = np.bincount(np.fromiter(convert.positions.values(), int), rows)
+        return Settled(convert, notes, convert.levels, rows_of_level)
+
+
+class _Hashed(_Tidied):
+    def add(self, cells: pa.Array, first_row: int) -> tuple[pa.Array, pa.Array]:
+        return cells, cells
+
+    def settle(self, in_table: Collection[str]) -> Settled:
+        return Settled(hashed, [])
+
+
 class Table:
     def __init__(self, source: Source, settings: Data) -> None:
         check_width(source.name, len(source.header))
-        self._source = source
+        self.source = source
         self._settings = settings
         self.name = source.name
         self.files = source.files
@@ -75,7 +108,7 @@ class Table:
 
     def find(self, name: str, where: str) -> str:
         """The header's spelling of `name`. `where` says who asks, and starts any message."""
-        header, name = self._source.header, tidy(name)
+        header, name = self.source.header, tidy(name)
         alike = self._positions.get(label_key(name), [])
         found = [position for position in alike if header[position] == name] or alike
         if not found:
@@ -94,58 +127,85 @@ class Table:
     def locate(self, row: int) -> str:
         """How a message should name this data row, counted from 0."""
         with reading(self.name):
-            return self._source.locate(row)
+            return self.source.locate(row)
 
     def read(self, wanted: Mapping[str, ColumnRequest]) -> Dataset:
         """Reads the wanted columns from top to bottom; every refusal comes from here."""
         wanted = {key: replace(w, name=self.find(w.name, "data")) for key, w in wanted.items()}
         most_rows = min(PARTITION_ROWS, PARTITION_CELLS // max(len(wanted), 1))
         with reading(self.name):
-            inferences, stored = self._infer(wanted, most_rows)
-            if late := [
-                key for key, inference in inferences.items() if inference.needs_second_look()
-            ]:
-                wanted |= {key: replace(wanted[key], kind="label") for key in late}
-                inferences, stored = self._infer(wanted, most_rows)
-            marks = {mark for inference in inferences.values() for mark in inference.proven_marks()}
-            settled = {key: inference.settle(marks) for key, inference in inferences.items()}
-        types = {key: kind for key, (kind, _) in settled.items()}
-        notes: list[Note] = list(self._source.notes)
-        for _, column_notes in settled.values():
-            notes += [note for note in column_notes if note not in notes]
+            columns = {key: self._survey(request) for key, request in wanted.items()}
+            stored = self._pass(columns, most_rows)
+            if late := [key for key, column in columns.items() if column.needs_second_look()]:
+                for key in late:
+                    if columns[key].inference.kind() == "label":
+                        wanted[key] = replace(wanted[key], kind="label")
+                columns = {key: self._survey(w, key in late) for key, w in wanted.items()}
+                stored = self._pass(columns, most_rows)
+            proofs = {proof for column in columns.values() for proof in column.inference.proofs()}
+            settled = {key: column.settle(proofs) for key, column in columns.items()}
+        withheld = {}
+        for key, column in settled.items():
+            if wanted[key].is_feature and (shown := _withhold(wanted[key].name, column)):
+                withheld[key] = shown
+        types = {key: column.convert for key, column in settled.items()}
+        notes: list[Note] = list(self.source.notes)
+        for column in settled.values():
+            notes += [note for note in column.notes if note not in notes]
         return Dataset(
             rows=sum(part.rows for part in stored),
-            levels={key: kind.levels for key, kind in types.items() if isinstance(kind, Levels)},
+            levels={key: c.levels for key, c in settled.items() if c.levels is not None},
             partitions=[
                 Partition(first_row, _Reader(self.name, run, types))
                 for first_row, run in _runs(stored, most_rows)
             ],
             notes=notes,
+            dates=frozenset(key for key, column in settled.items() if column.is_date),
+            forms={key: column.forms for key, column in settled.items() if column.forms},
+            withheld=withheld,
         )
 
-    def _infer(
-        self, wanted: Mapping[str, ColumnRequest], most_rows: int
-    ) -> tuple[dict[str, ColumnInference], list[_Stored]]:
-        source = self._source
-        inferences = {key: ColumnInference(w, source, self._settings) for key, w in wanted.items()}
-        names = {key: column.name for key, column in wanted.items()}
+    def _survey(self, wanted: ColumnRequest, again: bool = False) -> "Originals | _Tidied":
+        if wanted.kind == "key":
+            return _Hashed(ColumnInference(wanted, self.source, self._settings))
+        if wanted.for_model:
+            return Originals(wanted, self.source, self._settings, list_all=again)
+        return _Tidied(ColumnInference(wanted, self.source, self._settings))
+
+    def _pass(self, columns: Mapping[str, "Originals | _Tidied"], most_rows: int) -> list[_Stored]:
+        source = self.source
+        names = {key: column.inference.wanted.name for key, column in columns.items()}
         strays = StrayRows(source, self._settings.count)
         keep = Held if source.fits_in_memory else Spool().keep
         stored, rows = [], 0
         for batch in source.batches(list(dict.fromkeys(names.values())), most_rows):
-            kept = {
-                key: inferences[key].add(batch.columns[name], rows) for key, name in names.items()
-            }
-            strays.add(batch, {name: kept[key] for key, name in names.items()})
-            for inference in inferences.values():
-                inference.check()
+            typed, kept = {}, {}
+            for key, name in names.items():
+                cells, kept[key] = columns[key].add(batch.columns[name], rows)
+                if not isinstance(columns[key], _Hashed):
+                    typed[name] = cells
+            strays.add(batch, typed)
+            for column in columns.values():
+                column.inference.check()
             piece = batch.piece or keep(kept)
             stored.append(_Stored(batch.rows, piece, names if batch.piece else None))
             rows += batch.rows
         if not rows:
             raise InputError(f"{self.name} has a header but no data rows.")
         strays.finish()
-        return inferences, stored
+        return stored
+
+
+def _withhold(name: str, column: Settled) -> tuple[str, ...] | None:
+    """The levels as they may be shown, if any identify people. The notes then quote none."""
+    if column.levels is None or column.rows_of_level is None:
+        return None
+    hidden = identifying(name, column.levels, column.rows_of_level)
+    if not hidden.any():
+        return None
+    column.notes[:] = map(without_spellings, column.notes)
+    column.notes.append(Note("values_withheld", name, int(hidden.sum())))
+    return pseudonyms(column.levels, hidden, column.rows_of_level)
 
 
 def _runs(stored: Sequence[_Stored], most_rows: int) -> Iterator[tuple[int, list[_Stored]]]:

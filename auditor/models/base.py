@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from auditor.arrays import Bools, Floats
+from auditor.data.dataset import ModelInput as ModelInput
 from auditor.data.features import Decoder, Feature
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
@@ -17,6 +18,8 @@ from auditor.schema.model import Description
 
 # Bounds the memory of one model call, whatever the number of features.
 CELLS_PER_CALL = 4_000_000
+# Libraries add up in single precision, and in an order that depends on the size of the batch.
+_ARITHMETIC = 1e-5
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,24 @@ class ModelSettings:
 
 
 @dataclass(frozen=True)
-class ModelInput:
-    name: str
-    kind: Literal["number", "label", "either"]
-    levels: tuple[str, ...] | None = None
-    """The levels that it was trained on, where the model tells."""
-
-
-@dataclass(frozen=True)
 class Prediction:
     score: Floats
     """A classifier's probability of the favourable classes, or else the model's own number."""
     decision: Bools | None
     """True is favourable. None where there is neither a class nor a threshold."""
+
+
+def scores_differ(one: Floats, other: Floats) -> Bools:
+    """By more than arithmetic does, which is little against both their size and their spread."""
+    allowed = _ARITHMETIC * np.ptp(one) + np.finfo(np.float32).eps * 4 * abs(one)
+    return abs(one - other) > allowed
+
+
+def differ(one: Prediction, other: Prediction) -> Bools:
+    scores = scores_differ(one.score, other.score)
+    if one.decision is None or other.decision is None:
+        return scores
+    return scores | (one.decision != other.decision)
 
 
 @dataclass(frozen=True)
@@ -60,11 +68,16 @@ class Attribution:
 
 
 class Model(ABC):
-    """Frames hold float64 and categorical columns, found by name; further columns are ignored."""
+    """Columns are found by name, and further ones are ignored.
+
+    A `number` input is float, a `label` one categorical, and an `either` one the table's own cells.
+    """
 
     description: Description
     """A function's `units` and `threshold` are final only once it has made a prediction."""
     inputs: tuple[ModelInput, ...]
+    estimator: object | None = None
+    """The user's own object."""
 
     def bind(self, columns: Sequence[str], where: str) -> None:
         """Respell the names of `inputs` as the table's header has them. Call it before reading."""
@@ -84,6 +97,17 @@ class Model(ABC):
 
     @abstractmethod
     def predict(self, frame: pd.DataFrame) -> Prediction: ...
+
+    def try_predict(self, frame: pd.DataFrame) -> Prediction | None:
+        """None where `predict` would refuse."""
+        try:
+            return self.predict(frame)
+        except InputError:
+            return None
+
+    def check_reading(self, frame: pd.DataFrame) -> None:
+        """Refuses rows of the table that show it to be read otherwise than in training."""
+        return
 
     def exact_shap(self, frame: pd.DataFrame, background: pd.DataFrame) -> Attribution | None:
         """Tree or linear SHAP in the order of `inputs`, only if it adds up to `predict`."""
@@ -117,7 +141,8 @@ class Predictor:
         names = [feature.name for feature in features]
         self.columns = np.array([names.index(used.name) for used in model.inputs], np.int64)
         """The columns of the matrix that the model is given."""
-        self._decode = Decoder(features)
+        self.frame = Decoder(features)
+        """From a matrix to what `Model` takes."""
 
     @property
     def description(self) -> Description:
@@ -125,16 +150,20 @@ class Predictor:
 
     def predict(self, x: Floats) -> Prediction:
         step = max(1, CELLS_PER_CALL // x.shape[1])
-        parts = [self.model.predict(self._decode(x[i : i + step])) for i in range(0, len(x), step)]
+        parts = [self.model.predict(self.frame(x[i : i + step])) for i in range(0, len(x), step)]
         decisions = [part.decision for part in parts if part.decision is not None]
         return Prediction(
             np.concatenate([part.score for part in parts]),
             np.concatenate(decisions) if decisions else None,
         )
 
+    def try_predict(self, x: Floats) -> Prediction | None:
+        """For a few rows."""
+        return self.model.try_predict(self.frame(x))
+
     def exact_shap(self, x: Floats, background: Floats) -> Attribution | None:
         """As `Model.exact_shap`, with a column for every feature: zero where it is no input."""
-        found = self.model.exact_shap(self._decode(x), self._decode(background))
+        found = self.model.exact_shap(self.frame(x), self.frame(background))
         if found is None:
             return None
         values = np.zeros(x.shape)

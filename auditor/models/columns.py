@@ -1,4 +1,4 @@
-"""Gives a model each column as it was trained on it: same name, order, values and type."""
+"""Gives a model its columns by its own names and in its order, and labels as it holds them."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from auditor.labels import as_label, label_key
-from auditor.models.base import ModelInput
-
-_TRUTHS = {"false": False, "true": True}
+from auditor.data.dataset import ModelInput
+from auditor.labels import as_label
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,7 @@ class Column:
 
     name: Hashable
     kind: Literal["number", "label", "either"]
+    """`either` where the model does not tell: it is then given the table's own cells."""
     trained: tuple[Any, ...] | None = None
     """Its levels as the model holds them (text, numbers or booleans), in the model's order."""
     form: Literal["value", "text", "category", "code"] = "value"
@@ -31,38 +30,29 @@ class Column:
     """False for a column that the model drops, which is then not asked of the table."""
 
     def as_input(self) -> ModelInput:
-        leading = self.kind == "label" and self.trained is not None
-        levels = tuple(as_label(value) for value in self.trained or ()) if leading else None
-        return ModelInput(str(self.name), self.kind, levels)
+        if self.kind != "label" or self.trained is None:
+            return ModelInput(str(self.name), self.kind)
+        levels = tuple(as_label(value) for value in self.trained)
+        return ModelInput(str(self.name), self.kind, levels, self._levels_are_numbers)
+
+    @property
+    def _levels_are_numbers(self) -> bool:
+        return all(isinstance(value, int | float) for value in self.trained or ())
 
     def positions(self, levels: Sequence[str]) -> list[int | None]:
         """Where each of the data's levels stands in `trained`."""
-        trained = self.trained or ()
-        exact = {as_label(value): i for i, value in enumerate(trained)}
-        numbers = {float(v): i for i, v in enumerate(trained) if isinstance(v, int | float)}
-        alike: dict[str, int | None] = {}
-        for label, i in exact.items():
-            key = label_key(label)
-            alike[key] = None if key in alike else i
-        return [
-            exact[level]
-            if level in exact
-            else alike.get(label_key(level), numbers.get(_as_number(level)))
-            for level in levels
-        ]
+        known = {as_label(value): i for i, value in enumerate(self.trained or ())}
+        return [known.get(level) for level in levels]
 
     def values(self, levels: Sequence[str]) -> list[Any]:
         """What the model is given for each of the data's levels."""
-        if self.trained is None:
-            if self.kind == "either" and all(level.casefold() in _TRUTHS for level in levels):
-                return [_TRUTHS[level.casefold()] for level in levels]
-            return list(levels)
+        trained = self.trained or ()
         unseen: Sequence[Any] = levels
-        if all(isinstance(value, int | float) for value in self.trained):
+        if self._levels_are_numbers:
             # Among numbers, an unseen level has to be a number too. Which one does not matter.
-            unseen = [max(self.trained, default=0) + 2] * len(levels)
+            unseen = [max(trained, default=0) + 2] * len(levels)
         return [
-            unseen[i] if position is None else self.trained[position]
+            unseen[i] if position is None else trained[position]
             for i, position in enumerate(self.positions(levels))
         ]
 
@@ -70,13 +60,6 @@ class Column:
 def plain_values(levels: Iterable[Any]) -> tuple[Any, ...]:
     """Python's own types in place of numpy's, as `Column.trained` holds them."""
     return tuple(level.item() if isinstance(level, np.generic) else level for level in levels)
-
-
-def _as_number(level: str) -> float:
-    try:
-        return float(_TRUTHS.get(level.casefold(), level))
-    except ValueError:
-        return np.nan
 
 
 class _Lookup:
@@ -96,8 +79,6 @@ class _Lookup:
         self._is_text = False
         if column.form == "code":
             self._table = np.array([*positions, None], np.float64)
-        elif column.kind == "number":
-            self._table = np.array([*(_TRUTHS.get(x.casefold(), x) for x in levels), None], float)
         else:
             values = column.values(levels)
             self._is_text = all(isinstance(value, str) for value in values)
@@ -110,7 +91,7 @@ class _Lookup:
             categories = pd.Index(dict.fromkeys([*(column.trained or ()), *added]))
             return pd.Categorical.from_codes([*categories.get_indexer(values), -1], categories)
         if column.form == "text" and self._is_text:
-            return pd.array([*values, None], dtype="str")
+            return pd.Series([*values, np.nan]).array
         return np.array([*values, column.missing], object)
 
     def __call__(self, codes: Any) -> Any:
@@ -151,12 +132,16 @@ class Feed:
         return table if self._named else table.to_numpy()
 
     def _translate(self, position: int, values: pd.Series) -> Any:
-        if not isinstance(values.dtype, pd.CategoricalDtype):
-            if self._columns[position].kind != "label":
-                return values.to_numpy()
-            values = values.astype("category")
+        column = self._columns[position]
+        if column.kind != "label":
+            return (
+                values.to_numpy() if values.dtype == np.float64 else values.reset_index(drop=True)
+            )
+        values = values.astype("category").reset_index(drop=True)
+        if column.trained is None:
+            return values
         categories = values.array.categories
         lookup = self._lookups.get(position)
         if lookup is None or not lookup.categories.equals(categories):
-            lookup = self._lookups[position] = _Lookup(self._columns[position], categories)
+            lookup = self._lookups[position] = _Lookup(column, categories)
         return lookup(values.array.codes)

@@ -8,20 +8,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from auditor.data.typing.identifiers import identifying, look_personal
 from auditor.errors import InputError
 
 Unseen = Callable[[str, Sequence[str]], list[str]]
 
 
 def explain_failure(
-    error: Exception, attempt: Callable[[pd.DataFrame], Any], frame: pd.DataFrame, unseen: Unseen
+    error: BaseException,
+    attempt: Callable[[pd.DataFrame], Any],
+    frame: pd.DataFrame,
+    unseen: Unseen,
 ) -> str:
     """Find the cause by trial: start from a harmless row, and spoil one cell at a time."""
+
+    if isinstance(error, SystemExit):
+        return f"the model ended the program{_place(error)}. It must return a result for each row."
 
     def fails(row: pd.DataFrame) -> bool:
         try:
             attempt(row)
-        except Exception:
+        except (Exception, SystemExit):
             return True
         return False
 
@@ -47,8 +54,13 @@ def _unseen_rows(values: pd.Series, unseen: Unseen) -> pd.Series:
     return values.isin(unseen(values.name, list(values.cat.categories)))
 
 
+def _infinite(values: pd.Series) -> pd.Series:
+    is_float = values.dtype.kind == "f"
+    return values.isin([np.inf, -np.inf]) if is_float else pd.Series(False, values.index)
+
+
 def _harmless_cell(values: pd.Series, unseen: Unseen) -> pd.Series:
-    odd = values.isna() | values.isin([np.inf, -np.inf]) | _unseen_rows(values, unseen)
+    odd = values.isna() | _infinite(values) | _unseen_rows(values, unseen)
     return values.iloc[[odd.argmin()]].reset_index(drop=True)
 
 
@@ -56,9 +68,10 @@ def _suspects(values: pd.Series, unseen: Unseen) -> Iterator[tuple[pd.Series, st
     """One cell of each kind that models refuse, and what to say if it is the cause."""
     column = f"the column {values.name!r}"
     if len(cell := values[_unseen_rows(values, unseen)][:1]):
+        level = "a level" if _is_personal(values, cell.iloc[0]) else f"the level {cell.iloc[0]!r}"
         yield (
             cell,
-            f"{column} holds the level {cell.iloc[0]!r}, which the model was not trained on and "
+            f"{column} holds {level}, which the model was not trained on and "
             "refuses. Correct its spelling, or leave those rows out of the table.",
         )
     if len(cell := values[values.isna()][:1]):
@@ -67,20 +80,29 @@ def _suspects(values: pd.Series, unseen: Unseen) -> Iterator[tuple[pd.Series, st
             f"{column} has missing values, which the model refuses. Fill them as was done in "
             "training, or leave those rows out of the table.",
         )
-    if len(cell := values[values.isin([np.inf, -np.inf])][:1]):
+    if len(cell := values[_infinite(values)][:1]):
         yield cell, f"{column} has infinite values, which the model refuses. Correct those rows."
 
 
-def _describe(error: Exception, frame: pd.DataFrame) -> str:
+def _is_personal(values: pd.Series, level: str) -> bool:
+    rows = values.value_counts()
+    hidden = identifying(str(values.name), list(rows.index), rows.to_numpy())
+    return bool(hidden[rows.index.get_loc(level)] or look_personal([level])[0])
+
+
+def _place(error: BaseException) -> str:
     places = traceback.extract_tb(error.__traceback__)
     foreign = [
         place for place in places if Path(__file__).parent not in Path(place.filename).parents
     ]
-    at = f" in {Path(foreign[0].filename).name}, line {foreign[0].lineno}" if foreign else ""
+    return f" in {Path(foreign[0].filename).name}, line {foreign[0].lineno}" if foreign else ""
+
+
+def _describe(error: BaseException, frame: pd.DataFrame) -> str:
     advice = "Call the model on the table yourself to see its message, which may quote a cell."
     if isinstance(error, KeyError | AttributeError):
         advice = f"It is given only these columns: {', '.join(frame)}. {advice}"
-    return f"the model raised {type(error).__name__}{at}. {advice}"
+    return f"the model raised {type(error).__name__}{_place(error)}. {advice}"
 
 
 def require_finite(score: Any, frame: pd.DataFrame, names: Sequence[str], where: str) -> None:

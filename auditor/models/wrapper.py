@@ -1,8 +1,8 @@
 """From a library's scores to the audit's: the favourable side, the decision and checked SHAP."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from auditor.models.adapters.base import Adapter, Contributions
 from auditor.models.base import Attribution, Model, ModelSettings, Prediction
 from auditor.models.columns import Feed
 from auditor.models.diagnose import explain_failure, require_finite
-from auditor.models.respelling import AS_READ, Style, expected_style, respelt
 from auditor.schema.model import Description
 
 # Room for boosters, which add up hundreds of trees in single precision.
@@ -30,11 +29,11 @@ class FedModel(Model):
         self.inputs = tuple(column.as_input() for column in feed.used)
         self._feed = feed
         self._settings = settings
-        self._styles: dict[str, Style] | None = None
+        self._explains_failures = True
 
     def unseen_levels(self, name: str, levels: Sequence[str]) -> list[str]:
         column = self._feed.used[self._names().index(name)]
-        if column.trained is None:
+        if column.trained is None or column.kind != "label":
             return []
         positions = column.positions(levels)
         return [level for level, found in zip(levels, positions, strict=True) if found is None]
@@ -42,29 +41,30 @@ class FedModel(Model):
     def _names(self) -> list[str]:
         return [used.name for used in self.inputs]
 
-    def _learn_spellings(self, output: Any, frame: pd.DataFrame) -> None:
-        if self._styles is None:
-            styles = {
-                used.name: expected_style(partial(self._call, output), frame, used.name)
-                for used in self.inputs
-                if used.levels is None
-                and used.kind != "number"
-                and frame[used.name].dtype == "category"
-            }
-            self._styles = {name: style for name, style in styles.items() if style != AS_READ}
+    def fed(self, frame: pd.DataFrame) -> Any:
+        """The frame as the user's own object is given it."""
+        return self._feed(frame, self._names())
+
+    def try_predict(self, frame: pd.DataFrame) -> Prediction | None:
+        """On a copy, which keeps nothing that it learns, and spends no time on the cause."""
+        trial = copy(self)
+        trial._explains_failures = False
+        return Model.try_predict(trial, frame)
 
     def _call(self, call: Any, frame: pd.DataFrame) -> Any:
         """Run the user's model. What it raises is about their model or data, not a bug of ours."""
 
         def attempt(rows: pd.DataFrame) -> Any:
-            return call(self._feed(respelt(rows, self._styles or {}), self._names()))
+            return call(self.fed(rows))
 
         try:
             return attempt(frame)
-        except InputError:
+        except (InputError, KeyboardInterrupt):
             raise
-        except Exception as error:
-            cause = explain_failure(error, attempt, frame[self._names()], self.unseen_levels)
+        except BaseException as error:
+            cause = "the model failed."
+            if self._explains_failures:
+                cause = explain_failure(error, attempt, frame[self._names()], self.unseen_levels)
             raise InputError(f"{self._settings.where}: {cause}") from error
 
     def _decide(self, score: Any, frame: pd.DataFrame, own: Bools | None) -> Prediction:
@@ -104,7 +104,6 @@ class ScoredModel(FedModel):
         )
 
     def predict(self, frame: pd.DataFrame) -> Prediction:
-        self._learn_spellings(lambda x: self._score(x)[0], frame)
         score, own = self._call(self._score, frame)
         return self._decide(score, frame, own)
 

@@ -8,13 +8,14 @@ import pandas as pd
 from auditor.analyses import score_mismatch
 from auditor.arrays import Floats, reaches
 from auditor.errors import InputError
-from auditor.models.base import Attribution, Model, Prediction
+from auditor.models.base import Attribution, Model, Prediction, Predictor, differ, scores_differ
 from auditor.pipeline.open_inputs import Inputs
 from auditor.scan.sample import Sample
 from auditor.stats.basic import auc_of_scores
 
 STANDARD_ERRORS_FOR_SURE = 3
 FEWEST_TO_TELL = 20
+ROWS_TRIED_AGAIN = 1_000
 
 
 def refuse_reversed(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> None:
@@ -40,6 +41,51 @@ def refuse_reversed(inputs: Inputs, model: Model, sample: Sample, scores: Floats
             )
 
 
+def steadied(
+    inputs: Inputs, predictor: Predictor, x: Floats, prediction: Prediction
+) -> "Thresholded | None":
+    """Refuses a model whose answer for a row is not fixed by that row.
+
+    One that draws its decisions at random from steady probabilities is judged on those.
+    """
+    rows = np.arange(min(len(x), ROWS_TRIED_AGAIN))
+    first, again = (predictor.predict(x[rows]) for _ in range(2))
+    where, description = inputs.origin.at("model"), predictor.description
+    draws_lots = differ(first, again).any()
+    if scores_differ(first.score, again.score).any() or (
+        draws_lots and description.units != "probability"
+    ):
+        raise InputError(
+            f"{where}: the model answers differently on a second call with the same rows, so no "
+            "difference between people can be told from chance. Remove its randomness, or have "
+            "it return the probabilities that it draws from."
+        )
+    # Other company, in another order. A batch of the best or worst moves any mean or rank most.
+    ranked = np.argsort(prediction.score[rows], kind="stable")
+    few = max(2, len(rows) // 20)
+    for batch in (rows, ranked[:few], ranked[: -few - 1 : -1]):
+        found = predictor.try_predict(x[batch]) if batch is not rows else first
+        if found is None:
+            continue
+        scores, decisions = prediction.score.copy(), prediction.decision
+        scores[batch] = found.score
+        # On the very cut-off, the last digit of the arithmetic decides.
+        is_steady = found.score == prediction.score[batch]
+        if scores_differ(prediction.score, scores).any() or (
+            decisions is not None
+            and not draws_lots
+            and (is_steady & (decisions[batch] != found.decision)).any()
+        ):
+            raise InputError(
+                f"{where}: the model's answer for a row depends on the other rows in the batch, as "
+                "with a rank, a mean or category codes taken from them. Fix those at their values "
+                "in use, or audit the recorded score or decision without the model."
+            )
+    if not draws_lots:
+        return None
+    return Thresholded(predictor.model, description.threshold or 0.5)
+
+
 def with_recorded_threshold(
     inputs: Inputs, model: Model, sample: Sample, scores: Floats
 ) -> "Thresholded | None":
@@ -58,7 +104,7 @@ def with_recorded_threshold(
 class Thresholded(Model):
     def __init__(self, model: Model, threshold: float) -> None:
         self._model, self._threshold = model, threshold
-        self.inputs = model.inputs
+        self.inputs, self.estimator = model.inputs, model.estimator
         self.description = replace(model.description, rule="threshold", threshold=threshold)
 
     def predict(self, frame: pd.DataFrame) -> Prediction:

@@ -1,18 +1,28 @@
 """Finds each column that the config or the model names in the table's header."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.data import Table
-from auditor.data.dataset import ColumnRequest
-from auditor.errors import Mistakes, suggest
+from auditor.data.dataset import ColumnRequest, Kind
+from auditor.errors import InputError, Mistakes, suggest
 from auditor.labels import find_label
 from auditor.models.base import Model
 from auditor.pipeline import match_labels
+from auditor.scan.repeats import likely_identifiers
 from auditor.scan.roles import feature_key
 
 MOST_FEATURES = 2_000
+_KIND_OF_TYPE: Mapping[str, Kind] = {
+    "integer": "number",
+    "number": "number",
+    "fraction": "number",
+    "boolean": "label",
+    "date": "date",
+}
 
 
 class ColumnMatcher:
@@ -29,6 +39,12 @@ class ColumnMatcher:
         self.role_keys = tuple(self.wanted)
         self.features = self._want_features(config, model)
         self.names = {self._feature(name, "names"): plain for name, plain in config.names.items()}
+        data = config.data
+        self.bins = {self._feature(n, "data", "bins"): each for n, each in data.bins.items()}
+        for name in data.types:
+            self._feature(name, "data", "types")
+        for name in data.missing if isinstance(data.missing, dict) else ():
+            self._find(name, "data", "missing", name)
         self.pairs = tuple(
             (self._feature(a, "pairs"), self._feature(b, "pairs")) for a, b in config.pairs
         )
@@ -46,28 +62,40 @@ class ColumnMatcher:
         self._absent.add(name)
         return name
 
-    def _want(self, key: str, name: str, is_number: object, *keys: str | int) -> None:
-        self.wanted[key] = ColumnRequest(
-            self._find(name, *keys), "number" if is_number else "label"
-        )
+    def _want(self, key: str, name: str, kind: Kind, *keys: str | int) -> None:
+        self.wanted[key] = ColumnRequest(self._find(name, *keys), kind)
 
     def _want_roles(self, config: Config) -> None:
         data = config.data
         if data.outcome:
-            self._want("outcome", data.outcome.column, data.outcome.better, "data", "outcome")
-        if data.decision:
-            self._want("decision", data.decision.column, False, "data", "decision")
-        if data.score:
-            self._want("score", data.score.column, True, "data", "score")
-        if data.count:
-            self._want("count", data.count, True, "data", "count")
+            kind: Kind = "number" if data.outcome.better else "label"
+            self._want("outcome", data.outcome.column, kind, "data", "outcome")
+        single: dict[str, tuple[str | None, Kind]] = {
+            "decision": (data.decision.column if data.decision else None, "label"),
+            "score": (data.score.column if data.score else None, "number"),
+            "count": (data.count, "number"),
+            "weight": (data.weight, "number"),
+            "date": (data.date, "date"),
+            "id": (data.id_column, "key"),
+        }
+        for key, (column, kind) in single.items():
+            if column:
+                self._want(key, column, kind, "data", key)
+        for position, stage in enumerate(data.stages):
+            self._want(f"stage:{position}", stage.column, "label", "data", "stages", position)
+        if data.id is None and data.count is None and config.protected:
+            for name in likely_identifiers(self._table.columns):
+                with suppress(InputError):
+                    self.wanted[f"maybe_id:{name}"] = ColumnRequest(
+                        self._table.find(name, ""), "key"
+                    )
         for position, name in enumerate(data.strata):
-            self._want(f"stratum:{name}", name, False, "data", "strata", position)
+            self._want(f"stratum:{name}", name, "label", "data", "strata", position)
         for name, settings in config.protected.items():
-            is_number = settings.bins or settings.probabilities
-            for group, column in (settings.probabilities or {"": name}).items():
+            kind = "number" if settings.bins or settings.probabilities else "label"
+            for group, column in (settings.probabilities or {"": settings.born or name}).items():
                 key = match_labels.protected_key(name, group)
-                self._want(key, column, is_number, "protected", name)
+                self._want(key, column, "date" if settings.born else kind, "protected", name)
                 if self.attribute_of.setdefault(self.wanted[key].name, name) != name:
                     self._mistakes.add(f"{self._origin.at('protected', name)}: given twice.")
 
@@ -79,7 +107,7 @@ class ColumnMatcher:
             with self._mistakes.gathered():
                 model.bind(self._table.columns, self._origin.at("model"))
             for used in model.inputs:
-                wanted[used.name] = ColumnRequest(used.name, used.kind, used.levels)
+                wanted[used.name] = ColumnRequest(used.name, used.kind, used)
         if fit and self.wanted[fit].name in wanted:
             where = self._origin.at("data", "features")
             self._mistakes.add(f"{where}: holds the column that the stand-in is fitted to.")
@@ -91,6 +119,11 @@ class ColumnMatcher:
             name = self._find(given, "data", "categorical", position)
             if name in wanted and wanted[name].kind == "either":
                 wanted[name] = replace(wanted[name], kind="label")
+        for name, column in wanted.items():
+            declared = data.type_of(name)
+            if declared and column.kind == "either":
+                column = replace(column, kind=_KIND_OF_TYPE.get(declared.type, "either"))
+            wanted[name] = replace(column, is_feature=name not in self.attribute_of)
         if len(wanted) > MOST_FEATURES:
             where = self._origin.at("data", "features")
             self._mistakes.add(
@@ -99,11 +132,11 @@ class ColumnMatcher:
         self.wanted |= {feature_key(name): column for name, column in wanted.items()}
         return list(wanted)
 
-    def _feature(self, name: str, key: str) -> str:
+    def _feature(self, name: str, *keys: str) -> str:
         position = find_label(name, self.features)
         # After another mistake, the model's own features may not be known.
         if position is None and not self._mistakes:
-            where = self._origin.at(key, name)
+            where = self._origin.at(*keys, name)
             self._mistakes.add(
                 f"{where}: {name!r} is not a feature. {suggest(name, self.features)}"
             )

@@ -1,24 +1,27 @@
 """Opens the config, the model and the table, and fits the three together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
+from auditor.config.bins import BinSettings
 from auditor.config.profile import Profile, load_profile, thresholds_in_force
 from auditor.config.settings import Config, ConfigSource, load_config
 from auditor.config.yaml_reader import Origin
 from auditor.data import Table, open_table
 from auditor.data.dataset import Dataset
+from auditor.data.features import Feature
 from auditor.errors import InputError, Mistakes
 from auditor.models.base import Model
 from auditor.pipeline.match_columns import ColumnMatcher
 from auditor.pipeline.match_roles import column_roles, matched_labels
 from auditor.pipeline.open_model import open_model
-from auditor.scan.roles import ColumnRoles
+from auditor.pipeline.settle_readings import settle_readings
+from auditor.scan.roles import ColumnRoles, feature_key
 
 DataSource: TypeAlias = str | PathLike[str] | pd.DataFrame
 
@@ -38,6 +41,7 @@ class Inputs:
     names: Mapping[str, str]
     pairs: tuple[tuple[str, str], ...]
     too_large_to_cross: tuple[str, ...]
+    bins: Mapping[str, BinSettings]
 
 
 def prepare(
@@ -53,7 +57,7 @@ def prepare(
     is_whole = not mistakes
     config = _with_paths(config, data, model)
     folder = origin.path.parent if origin.path else Path()
-    table_source = data if isinstance(data, pd.DataFrame) else config.data.path
+    table_source = config.data.path if isinstance(data, str | PathLike | None) else data
     adapted = None
     with mistakes.gathered():
         profile = load_profile(config.profile, folder, origin.at("profile"))
@@ -75,6 +79,18 @@ def prepare(
         raise mistakes.as_error()
 
     roles, too_large = column_roles(config, origin, matcher, dataset, matched, adapted)
+    roles = replace(roles, features=tuple(_described(f, dataset) for f in roles.features))
+    for feature in roles.features:
+        if feature.name in matcher.bins and feature.levels is not None:
+            raise InputError(
+                f"{origin.at('data', 'bins', feature.name)}: the column holds labels, and only a "
+                "number takes edges or special codes."
+            )
+    notes = [*dataset.notes, *matched.notes]
+    if adapted:
+        roles, readings = settle_readings(adapted, roles, dataset, origin.at("model"))
+        notes += readings
+    dataset = replace(dataset, notes=notes)
     return Inputs(
         config,
         origin,
@@ -87,6 +103,17 @@ def prepare(
         matcher.names,
         matcher.pairs,
         tuple(too_large),
+        matcher.bins,
+    )
+
+
+def _described(feature: Feature, dataset: Dataset) -> Feature:
+    key = feature_key(feature.name)
+    return replace(
+        feature,
+        levels=dataset.withheld.get(key, feature.levels),
+        is_date=key in dataset.dates,
+        form=next(iter(dataset.forms.get(key, ())), None),
     )
 
 

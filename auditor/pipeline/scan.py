@@ -2,7 +2,7 @@
 
 from auditor.errors import InputError
 from auditor.models.base import Predictor
-from auditor.pipeline.check_model import refuse_reversed, with_recorded_threshold
+from auditor.pipeline.check_model import refuse_reversed, steadied, with_recorded_threshold
 from auditor.pipeline.open_inputs import Inputs
 from auditor.scan.count import Mapper, count_rows
 from auditor.scan.result import ScanResult
@@ -30,6 +30,8 @@ def scan_sample(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -
         return ScanResult(roles, partitions, mapper, row_counts, sample)
     predictor = Predictor(inputs.model, roles.features)
     prediction = predictor.predict(sample.x)
+    if in_use := steadied(inputs, predictor, sample.x, prediction):
+        predictor, prediction = Predictor(in_use, roles.features), in_use.decide(prediction.score)
     refuse_reversed(inputs, inputs.model, sample, prediction.score)
     if in_use := with_recorded_threshold(inputs, inputs.model, sample, prediction.score):
         predictor, prediction = Predictor(in_use, roles.features), in_use.decide(prediction.score)

@@ -9,7 +9,7 @@ from typing import Any
 class Note:
     """Something that was merged, skipped or assumed on the way in, for the report to list.
 
-    It never quotes a cell that could identify someone. templates/notes.yaml has the sentence.
+    It never quotes a cell that could identify someone. The catalogue has the sentence.
     """
 
     kind: str

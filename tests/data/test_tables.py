@@ -9,10 +9,8 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from jinja2 import StrictUndefined, Template
 
 from auditor.config.data import Data
 from auditor.data import open_table, table
@@ -20,8 +18,8 @@ from auditor.data.dataset import ColumnRequest
 from auditor.data.readers import csv as csv_reader
 from auditor.data.typing import infer
 from auditor.errors import InputError
-from auditor.resources import TEMPLATES
 from auditor.schema.notes import Note
+from auditor.wording import catalogue
 from tests.helpers.tables import cells, csv_table, everything, read, refusal, save
 
 FORMATS = ["frame", "csv", "xlsx", "parquet"]
@@ -70,7 +68,7 @@ def test_codes_booleans_and_dates(tmp_path, form):
         "zip": ["02134", "90210", "10001"],
         "flag": ["True", "False", "True"],
         "flag number": [1.0, 0.0, 1.0],
-        "day": ["2024-01-31", None, "2024-02-01 09:30:00"],
+        "day": [19753, None, 19754 + 9.5 / 24],
     }
 
 
@@ -141,9 +139,10 @@ def test_a_decimal_comma_leaves_stored_numbers_alone():
         ([1, 2, "X", 4], 3, "data.categorical"),
         ([*range(40), "-", "-"], 41, "data.missing"),
         ([*range(30), *["unknown"] * 20], 31, "data.missing"),
-        (["$5", "$1,200.50"], 1, "plain numbers"),
-        (["12%", "7%"], 1, "plain numbers"),
-        (["1.5", "(2.5)"], 2, "minus sign"),
+        ([*range(30), *["Exempt"] * 90], 31, "data.missing"),
+        (["$5", "€7"], 2, "one unit"),
+        (["12%", "0.07"], 1, "one unit"),
+        ([f"{n}{'k' if n else 'M'}" for n in range(30)], 2, "one unit"),
     ],
 )
 def test_a_word_among_numbers_is_refused(values, row, fix):
@@ -187,12 +186,6 @@ def test_spellings_that_differ_in_form_alone():
     assert column(["1", "01", "1.0", "1.5"], "label")[0] == ["1", "01", "1", "1.5"]
 
 
-def test_the_model_gets_its_own_spellings():
-    trained = {"trained_levels": (" Male", "a", "A", "2.0")}
-    values, _ = column(["male", "a", "A ", "A", 2, "new"], wanted=trained)
-    assert values == [" Male", "a", "A", "A", "2.0", "new"]
-
-
 def test_too_many_labels(monkeypatch):
     monkeypatch.setattr(infer, "MOST_LABELS", 3)
     assert len(column(list("abc"))[0]) == 3
@@ -231,7 +224,7 @@ def test_any_dataframe_is_read_and_left_alone():
         "('a', 1)": ["True", None, "False"],
         "category": ["b", None, "a"],
         "mixed": [1, 2.5, 0.1],
-        "dates": ["2024-01-01", None, "2024-01-02"],
+        "dates": [19723, None, 19724],
         "single": [float(np.float32(0.1)), 1, None],
         "sparse": [0, 0, 2],
         "bands": ["(0, 2]", "(2, 9]", "(0, 2]"],
@@ -272,13 +265,25 @@ def test_a_row_of_sums_is_refused(tmp_path, form):
         Note("text_encoding", details={"encoding": "cp1257"}),
         Note("decimal_comma", "x7"),
         Note("missing_markers", "x", 7),
+        Note("words_missing", "x", 7),
+        Note("unit_read", "x7", details={"unit": "$"}),
+        Note("dates_dmy", "x7"),
+        Note("dates_mdy", "x7"),
+        Note("short_years", "x", details={"first": "1957"}),
+        Note("values_withheld", "x", 7),
+        Note("spellings_merged_unlisted", "x", 7),
+        Note("spellings_matched_unlisted", "x", 7),
+        Note("spellings_matched", "x", 1, {"merges": [{"level": "a", "spellings": ["A7"]}]}),
+        *(
+            Note(f"reading_by_{by}", "x", None, {"setting": "7"})
+            for by in ("model", "score", "decision")
+        ),
         Note("declared_missing", "x", 7),
         Note("spellings_merged", "x", 1, {"merges": [{"level": "a", "spellings": ["A7"]}]}),
     ],
 )
 def test_each_note_has_a_sentence(note):
-    sentence = yaml.safe_load((TEMPLATES / "notes.yaml").read_text("utf-8"))[note.kind]
-    assert "7" in Template(sentence, undefined=StrictUndefined).render(vars(note))
+    assert "7" in catalogue().note(note)
 
 
 LABELS = st.sampled_from(

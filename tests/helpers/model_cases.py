@@ -70,8 +70,10 @@ def as_read(model, table):
     frame = {}
     for used in rng.permutation(model.inputs):
         values = table[used.name].reset_index(drop=True)
-        if used.kind == "number" or (used.kind == "either" and values.dtype.kind in "fi"):
+        if used.kind == "number":
             frame[used.name] = values.astype(float)
+        elif used.levels is None:
+            frame[used.name] = values
         else:
             labels = values.astype(object).map(as_label, na_action="ignore")
             levels = rng.permutation(labels.dropna().unique()).tolist()

@@ -293,14 +293,11 @@ def test_missing_labels_arrive_as_they_did_in_training(marker, imputer):
     assert_allclose(total(explained(model, with_gaps(np.nan))), own)
 
 
-def test_levels_are_matched_by_value_and_the_unseen_are_told():
+def test_unseen_levels_are_told_and_treated_as_the_library_does():
     pipeline = encoded(LogisticRegression()).fit(TABLE, REPAID)
     model = adapted(pipeline, "1")
-    assert model.unseen_levels("region", ["NORTH", "1", "01", "west"]) == ["1", "west"]
-    assert model.unseen_levels("grade", ["07", "2.0", "3"]) == ["3"]
-    assert model.unseen_levels("owner", ["TRUE", "0", "maybe"]) == ["maybe"]
-    respelled = TABLE.assign(region=TABLE.region.str.upper(), owner=TABLE.owner.astype(int))
-    assert_allclose(predicted(model, respelled).score, pipeline.predict_proba(TABLE)[:, 1])
+    assert model.unseen_levels("region", ["north", "1", "01", "NORTH"]) == ["1", "NORTH"]
+    assert model.unseen_levels("grade", ["7", "2", "3"]) == ["3"]
     strange = TABLE.replace({"region": {"east": "west"}, "grade": {7: 3}})
     assert_allclose(predicted(model, strange).score, pipeline.predict_proba(strange)[:, 1])
 

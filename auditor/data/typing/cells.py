@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
@@ -20,8 +21,19 @@ UNDECODABLE_FIX = (
     "such as cp1250, cp1251 or gb18030."
 )
 
+Cell = tuple[str, str]
+"""The name of a cell's type, and its spelling."""
+
 _INVISIBLE = re.compile("[\x00\u200b\ufeff]")
 _MIDNIGHT = " 00:00:00"
+
+
+@dataclass(frozen=True, order=True)
+class Example:
+    """A cell for a message to point at."""
+
+    row: int
+    text: str
 
 
 def tidy(text: str) -> str:
@@ -46,15 +58,22 @@ def from_objects(values: Iterable[object]) -> pa.Array:
     """Cells of mixed types. Fractions stay numbers, out of reach of any decimal mark."""
     numbers: list[float | None] = []
     text: list[str | None] = []
+    types: list[str] = []
     for value in values:
+        types.append(type(value).__name__)
         fraction = isinstance(value, float | np.floating | Decimal)
         absent = value is None or value is pd.NA or value is pd.NaT
         numbers.append(float(value) if fraction else None)  # type: ignore[arg-type]
         text.append(None if fraction or absent else as_text(value))
-    stored, written = pa.array(numbers, pa.float64()), pa.array(text, pa.large_string())
-    if written.null_count == len(written):
+    stored = pa.array(numbers, pa.float64())
+    if set(types) <= {"float", "NoneType"}:
         return stored
-    return pa.StructArray.from_arrays([stored, written], ["stored number", "text"])
+    parts = [stored, pa.array(text, pa.large_string()), pa.array(types, pa.large_string())]
+    return pa.StructArray.from_arrays(parts, ["stored number", "text", "type"])
+
+
+def is_temporal(kind: pa.DataType) -> bool:
+    return pa.types.is_timestamp(kind) or pa.types.is_date(kind)
 
 
 def is_single_valued(kind: pa.DataType) -> bool:
@@ -65,8 +84,11 @@ def split(cells: pa.Array) -> tuple[pa.Array | None, pa.Array | None]:
     """The cells stored as numbers, and the others as text, which may be dictionary-encoded."""
     kind = cells.type
     if pa.types.is_struct(kind):
-        numbers, text = cells.flatten()
+        numbers, text, _ = cells.flatten()
         return numbers, text
+    if pa.types.is_duration(kind):
+        days = cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "D")
+        return pa.array(days, from_pandas=True), None
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return (cells.cast(pa.float32()) if pa.types.is_float16(kind) else cells), None
     if pa.types.is_null(kind):
@@ -115,6 +137,27 @@ def spelled(cells: pa.Array) -> tuple[list[str], Ints]:
             shortest if whole else ["" if v == "nan" else as_label(float(v)) for v in shortest]
         )
     return labels, positions
+
+
+def different_cells(cells: pa.Array) -> tuple[list[Cell], Ints]:
+    """Like `spelled`, but `1` and `"1"` stay apart, and so do None, NaN and empty text."""
+    labels, positions = spelled(cells)
+    labels, positions = [*labels, ""], np.where(positions < 0, len(labels), positions)
+    if not pa.types.is_struct(cells.type):
+        kind = "float" if pa.types.is_floating(cells.type) else "str"
+        return [*((kind, label) for label in labels[:-1]), ("NoneType", "")], positions
+    kinds, places = distinct(pc.struct_field(cells, "type").fill_null("NoneType"))
+    names = kinds.to_pylist()
+    pairs, positions = np.unique(positions * len(names) + places, return_inverse=True)
+    return [(names[p % len(names)], labels[p // len(names)]) for p in pairs.tolist()], positions
+
+
+def written(cells: pa.Array) -> tuple[pa.Array, Ints]:
+    """Like `spelled`, as an array, so that millions of different texts stay out of Python."""
+    if _is_text(cells.type):
+        return distinct(cells)
+    labels, positions = spelled(cells)
+    return pa.array(labels, pa.large_string()), positions
 
 
 def cell_text(cells: pa.Array, row: int) -> str:

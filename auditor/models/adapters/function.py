@@ -58,7 +58,6 @@ class FunctionModel(FedModel):
             )
 
     def predict(self, frame: pd.DataFrame) -> Prediction:
-        self._learn_spellings(self._on_a_copy, frame)
         result = self._in_row_order(self._call(self._on_a_copy, frame), frame)
         if isinstance(result, pd.DataFrame):
             score, own = self._from_columns(result)

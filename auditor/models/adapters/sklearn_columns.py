@@ -6,6 +6,7 @@ output of a Pipeline's preparation comes from.
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from itertools import compress
 from typing import Any
 
@@ -54,8 +55,6 @@ class ColumnLineage:
     """The table's columns that it may depend on."""
     original: int | None = None
     """The table's column whose very values it still holds."""
-    namesake: int | None = None
-    """The table's column whose name it bears, past a step that we cannot see into."""
     bundle: bool = False
     """It stands for an unknown number of columns."""
 
@@ -97,9 +96,8 @@ class Tracer:
     def __init__(self, names: Sequence[Hashable], where: str) -> None:
         self.start = [ColumnLineage(frozenset([i]), i) for i in range(len(names))]
         self._columns = [Column(name, "either", used=False) for name in names]
-        self._positions: dict[Hashable, int] = {
-            name: i for i, name in enumerate(names) if isinstance(name, str)
-        }
+        self._opaque: set[int] = set()
+        """The columns whose very cells reach a step that we cannot see into."""
         self._markers: dict[int, Any] = {}
         self._where = where
 
@@ -112,6 +110,8 @@ class Tracer:
                 columns[i] = replace(columns[i], missing=marker)
             elif trained and not pd.isna(marker):
                 columns[i] = replace(columns[i], trained=(*trained, marker), missing=marker)
+        for i in self._opaque:
+            columns[i] = Column(columns[i].name, "either")
         return columns
 
     def through(self, step: Any, lineages: list[ColumnLineage]) -> list[ColumnLineage]:
@@ -169,10 +169,11 @@ class Tracer:
         if names is None or (len(names) == len(lineages) and not _any_bundle(lineages)):
             return lineages
         sources = _mixed(lineages)[0].sources
-        return [ColumnLineage(sources, namesake=self._positions.get(name)) for name in names]
+        return [ColumnLineage(sources)] * len(names)
 
     def _through_unknown(self, lineages: list[ColumnLineage]) -> list[ColumnLineage]:
         self._use(lineages)
+        self._opaque.update(each.original for each in lineages if each.original is not None)
         return _mixed(lineages)
 
     def _through_columns(self, step: Any, lineages: list[ColumnLineage]) -> list[ColumnLineage]:
@@ -199,15 +200,14 @@ class Tracer:
         return kept + [ColumnLineage(lineages[i].sources) for i in flagged]
 
     def _label(self, lineage: ColumnLineage, levels: Any) -> None:
+        if levels.dtype.kind in "Mm" or any(isinstance(x, date | timedelta) for x in levels):
+            self._through_unknown([lineage])  # A date has no one spelling to be matched by.
+            return
         values = plain_values(levels)
         trained = tuple(value for value in values if not pd.isna(value))
         # A missing value that was turned into text before training still is one.
         gaps = [x for x in values if pd.isna(x)] or [x for x in trained if x in ("", "nan")]
         self._settle(lineage, Column(None, "label", trained, missing=gaps[-1] if gaps else np.nan))
-        codes = all(isinstance(x, str) and x.isdigit() for x in trained if x not in gaps)
-        if lineage.namesake is not None and codes:
-            # Read as numbers, these would reach the encoder as `1.0` and match nothing.
-            self._settle(ColumnLineage(lineage.sources, lineage.namesake), Column(None, "label"))
 
     def _settle(self, lineage: ColumnLineage, need: Column) -> None:
         """Record what a step needs of the table's column, if that reaches it unchanged."""

@@ -1,0 +1,108 @@
+"""Which of a feature's values identify people, however often they repeat."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from auditor.arrays import Bools, Ints
+from auditor.data.typing.numbers import MOST_CODES, matches
+
+_PERSON = (
+    "account|acct|adviser|advisor|agent|applicant|application|borrower|broker|candidate|card|case"
+    "|claimant|client|contact|customer|cust|doctor|driver|emp|employee|holder|household|insured"
+    "|interviewer|licen[cs]e|loan|manager|member|national|officer|owner|patient|person|policy"
+    "|recruiter|reviewer|staff|student|supervisor|tax|tenant|underwriter|user"
+)
+# These hold for a column of numbers too.
+_NUMBERED = re.compile(
+    rf"(?:^|{_PERSON}) ?(?:id|no|nr|num|number|ref)$"
+    r"|(?:^| )(?:ssn|nino|iban|pan|passport|(?:tele|cell)?phone|tel|mobile|fax|msisdn|account|acct)"
+    r"(?: ?(?:no|nr|num|number))?$"
+)
+_NAMED = re.compile(
+    rf"(?:^|(?:first|last|full|given|family|middle|maiden|sur|fore|nick|vor|nach|{_PERSON}) ?)name$"
+    r"|^(?:first|last|nom|prénom|prenom|nombre|apellidos?)$"
+    r"|(?:^| )(?:e ?mail|address|addr|adresse|street|strasse)(?: ?(?:line)? ?\d)?$"
+)
+_PLACE_CODE = re.compile("zip|post|tract|block|county|fips|geo|msa|district")
+
+_STREET = (
+    "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|close"
+    "|terrace|highway|hwy|circle|square|crescent|parkway|trail"
+)
+_PERSONAL = "|".join(
+    (
+        r"\S@\S+\.\S",
+        r"^https?://",
+        r"^[0-9a-f-]{20,}$",
+        r"^\d{1,3}(?:\.\d{1,3}){3}$",
+        r"^[a-z]{2}\d\d(?: ?[a-z0-9]{4}){3}",
+        r"[*x•]{4}[ -]?\d{4}$",
+        r"^(?:\+\d[\d ()./-]{7,}|\(?\d{3}\)?[ .-]?\d{2,3}[ .-]\d{4}|0\d[\d ./-]{7,}\d)(?: ?x\d+)?$",
+        r"^\d{4}(?:[ -]\d{4}){2,}",
+        rf"^(?:(?:flat|apt|unit)\b.*)?\d+[a-z]?,? .*\b(?:{_STREET})\b",
+        r"(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|straat|laan) \d",
+        r"^\d+,? (?:rue|avenue|boulevard|chemin) |^(?:calle|avenida|via|rua) .*\d|\bp\.? ?o\.? box",
+        r"^(?:mr|mrs|ms|miss|mx|dr|prof|herr|frau|mme)\.? \pL",
+    )
+)
+_SERIAL = r"^(?:\d{7,}|\pL{1,6}[ _/#-]?\d[\d/-]{3,}\d\pL?)$"
+# Common given names of several languages. A few among a column's values give all of them away.
+_GIVEN_NAMES = """
+aaliyah adam ahmed aisha alex alexander ali alice amanda amit amy ana andrea andrew angela ann anna
+anne anthony antonio ashley barbara ben betty bob brian carlos carmen carol charles chloe chris
+christopher claire daniel david deborah diego donald donna elena elizabeth emily emma eric fatima
+francisco frank gary george giulia hannah hans hassan helen hiroshi ibrahim ivan jack jamal james
+jan jane jason jean jeffrey jennifer jessica john jorge jose josé joseph joshua juan julia karen
+katarzyna kenneth kevin kimberly klaus lakisha laura linda lisa lucas luis marco margaret maria
+maría marie mark mary matthew mei melissa michael michelle miguel mohamed mohammed muhammad nancy
+noah olga oliver olivia omar patricia paul pedro peter pierre priya rahul raj rebecca richard robert
+ryan sabine sam sandra sara sarah scott sofia sophie stefan stephanie stephen steven susan thomas
+timothy tom wei william yuki
+""".split()  # noqa: SIM905
+_GIVEN = f"(?:{'|'.join(_GIVEN_NAMES)})"
+_FULL_NAME = rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\b|^\pL\. ?\pL{{3,}}$"
+_SHARE_OF_NAMES = 0.15
+_FEWEST_NAMES = 2
+# A flag such as `has_phone` or `address: same, moved` has no more levels than this.
+_MOST_FLAGS = 5
+
+
+def _words(column: str) -> str:
+    return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", column)).casefold().strip()
+
+
+def names_a_serial_number(column: str) -> bool:
+    return bool(_NUMBERED.search(_words(column)))
+
+
+def look_personal(values: Sequence[str]) -> Bools:
+    """Each value by itself: an address, a phone or account number, a name."""
+    return matches(pa.array(values, pa.large_string()), f"(?i){_PERSONAL}|{_SERIAL}|{_FULL_NAME}")
+
+
+def identifying(column: str, levels: Sequence[str], rows: Ints) -> Bools:
+    """Which levels must not be shown. `rows` counts each."""
+    text, words = pa.array(levels, pa.large_string()), _words(column)
+    is_place = bool(_PLACE_CODE.search(words))
+    personal = matches(text, r"\S@\S" if is_place else f"(?i){_PERSONAL}|{_SERIAL}")
+    names = matches(text, f"(?i){_FULL_NAME}").sum()
+    is_named_so = bool(_NAMED.search(words) or _NUMBERED.search(words))
+    whole_column = (
+        (is_named_so and len(levels) > _MOST_FLAGS)
+        or (not is_place and (rows == 1).sum() > max(MOST_CODES, rows.sum() / 2))
+        or (not is_place and names >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(levels)))
+        or personal.sum() > len(levels) / 2
+    )
+    return personal | whole_column
+
+
+def pseudonyms(levels: Sequence[str], hidden: Bools, rows: Ints) -> tuple[str, ...]:
+    """Numbered from the commonest, which tells nothing of the value, as a hash would."""
+    shown = list(levels)
+    order = np.argsort(-rows, kind="stable")
+    for rank, position in enumerate(order[hidden[order]].tolist(), 1):
+        shown[position] = f"(withheld {rank})"
+    return tuple(shown)

@@ -1,0 +1,237 @@
+"""Settles how a model takes the columns that the table's format leaves open.
+
+Each reading is tried on some rows. If they all score alike, it does not matter. Otherwise a
+recorded score or decision settles it, and failing that the user must.
+"""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, islice, product
+
+import numpy as np
+import pandas as pd
+
+from auditor.analyses import score_mismatch
+from auditor.arrays import Bools, Floats, Ints, generator
+from auditor.data.dataset import Dataset
+from auditor.data.features import Decoder
+from auditor.data.forms import Form
+from auditor.errors import InputError
+from auditor.models.base import Model, Prediction, differ
+from auditor.scan.roles import ColumnRoles, feature_key
+from auditor.schema.notes import Note
+
+TRIAL_ROWS = 1_000
+ROWS_OF_EACH_KIND = 30
+MOST_KINDS = 200
+MOST_TRIALS = 200
+# People overrule a model now and then, so recorded decisions need not all agree with it.
+LEAST_AGREEMENT = 0.9
+
+Choice = Mapping[int, int]
+"""By feature, the position of its form. A feature that is absent has its first."""
+
+
+def settle_readings(
+    model: Model, roles: ColumnRoles, dataset: Dataset, where: str
+) -> tuple[ColumnRoles, list[Note]]:
+    """`roles` has each input's first form, and is given back with the right ones."""
+    all_forms = (dataset.forms.get(feature_key(feature.name), ()) for feature in roles.features)
+    forms = {column: each for column, each in enumerate(all_forms) if len(each) > 1}
+    if not forms:
+        return roles, []
+    frame = _trial_rows(roles, dataset, list(forms))
+    if frame.empty:
+        return roles, []
+    trials = _Trials(model, roles, frame, forms)
+    # Where none works, the audit goes on to meet the model's complaint, and explains it.
+    first = next((each for each in trials.likeliest_first() if trials.predict(each)), None)
+    if first is None:
+        return roles, []
+    chosen, source = trials.settle(first, where)
+    features = [
+        replace(feature, form=forms[column][chosen[column]]) if column in chosen else feature
+        for column, feature in enumerate(roles.features)
+    ]
+    notes = [
+        Note(f"reading_by_{source}", features[c].name, details={"setting": forms[c][at].setting})
+        for c, at in chosen.items()
+        if at
+    ]
+    return replace(roles, features=tuple(features)), notes
+
+
+def _trial_rows(roles: ColumnRoles, dataset: Dataset, columns: Sequence[int]) -> pd.DataFrame:
+    """Rows from all over the table, and some of each kind of value however rare or late it is."""
+    parts, step = [], max(1, dataset.rows // TRIAL_ROWS)
+    seen: dict[int, pd.Series] = {column: pd.Series([], dtype=np.int64) for column in columns}
+    for partition in dataset.partitions:
+        frame = partition.read(roles.keys)
+        frame = frame[roles.weights(frame) > 0]
+        taken = generator(partition.first_row, "trial rows").integers(step, size=len(frame)) == 0
+        for column in columns:
+            values = frame[feature_key(roles.features[column].name)].to_numpy()
+            bits = pd.Series(values.view(np.int64))  # So that each kind of gap counts.
+            if len(seen[column]) > MOST_KINDS or bits.nunique() > MOST_KINDS:
+                bits = bits[np.isnan(values)]
+            before = bits.groupby(bits).cumcount() + bits.map(seen[column]).fillna(0)
+            enough = max(2, min(ROWS_OF_EACH_KIND, TRIAL_ROWS // max(bits.nunique(), 1)))
+            taken[bits.index[before < enough]] = True
+            seen[column] = seen[column].add(bits.value_counts(), fill_value=0)
+        parts.append(frame[taken])
+    return pd.concat(parts, ignore_index=True)
+
+
+class _Trials:
+    def __init__(
+        self,
+        model: Model,
+        roles: ColumnRoles,
+        frame: pd.DataFrame,
+        forms: Mapping[int, Sequence[Form]],
+    ) -> None:
+        self._model, self._roles, self._frame, self._forms = model, roles, frame, forms
+        self._x = roles.matrix(frame)
+        self._first = Decoder(roles.features)(self._x)
+        self._known: dict[frozenset[tuple[int, int]], Prediction | None] = {}
+
+    def predict(self, choice: Choice) -> Prediction | None:
+        """None if the model cannot take the columns so."""
+        key = frozenset((column, at) for column, at in choice.items() if at)
+        if key not in self._known:
+            self._known[key] = self._try(choice, {})
+        return self._known[key]
+
+    def _try(self, choice: Choice, values: Mapping[int, Floats]) -> Prediction | None:
+        changed = {
+            self._roles.features[c].name: self._forms[c][at](values.get(c, self._x[:, c]))
+            for c, at in {**dict.fromkeys(values, 0), **choice}.items()
+        }
+        frame = self._first.copy(deep=False)
+        for name, cells in changed.items():
+            frame[name] = cells
+        with warnings.catch_warnings(action="ignore"):
+            return self._model.try_predict(frame)
+
+    def _changes(self) -> list[Choice]:
+        """One column read otherwise, or all that can be read in some one way."""
+        singles = [{c: at} for c, forms in self._forms.items() for at in range(len(forms))]
+        alike: dict[str, dict[int, int]] = {}
+        for column, forms in self._forms.items():
+            for at, form in enumerate(forms):
+                alike.setdefault(form.setting, {}).setdefault(column, at)
+        return [*singles, *(group for group in alike.values() if len(group) > 1)]
+
+    def likeliest_first(self) -> Iterator[Choice]:
+        changes = [change for change in self._changes() if any(change.values())]
+        yield from ({}, *changes)
+        # Groups first, since a model that wants one column as a date wants the others so too.
+        changes.sort(key=len, reverse=True)
+        for size in (2, 3):
+            for several in islice(combinations(changes, size), MOST_TRIALS):
+                yield {column: at for change in several for column, at in change.items()}
+
+    def _differs(self, one: Choice, other: Choice) -> Bools:
+        a, b = self.predict(one), self.predict(other)
+        return differ(a, b) if a and b else np.zeros(len(self._x), bool)
+
+    def _reacts(self, choice: Choice, column: int) -> bool:
+        """Whether the scores depend on the column at all, when it is read so."""
+        rows: Ints = generator(0, "trial shuffle").permutation(len(self._x))
+        before, after = self.predict(choice), self._try(choice, {column: self._x[rows, column]})
+        return not (before and after) or bool(differ(before, after).any())
+
+    def settle(self, first: Choice, where: str) -> tuple[Choice, str]:
+        """The readings to use, and what settled them."""
+        rivals: list[Choice] = []
+        for change in self._changes():
+            change = {c: at for c, at in change.items() if at != first.get(c, 0)}
+            # A group counts only for what its columns do together.
+            if len(change) > 1:
+                change = {c: at for c, at in change.items() if {c: at} not in rivals}
+            if self._differs(first, {**first, **change}).any():
+                rivals.append(self._needed(first, change))
+        if not rivals:
+            return first, "model"
+        if found := self._by_record(first, rivals):
+            return found
+        rivals = [change for change in rivals if not self._is_idle_rival(first, change)]
+        if not rivals:
+            return first, "model"
+        raise InputError(self._question(first, rivals, where))
+
+    def _needed(self, first: Choice, change: Choice) -> Choice:
+        """Without the columns that play no part in the difference."""
+        for column in list(change) if len(change) > 1 else ():
+            fewer = {c: at for c, at in change.items() if c != column}
+            if self._differs(first, {**first, **fewer}).any():
+                change = fewer
+        return change
+
+    def _is_idle_rival(self, first: Choice, change: Choice) -> bool:
+        """`children == 0` is never true of text: the model would ignore a column that it uses."""
+        return any(
+            self._reacts(first, column) and not self._reacts({**first, **change}, column)
+            for column in change
+        )
+
+    def _by_record(self, first: Choice, rivals: Sequence[Choice]) -> tuple[Choice, str] | None:
+        options: dict[tuple[int, ...], list[Choice]] = {}
+        for change in rivals:
+            options.setdefault(tuple(change), [{}]).append(change)
+        mixes = (
+            {column: at for change in (first, *mix) for column, at in change.items()}
+            for mix in islice(product(*options.values()), MOST_TRIALS)
+        )
+        candidates = [each for each in mixes if self.predict(each)]
+        candidates += [{**first, **change} for change in rivals]
+        for source in ("score", "decision"):
+            agreements = [self._agreement(each, source) for each in candidates]
+            if np.isnan(agreements[0]).all():
+                continue
+            at = int(np.argmax([np.nansum(each) for each in agreements]))
+            best = agreements[at]
+            if np.nanmean(best) >= LEAST_AGREEMENT and all(
+                _is_beaten(other, best, self._differs(candidates[at], choice))
+                for choice, other in zip(candidates, agreements, strict=True)
+            ):
+                return candidates[at], source
+        return None
+
+    def _agreement(self, choice: Choice, source: str) -> Floats:
+        """1 where the record agrees with the model, 0 where not, NaN where there is none."""
+        prediction, role = self.predict(choice), getattr(self._roles, source)
+        assert prediction is not None
+        recorded = role.values(self._frame) if role else np.full(len(self._x), np.nan)
+        if role is None or (source == "decision" and prediction.decision is None):
+            return recorded * np.nan
+        if source == "decision":
+            return np.where(np.isnan(recorded), np.nan, recorded == prediction.decision)
+        description = self._model.description
+        match = score_mismatch.compare(recorded, role.direction, prediction.score, description)
+        return recorded if match is None else match.agreement(recorded, prediction.score)
+
+    def _question(self, first: Choice, rivals: Sequence[Choice], where: str) -> str:
+        settings: dict[int, dict[str, None]] = {}
+        for column, at in (each for change in rivals for each in change.items()):
+            forms = self._forms[column]
+            own = settings.setdefault(column, {forms[first.get(column, 0)].setting: None})
+            own[forms[at].setting] = None
+        choices = "; ".join(
+            f"{self._roles.features[column].name!r} as `{'` or `'.join(each)}`"
+            for column, each in settings.items()
+        )
+        return (
+            f"{where}: the model's results depend on how the table is read, and neither the model "
+            "nor a recorded score or decision tells. Say under `data.types` how it is given "
+            f"{choices}."
+        )
+
+
+def _is_beaten(other: Floats, best: Floats, differs: Bools) -> bool:
+    """Where two readings disagree, the record sides with the best one, or else with both."""
+    telling = differs & ~np.isnan(best) & (best != other)
+    if not telling.any():
+        return not differs.any()
+    return bool(best[telling].mean() >= LEAST_AGREEMENT)
