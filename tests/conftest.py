@@ -5,6 +5,8 @@ import pytest
 
 from tests.helpers.audits import command
 
+os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "MLFLOW_DISABLE_TELEMETRY": "true"}
+
 
 @pytest.fixture(scope="session")
 def public_data():

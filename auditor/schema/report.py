@@ -15,6 +15,7 @@ from auditor.schema.effects import EffectPlots, EffectsPart
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import IvPart
 from auditor.schema.model import ExplainedModelPart
+from auditor.schema.model_checks import ModelChecksPart
 from auditor.schema.outcomes import OutcomePlots, OutcomesPart
 from auditor.schema.protected_input import DirectUsePart
 from auditor.schema.proxies import ProxiesPart
@@ -49,6 +50,7 @@ class ReportData(
     OutcomesPart,
     DistributionsPart,
     IvPart,
+    ModelChecksPart,
     ExplainedModelPart,
     SetupPart,
     _Head,
