@@ -1,6 +1,7 @@
 """Bins for one feature: fitted on the sample, then applied to every row."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Self
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from auditor.arrays import Floats, Ints
 from auditor.config.bins import BinSettings
-from auditor.data.features import Feature
+from auditor.data.features import Feature, label_of
 from auditor.labels import FEWEST_PEOPLE_NAMED, MISSING, OTHER, as_label
 from auditor.scan.special_codes import is_special_code
 
@@ -39,20 +40,18 @@ class Bins:
         given = given or BinSettings()
         special = np.unique(np.array(given.special, float))
         if given.edges:
-            return cls._of(_given_labels(given), _given_edges(given), special)
+            return cls._of(feature, _given_labels(feature, given), _given_edges(given), special)
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         if feature.levels is None and len(distinct) > MOST_RANGES:
             rest = ~np.isin(distinct, special)
-            edges, tied = _quantile_edges(distinct[rest], counts[rest], counts.sum())
-            return cls._of(_range_labels(edges, tied), edges, special)
+            edges, tied = _quantile_edges(distinct[rest], counts[rest], counts.sum(), feature)
+            return cls._of(feature, _range_labels(feature, edges, tied), edges, special)
         common = np.union1d(special, distinct[counts >= FEWEST_PEOPLE_NAMED])
-        return cls._of([OTHER], np.empty(0), common, feature.levels)
+        return cls._of(feature, [OTHER], np.empty(0), common)
 
     @classmethod
-    def _of(
-        cls, ranges: list[str], edges: Floats, values: Floats, levels: tuple[str, ...] | None = None
-    ) -> Self:
-        names = [_written(v) if levels is None else levels[int(v)] for v in values.tolist()]
+    def _of(cls, feature: Feature, ranges: list[str], edges: Floats, values: Floats) -> Self:
+        names = [_name(feature, value) for value in values.tolist()]
         return cls((*names, *ranges, MISSING), edges, values)
 
     def assign(self, values: Floats) -> Ints:
@@ -79,15 +78,9 @@ def _given_edges(given: BinSettings) -> Floats:
     return np.nextafter(np.maximum(edges, singles), np.inf)
 
 
-def _given_labels(given: BinSettings) -> list[str]:
-    if given.closed == "left":
-        return _range_labels(np.array(given.edges), np.empty(0))
-    text = [_written(edge) for edge in given.edges]
-    inner = (f"over {low} to {high}" for low, high in pairwise(text))
-    return [f"{text[0]} and under", *inner, f"over {text[-1]}"]
-
-
-def _quantile_edges(distinct: Floats, counts: Ints, people: int) -> tuple[Floats, Floats]:
+def _quantile_edges(
+    distinct: Floats, counts: Ints, people: int, feature: Feature
+) -> tuple[Floats, Floats]:
     """Where each range starts, and the codes and common values that are a bin alone.
 
     The quantiles are those of everyone else, or a column of mostly zeros would get two bins.
@@ -116,7 +109,8 @@ def _quantile_edges(distinct: Floats, counts: Ints, people: int) -> tuple[Floats
             leeway = before[cut] + np.array([-1, 1]) * (total // ROWS_FOR_ONE_OF_LEEWAY)
             first = max(start + 1, np.searchsorted(before, leeway[0]))
             last = np.searchsorted(before, leeway[1], "right") - 1
-            edges.append(roundest(np.nextafter(distinct[first - 1], np.inf), distinct[last]))
+            window = np.nextafter(distinct[first - 1], np.inf), distinct[last]
+            edges.append((_roundest_date if feature.is_date else roundest)(*window))
         start = cut
     if start == len(distinct) - 1 and start in heavy:
         tied.append(distinct[start])
@@ -133,22 +127,46 @@ def roundest(low: float, high: float) -> float:
     return next((value for value in shortened if low <= value <= high), high)
 
 
-def _range_labels(edges: Floats, tied: Floats) -> list[str]:
+def _roundest_date(low: float, high: float) -> float:
+    """The start of a year, a month or a day in the window, or else of the next day."""
+    end = np.datetime64(int(np.floor(high)), "D")
+    starts = (end.astype(f"M8[{unit}]").astype("M8[D]").astype(float) for unit in "YMD")
+    return float(next((start for start in starts if start >= low), np.ceil(high)))
+
+
+def _range_labels(feature: Feature, edges: Floats, tied: Floats) -> list[str]:
+    under, over, onward = (
+        ("before", "after", "later") if feature.is_date else ("under", "over", "over")
+    )
+    name = partial(_name, feature)
     just_over = {float(np.nextafter(value, np.inf)): value for value in tied.tolist()}
     labels = []
     for low, high in pairwise([None, *edges.tolist(), None]):
-        under = None if high is None else f"under {_written(high)}"
+        upper = None if high is None or high in just_over else f"{under} {name(high)}"
         if high in just_over:
-            labels.append(_written(just_over[high]))
+            labels.append(name(just_over[high]))
         elif high is None and len(tied) and tied[-1] >= (-np.inf if low is None else low):
-            labels.append(_written(tied[-1]))
+            labels.append(name(tied[-1]))
         elif low is None:
-            labels.append(under or "any value")
+            labels.append(upper or "any value")
         elif low in just_over:
-            labels.append(", ".join(filter(None, [f"over {_written(just_over[low])}", under])))
+            labels.append(", ".join(filter(None, [f"{over} {name(just_over[low])}", upper])))
         else:
-            labels.append(f"{_written(low)} to {under}" if under else f"{_written(low)} and over")
+            labels.append(f"{name(low)} to {upper}" if upper else f"{name(low)} and {onward}")
     return labels
+
+
+def _given_labels(feature: Feature, given: BinSettings) -> list[str]:
+    if given.closed == "left":
+        return _range_labels(feature, np.array(given.edges), np.empty(0))
+    text = [_name(feature, edge) for edge in given.edges]
+    inner = (f"over {low} to {high}" for low, high in pairwise(text))
+    return [f"{text[0]} and under", *inner, f"over {text[-1]}"]
+
+
+def _name(feature: Feature, value: float) -> str:
+    is_number = feature.levels is None and not feature.is_date
+    return _written(float(value)) if is_number else label_of(feature, value)
 
 
 def _written(value: float) -> str:

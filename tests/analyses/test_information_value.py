@@ -8,9 +8,13 @@ from auditor.analyses.information_value import band
 from tests.helpers.audits import finding
 
 
-def audited(x, y, **columns):
+def audited(x, y, bins=None, **columns):
     config = {
-        "data": {"decision": {"column": "y", "favourable": 1}, "features": ["x"]},
+        "data": {
+            "decision": {"column": "y", "favourable": 1},
+            "features": ["x"],
+            "bins": bins and {"x": bins},
+        },
         "protected": {name: {} for name in columns},
     }
     table = pd.DataFrame({"x": x, "y": np.asarray(y, int), **columns})
@@ -148,3 +152,12 @@ def test_a_feature_with_one_bin_is_not_passed():
         audited([f"case {i // 4}" for i in range(400)], np.arange(400) // 4 % 2), "suspicious_iv"
     )
     assert (found["status"], found["reason"]) == ("not_assessed", "one_bin")
+
+
+def test_dates_are_binned_in_order_and_named_as_dates(rng):
+    opened = pd.Timestamp("2010-01-01") + pd.to_timedelta(rng.integers(3650, size=5000), "D")
+    y = rng.random(5000) < np.where(opened.year < 2015, 0.7, 0.3)
+    found = iv_of(opened, y)
+    edges = pd.to_datetime([each["label"].split()[0] for each in found["bins"][1:]])
+    assert found["bins"][0]["label"] == f"before {edges[0]:%Y-%m-%d}"
+    assert found["iv"] == pytest.approx(divergence(edges.searchsorted(opened, "right"), y))
