@@ -1,1 +1,1 @@
-"""Each chart is a function from the report to a Drawing. Titles and keys are in the templates."""
+"""Each chart takes the records that it draws and a `ChartStyle`, and gives a matplotlib Figure."""

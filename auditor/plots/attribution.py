@@ -1,48 +1,44 @@
-"""Charts of what each feature carries: Information Value, SHAP and gaps."""
+"""Charts of what each feature contributes: SHAP values, and gaps split among the features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from auditor.arrays import Floats, generator
+from auditor.arrays import Floats, generator, order_of_magnitude
 from auditor.plots.canvas import (
-    FULL,
+    BAR,
     GREY,
-    HALF,
-    HARMS,
-    HELPS,
-    INK,
     PALE,
-    ROW,
     Canvas,
     Panel,
     chart,
-    floats,
-    label_room,
+    group_key,
     row_chart,
-    shortened,
 )
-from auditor.plots.outcomes import DASHED, whiskers
-from auditor.report.feature_table import proxy_rows, shap_features
-from auditor.report.index import View, first, where
-from auditor.report.number_format import decimal, number, points
-from auditor.review.records import Record
+from auditor.plots.figure import FULL, HALF, INK, KeyEntry
+from auditor.plots.labels import LINE, ROW, row_labels, wrapped
+from auditor.plots.ranking import worst_by_feature
+from auditor.plots.style import ChartStyle
+from auditor.plots.svg import Drawing, to_svg
+from auditor.schema.attribution import Gap, ShapResult, Swarm
+from auditor.schema.findings import Finding
+from auditor.wording import Catalogue, catalogue
 
-BAR = 8
-MOST_BINS = 14
+if TYPE_CHECKING:
+    from auditor.analyses.attribution.one_decision import RowExplanation
+
 MOST_STEPS = 6
 MOST_SHAP_FEATURES = 7
+WIDEST_LABEL = 130
 LOW_TO_HIGH = ("#2166ac", "#7fb2d6", "#b9b2a6", "#ec9a6a", "#b2182b")
 
 
-def _signed(value: float) -> str:
-    return number(value, "+")
-
-
-def _bars(panel: Panel, start: Floats | float, end: Floats) -> None:
-    rows, rising = np.arange(len(end)), end >= start
-    for side, colour in ((rising, HELPS), (~rising, HARMS)):
-        panel.strokes((start, rows), (np.where(side, end, np.nan), rows), colour, BAR)
+def units_name(units: str | None, say: Catalogue) -> str:
+    key = f"shap.units.{units}".replace(" ", "_").replace("-", "_")
+    return say(key) if say.has(key) else str(units)
 
 
 def _waterfall(
@@ -53,216 +49,174 @@ def _waterfall(
     rows = np.arange(len(steps))
     panel.upright(start)
     panel.strokes((ends, rows), (ends, rows + 1), PALE, 0.6)
-    _bars(panel, ends - steps, ends)
+    panel.bars(ends - steps, ends)
     panel.strokes((start, len(steps)), (ends[-1], len(steps)), INK, BAR)
     panel.row_values([*map(show, steps), show(ends[-1] - start)])
 
 
-def _rest(count: int) -> str:
-    return f"{count} other feature{'s' * (count != 1)}"
+def _rest(count: int, say: Catalogue) -> list[str]:
+    return [say("charts.other_features", count=count)] if count else []
+
+
+def _to_scale(say: Catalogue, spread: float | None, value: float) -> str:
+    """To about a hundredth of the output's spread: finer digits are noise."""
+    decimals = max(0, 2 - order_of_magnitude((spread or 1) * 10**0.5))
+    return say.formats["decimal"](value, decimals=decimals, sign="+")
 
 
 @chart
-def iv_ranking(view: View, most: int) -> Canvas:
-    ivs = view.report["iv"][:most]
-    canvas, panel = row_chart(FULL, [view.name(iv["feature"]) for iv in ivs], right=112)
-    values, rows = floats([iv["iv"] for iv in ivs]), range(len(ivs))
-    limit = view.report["thresholds"]["suspicious_iv"]
-    panel.x_range([0, 1.1 * limit], *(iv["interval"] for iv in ivs))
-    panel.x_numbers("Information Value")
-    for side, colour in ((values > limit, HARMS), (values <= limit, HELPS)):
-        panel.strokes((0, rows), (np.where(side, values, np.nan), rows), colour, BAR)
-    panel.strokes((0, rows), ([min(iv["chance"], iv["iv"]) for iv in ivs], rows), PALE, BAR)
-    whiskers(panel, rows, [iv["interval"] for iv in ivs], INK)
-    panel.upright(limit, INK, linestyle=DASHED)
-    bands = [iv["band"] if iv["beyond_chance"] else "as by chance" for iv in ivs]
-    panel.row_values([f"{decimal(v, limit, 3)}  {b}" for v, b in zip(values, bands, strict=True)])
-    return canvas
-
-
-@chart
-def weights_of_evidence(view: View, feature: str) -> Canvas:
-    [iv], [about] = (where(view.report[key], feature=feature) for key in ("iv", "features"))
-    bins = iv["bins"]
-    if about["kind"] == "label":
-        largest = sorted(bins, key=lambda b: -b["favourable"] - b["unfavourable"])[:MOST_BINS]
-        bins = sorted(largest, key=lambda b: -b["woe"])
-    labels = [b["label"] + " *" * b["smoothed"] for b in bins]
-    canvas, panel = row_chart(HALF, labels, right=36, row=10.5)
-    woe = floats([b["woe"] for b in bins])
-    panel.x_range(woe, [0])
-    panel.x_numbers("Weight of evidence")
+def beeswarm(swarms: Sequence[Swarm], units: str | None, style: ChartStyle) -> Canvas:
+    say = style.say
+    canvas, panel = row_chart(FULL, [style.name(swarm.feature) for swarm in swarms], row=18)
+    panel.x_range([0], *(swarm.values for swarm in swarms))
+    panel.x_numbers(say("shap.chart.value", units=units_name(units, say)))
     panel.upright(0)
-    _bars(panel, 0, woe)
-    panel.row_values([number(b["favourable"] + b["unfavourable"]) for b in bins])
-    return canvas
-
-
-@chart
-def beeswarm(view: View, most: int) -> Canvas:
-    swarms = view.report["plots"]["beeswarm"][:most]
-    canvas, panel = row_chart(FULL, [view.name(swarm["feature"]) for swarm in swarms], row=18)
-    panel.x_range([0], *(swarm["values"] for swarm in swarms))
-    panel.x_numbers(f"SHAP value ({view.report['shap']['units']}); right is favourable")
-    panel.upright(0)
-    x = np.concatenate([floats(swarm["values"]) for swarm in swarms])
-    y = np.concatenate([row + _stacked(panel, s["values"]) for row, s in enumerate(swarms)])
-    shades = np.concatenate(
-        [
-            floats(s["shades"]) if s["levels"] is None else floats(s["shades"]) * np.nan
-            for s in swarms
-        ]
-    )
+    x = np.concatenate([swarm.values for swarm in swarms])
+    y = np.concatenate([row + _stacked(panel, swarm.values) for row, swarm in enumerate(swarms)])
+    shades = np.concatenate([s.shades if s.levels is None else s.shades * np.nan for s in swarms])
     panel.dots(x[np.isnan(shades)], y[np.isnan(shades)], GREY, 2.2)
     for shade, colour in enumerate(LOW_TO_HIGH):
         panel.dots(x[shades == shade], y[shades == shade], colour, 2.2)
+    meanings = {"low": LOW_TO_HIGH[0], "high": LOW_TO_HIGH[-1], "no_number": GREY}
+    canvas.figure.key = [KeyEntry(say(f"shap.chart.{m}"), c, "o") for m, c in meanings.items()]
     return canvas
 
 
-def _stacked(panel: Panel, values: Sequence[float]) -> Floats:
+def _stacked(panel: Panel, values: Floats) -> Floats:
     """Offsets within a row that are wide where points crowd."""
     column = (panel.across(values) // 3).astype(np.int64)
     crowd = np.bincount(column)[column]
     return generator(0, "swarm").uniform(-0.42, 0.42, len(column)) * np.minimum(crowd / 9, 1)
 
 
-def _shap_groups(view: View, attribute: str) -> tuple[list[str], list[Record]]:
-    features = shap_features(view, attribute, MOST_SHAP_FEATURES)
-    return features, view.coloured(view.report["shap"]["outputs"], attribute)
+def _features_to_chart(shap: ShapResult, findings: Iterable[Finding], attribute: str) -> list[str]:
+    """Those that set the attribute's groups apart, then those that move the model most."""
+    apart = worst_by_feature(
+        f for f in findings if f.check == "shap_gap" and f.attribute == attribute and f.is_raised
+    )
+    ordered = sorted(apart, key=lambda feature: -abs(apart[feature].value or 0))
+    ordered += [record.feature for record in shap.importance]
+    return list(dict.fromkeys(ordered))[:MOST_SHAP_FEATURES]
 
 
 @chart
-def shap_by_group(view: View, attribute: str) -> Canvas:
-    shap, (features, groups) = view.report["shap"], _shap_groups(view, attribute)
-    labels = [view.name(feature) for feature in features]
-    canvas = Canvas(FULL, 28 + len(features) * max(ROW, 4 + 3.4 * len(groups)))
-    room = label_room(labels, 130)
-    half = (FULL - room) / 2
-    records = [r for r in view.coloured(shap["by_group"], attribute) if r["feature"] in features]
-    sides = {
-        "mean": ("Signed mean", room, half + 10),
-        "mean_abs": ("Mean size", room + half + 10, 8),
-    }
-    for key, (title, left, right) in sides.items():
-        panel = canvas.panel(left, right=right)
-        panel.rows(len(features))
-        panel.x_range([0], *(record[f"{key}_interval"] or () for record in records))
-        panel.x_numbers(f"{title} ({shap['units']})")
+def shap_by_group(
+    shap: ShapResult, findings: Iterable[Finding], attribute: str, style: ChartStyle
+) -> Canvas:
+    features = _features_to_chart(shap, findings, attribute)
+    groups = style.coloured(shap.outputs, attribute)
+    names = [style.name(feature) for feature in features]
+    labels = row_labels(names, WIDEST_LABEL, max(ROW, 4 + 3.4 * len(groups)))
+    canvas, half = Canvas(FULL, 28 + labels.height), (FULL - labels.room) / 2
+    records = [r for r in style.coloured(shap.by_group, attribute) if r.feature in features]
+    signed = canvas.panel(labels.room, right=half + 10)
+    size = canvas.panel(labels.room + half + 10)
+    for panel, title, estimates in (
+        (signed, "shap.chart.signed_mean", [(r.mean, r.mean_interval) for r in records]),
+        (size, "shap.chart.mean_size", [(r.mean_abs, r.mean_abs_interval) for r in records]),
+    ):
+        panel.rows(labels)
+        panel.x_range([0], *(interval for _, interval in estimates))
+        panel.x_numbers(style.say(title, units=units_name(shap.units, style.say)))
         panel.upright(0)
         panel.level(np.arange(len(features) - 1) + 0.5, PALE, 0.4)
-        if key == "mean":
-            panel.row_labels(labels, room)
         for place, group in enumerate(groups):
-            own, style = where(records, group=group["group"]), view.style(group)
-            shift = 0.8 * ((place + 0.5) / len(groups) - 0.5)
-            rows = [features.index(record["feature"]) + shift for record in own]
-            whiskers(panel, rows, [record[f"{key}_interval"] for record in own], style.colour)
-            panel.marks([record[key] for record in own], rows, style.colour, style.marker, 3)
+            own = [at for at, record in enumerate(records) if record.group == group.group]
+            shift, look = 0.8 * ((place + 0.5) / len(groups) - 0.5), style.of(group)
+            rows = [features.index(records[at].feature) + shift for at in own]
+            panel.whiskers(rows, [estimates[at][1] for at in own], look.colour)
+            panel.marks([estimates[at][0] for at in own], rows, look.colour, look.marker, 3)
+    signed.row_labels(labels)
+    canvas.figure.key = group_key(groups, style)
     return canvas
 
 
 @chart
-def shap_waterfalls(view: View, attribute: str) -> Canvas:
+def shap_waterfalls(
+    shap: ShapResult, findings: Iterable[Finding], attribute: str, style: ChartStyle
+) -> Canvas:
     """Side by side on one scale, three to a line."""
-    shap, (features, groups) = view.report["shap"], _shap_groups(view, attribute)
-    features = features[: MOST_STEPS - 1]
-    others = len(shap["importance"]) - len(features)
-    labels = [
-        *map(view.name, features),
-        *[_rest(others)] * bool(others),
-        "Group mean less baseline",
-    ]
+    features = _features_to_chart(shap, findings, attribute)[: MOST_STEPS - 1]
+    say, groups, baseline = style.say, style.coloured(shap.outputs, attribute), shap.baseline or 0
+    rest = _rest(len(shap.importance) - len(features), say)
+    names = [*map(style.name, features), *rest, say("shap.chart.group_less_baseline")]
+    labels = row_labels(names, WIDEST_LABEL, 10.5)
+    means = {(r.group, r.feature): r.mean for r in shap.by_group if r.attribute == attribute}
     walks = []
     for group in groups:
-        own = where(shap["by_group"], attribute=attribute, group=group["group"])
-        steps = [where(own, feature=feature)[0]["mean"] for feature in features]
-        walks.append(steps + [group["output"] - shap["baseline"] - sum(steps)] * bool(others))
-    columns, height = 2 if len(groups) in (2, 4) else 3, 28 + 10.5 * len(labels)
-    canvas, room = Canvas(FULL, height * -(-len(groups) // columns)), label_room(labels, 130)
-    width = (FULL - room) / columns
-    for place, (group, steps) in enumerate(zip(groups, walks, strict=True)):
+        steps = [means[group.group, feature] for feature in features]
+        walks.append(steps + [group.output - baseline - sum(steps)] * len(rest))
+    columns = 2 if len(groups) in (2, 4) else 3
+    width = (FULL - labels.room) / columns
+    headings = [wrapped(group.group, width - 8) for group in groups]
+    above = LINE * (max(map(len, headings)) - 1)
+    height = above + 28 + labels.height
+    canvas = Canvas(FULL, height * -(-len(groups) // columns))
+    for place, (heading, steps) in enumerate(zip(headings, walks, strict=True)):
         line, column = divmod(place, columns)
-        left, top = room + column * width, line * height + 13
-        panel = canvas.panel(left, canvas.height - top - height + 28, FULL - left - width + 48, top)
-        panel.rows(len(labels))
-        panel.x_range([shap["baseline"]], *(shap["baseline"] + np.cumsum(walk) for walk in walks))
+        left, top = labels.room + column * width, line * height + above + 13
+        bottom = canvas.figure.height - top - labels.height
+        panel = canvas.panel(left, bottom, FULL - left - width + 48, top)
+        panel.rows(labels)
+        panel.x_range([baseline], *(baseline + np.cumsum(walk) for walk in walks))
         panel.x_numbers()
-        panel.write(
-            0, panel.height + 4, shortened(group["group"], width - 8), "left", weight="bold"
-        )
+        panel.heading(heading, weight="bold")
         panel.level([-0.5], INK)
         if not column:
-            panel.row_labels(labels, room)
-        _waterfall(panel, shap["baseline"], steps, lambda step: _to_scale(step, shap["output_sd"]))
+            panel.row_labels(labels)
+        _waterfall(panel, baseline, steps, partial(_to_scale, say, shap.output_sd))
     return canvas
 
 
-def _to_scale(value: float, spread: float | None) -> str:
-    """To about a hundredth of the output's spread: finer digits are noise."""
-    decimals = max(0, 2 - int(np.floor(np.log10(spread or 1) + 0.5)))
-    return decimal(value, decimals=decimals, sign="+")
-
-
 @chart
-def gap_waterfall(view: View, attribute: str, group: str, is_alone: bool) -> Canvas:
-    [gap] = where(view.report["gaps"], attribute=attribute, group=group)
-    parts = list(gap["by_feature"].items())
-    most = MOST_STEPS + (len(parts) == MOST_STEPS + 1)
-    shown, rest = parts[:most], [part for _, part in parts[most:]]
-    labels = [view.name(feature) for feature, _ in shown] + [_rest(len(rest))] * bool(rest)
-    steps = [part for _, part in shown] + [sum(rest)] * bool(rest) + [gap["remainder"]]
-    canvas, panel = row_chart(
-        FULL if is_alone else HALF, [*labels, "Sampling remainder", "Whole gap"], right=36
-    )
+def gap_waterfall(gap: Gap, style: ChartStyle, *, is_wide: bool = True) -> Canvas:
+    say, features = style.say, list(gap.by_feature)
+    most = MOST_STEPS + (len(features) == MOST_STEPS + 1)
+    shown, rest = features[:most], [gap.by_feature[feature] for feature in features[most:]]
+    labels = [*map(style.name, shown), *_rest(len(rest), say)]
+    labels += [say("causes.chart.remainder"), say("causes.chart.whole_gap")]
+    steps = [gap.by_feature[feature] for feature in shown] + [sum(rest)] * bool(rest)
+    steps.append(gap.remainder or 0)
+    canvas, panel = row_chart(FULL if is_wide else HALF, labels, right=36)
     starts = np.cumsum(steps) - steps
     ends = [
-        floats(gap["intervals"][name]) + start
-        for (name, _), start in zip(shown, starts, strict=False)
+        (low + start, high + start)
+        for (low, high), start in zip((gap.intervals[f] for f in shown), starts, strict=False)
     ]
-    panel.x_range([0], np.cumsum(steps), gap["total_interval"] or (), *ends)
-    if gap["units"] == "selection_rate":
-        panel.x_numbers("Percentage points", times=100)
-        _waterfall(panel, 0, steps, points)
+    panel.x_range([0], np.cumsum(steps), gap.total_interval, *ends)
+    if gap.units == "selection_rate":
+        panel.x_numbers(say("causes.chart.points"), times=100)
+        _waterfall(panel, 0, steps, say.formats["points"])
     else:
-        panel.x_numbers("Score; right is favourable")
-        _waterfall(panel, 0, steps, lambda step: _to_scale(step, abs(gap["total"])))
-    whiskers(panel, range(len(ends)), [end.tolist() for end in ends], INK)
-    whiskers(panel, [len(steps)], [gap["total_interval"]], GREY)
+        panel.x_numbers(say("causes.chart.score"))
+        _waterfall(panel, 0, steps, partial(_to_scale, say, abs(gap.total)))
+    panel.whiskers(range(len(ends)), ends, INK)
+    panel.whiskers([len(steps)], [gap.total_interval], GREY)
     return canvas
 
 
 @chart
-def row_waterfall(explained: Record) -> Canvas:
-    parts, names = explained["contributions"], explained["names"]
+def decision_waterfall(explained: "RowExplanation", style: ChartStyle) -> Canvas:
+    say, parts = style.say, explained.contributions
     shown, rest = parts[: 2 * MOST_STEPS], parts[2 * MOST_STEPS :]
-    labels = [f"{names[part['feature']]} = {number(part['value'])}" for part in shown]
-    steps = [part["contribution"] for part in shown]
-    steps += [sum(part["contribution"] for part in rest)] * bool(rest)
-    labels += [*[_rest(len(rest))] * bool(rest), "This person less the baseline"]
+    labels = [f"{style.name(part.feature)} = {say.format('number', part.value)}" for part in shown]
+    labels += [*_rest(len(rest), say), say("shap.chart.person_less_baseline")]
+    steps = [part.contribution for part in shown]
+    steps += [sum(part.contribution for part in rest)] * bool(rest)
     canvas, panel = row_chart(FULL, labels, right=48, row=16)
     canvas.figure.set_frameon(True)
-    panel.x_range([explained["baseline"]], explained["baseline"] + np.cumsum(steps))
-    panel.x_numbers(f"Model output ({explained['units']}); right is favourable")
-    _waterfall(panel, explained["baseline"], steps, _signed)
+    panel.x_range([explained.baseline], explained.baseline + np.cumsum(steps))
+    panel.x_numbers(say("shap.chart.output", units=units_name(explained.units, say)))
+    _waterfall(panel, explained.baseline, steps, partial(say.formats["number"], sign="+"))
     return canvas
 
 
-@chart
-def proxy_strengths(view: View, attribute: str, most: int) -> Canvas:
-    rows = proxy_rows(view, attribute, most)
-    labels = [view.name(r["feature"]) + " missing" * (r["kind"] == "missingness") for r in rows]
-    for kind, label in (("together", "All together"), ("remainder", "All but the worst")):
-        records = where(view.report["proxies"], attribute=attribute, kind=kind)
-        if strongest := first(sorted(records, key=lambda record: -record["auc"])):
-            rows, labels = [*rows, strongest], [*labels, label]
-    canvas, panel = row_chart(HALF, labels, right=24)
-    panel.x_range([0.45, 1], [row["auc"] for row in rows])
-    panel.x_numbers("Held-out AUC")
-    panel.upright(0.5)
-    panel.upright(view.report["thresholds"]["proxy"], INK, linestyle=DASHED)
-    for place, row in enumerate(rows):
-        style = view.style(row)
-        whiskers(panel, [place], [row["interval"]], style.colour)
-        panel.marks([row["auc"]], [place], style.colour, style.marker)
-    panel.row_values([decimal(row["auc"], view.report["thresholds"]["proxy"]) for row in rows])
-    return canvas
+def row_waterfall(explained: dict[str, Any]) -> Drawing:
+    """Until the command line calls `decision_waterfall` itself."""
+    from auditor.analyses.attribution.one_decision import RowExplanation
+
+    record = TypeAdapter(RowExplanation).validate_python(explained)
+    return to_svg(decision_waterfall(record, ChartStyle(catalogue(), explained["names"])))
+
+
+iv_ranking = weights_of_evidence = proxy_strengths = beeswarm

@@ -3,59 +3,33 @@
 Many marks of one colour become a single path, since the PDF's cost grows with each SVG element.
 """
 
-import base64
-import io
-import unicodedata
-import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any, Literal, ParamSpec
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from auditor.arrays import Floats
-from auditor.plots.svg import lean
-from auditor.report.jinja import printable
+from auditor.arrays import Floats, order_of_magnitude
+from auditor.plots.figure import HALF as HALF
+from auditor.plots.figure import INK as INK
+from auditor.plots.figure import Chart, KeyEntry, own_settings
+from auditor.plots.labels import LINE, ROW, RowLabels, row_labels, text_width, wrapped
+from auditor.plots.style import AboutGroup, ChartStyle
+from auditor.schema.base import Interval
+from auditor.wording import printable
 
 Numbers = ArrayLike | Sequence[Any]
 
-FULL, HALF, THIRD = 500, 243, 160
-FONT_SIZE = 7.5
-ROW = 12.5
-SLANT = 44  # the height that slanted labels need
-INK, GREY, PALE, RULE = "#1d2329", "#69737d", "#c3cad1", "#e4e8ec"
+SLANT = 44  # the height that slanted labels need, unless they are long
+GREY, PALE, RULE = "#69737d", "#c3cad1", "#e4e8ec"
 HELPS, HARMS = "#3b6ea5", "#b5452a"
-
-_STYLE: Any = {
-    "font.sans-serif": ["Liberation Sans", "Arial", "Helvetica", "DejaVu Sans"],
-    "font.size": FONT_SIZE,
-    "text.color": INK,
-    "text.parse_math": False,  # a label such as $10k-$20k is no formula
-    "path.simplify": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "auditor",
-}
-
-
-@dataclass(frozen=True)
-class Drawing:
-    svg: bytes
-    width: float
-    height: float
-    places: dict[str, Any] = field(default_factory=dict)
-    """Where things lie in the picture, for the page's script."""
-
-    @property
-    def url(self) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+DASHED = (0, (4, 2))
+BAR = 8
+NO_INTERVAL = (np.nan, np.nan)
 
 
 def floats(values: Numbers) -> Floats:
@@ -63,32 +37,13 @@ def floats(values: Numbers) -> Floats:
     return np.asarray(values, float)
 
 
-def _text_width(text: str) -> float:
-    """A generous guess: the reader's machine, not this one, picks the font."""
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return FONT_SIZE * (0.54 * len(text) + 0.5 * wide + 0.14 * sum(map(str.isupper, text)))
-
-
-def shortened(text: str, room: float) -> str:
-    """The middle goes, since long labels often differ only at one end."""
-    text = " ".join(printable(text).split())
-    kept = min(len(text), int(room / (0.5 * FONT_SIZE)))
-    short = text if kept == len(text) else None
-    while short is None or (_text_width(short) > room and kept > 3):
-        kept -= 1
-        short = text[: kept - kept // 3] + "…" + text[len(text) - kept // 3 :]
-    return short
-
-
-def label_room(labels: Sequence[str], most: float) -> float:
-    return min(most, max(map(_text_width, labels), default=0)) + 8
-
-
 class Panel:
     """One plotting area. Its ticks are plain text and lines, at a fraction of the usual cost."""
 
-    def __init__(self, axes: Axes, width: float, height: float) -> None:
-        self.axes, self.width, self.height = axes, width, height
+    def __init__(self, figure: Chart, axes: Axes, width: float, height: float) -> None:
+        self.figure, self.axes, self.width, self.height = figure, axes, width, height
+        self._overhang = 0.0
+        """How much further than SLANT the labels along the bottom reach."""
 
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.3, **style: Any
@@ -117,6 +72,18 @@ class Panel:
         low, high = (np.clip(floats(end), *self.axes.get_ylim()) for end in (low, high))
         self.axes.fill_between(floats(x), low, high, color=colour, alpha=0.16, linewidth=0)
 
+    def whiskers(self, rows: Numbers, intervals: Sequence[Interval | None], colour: str) -> None:
+        """An upper end that is open, or an end off the chart, runs to the edge."""
+        low, high = floats([interval or NO_INTERVAL for interval in intervals]).reshape(-1, 2).T
+        low, high = np.clip([low, np.where(np.isnan(high), np.inf, high)], *self.axes.get_xlim())
+        self.strokes((low, rows), (high, rows), colour, 1.2)
+
+    def bars(self, start: Floats | float, end: Floats) -> None:
+        """One in each row, coloured by its direction."""
+        rows, rising = np.arange(len(end)), end >= start
+        for side, colour in ((rising, HELPS), (~rising, HARMS)):
+            self.strokes((start, rows), (np.where(side, end, np.nan), rows), colour, BAR)
+
     def upright(self, x: ArrayLike, colour: str = GREY, width: float = 0.7, **style: Any) -> None:
         bottom, top = self.axes.get_ylim()
         self.strokes((x, bottom), (x, top), colour, width, **{"zorder": 1, **style})
@@ -143,8 +110,9 @@ class Panel:
         return (floats(x) - left) / (right - left) * self.width
 
     def up(self, y: ArrayLike) -> Floats:
-        bottom, top = self.axes.get_ylim()
-        return (floats(y) - bottom) / (top - bottom) * self.height
+        scaled = self.axes.yaxis.get_transform().transform
+        bottom, top = scaled(floats(self.axes.get_ylim()))
+        return (floats(scaled(floats(y))) - float(bottom)) / float(top - bottom) * self.height
 
     def x_range(self, *values: Numbers) -> None:
         self.axes.set_xlim(_range(values))
@@ -160,11 +128,20 @@ class Panel:
         self.x_title(title, drop)
 
     def x_title(self, text: str, drop: float = 0) -> None:
-        self.write(self.width / 2, -20 - drop, shortened(text, self.width + 30))
+        lines = wrapped(text, self.width + 30)
+        self.figure.grow(bottom=LINE * (len(lines) - 1))
+        for place, line in enumerate(lines):
+            self.write(self.width / 2, -20 - drop - self._overhang - LINE * place, line)
 
     def title(self, text: str) -> None:
         """What the upright axis shows, written level above it."""
-        self.write(0, self.height + 4, shortened(text, self.width), "left")
+        lines = wrapped(text, self.width)
+        self.figure.grow(top=LINE * (len(lines) - 1))
+        self.heading(lines)
+
+    def heading(self, lines: Sequence[str], **style: Any) -> None:
+        for place, line in enumerate(lines, 1):
+            self.write(0, self.height + 4 + LINE * (len(lines) - place), line, "left", **style)
 
     def y_numbers(self, title: str = "", unit: str = "", times: float = 1) -> None:
         ticks, labels = _ticks(self.axes.get_ylim(), self.height / 14, unit, times)
@@ -175,20 +152,41 @@ class Panel:
 
     def x_labels(self, labels: Sequence[str]) -> None:
         """At 0, 1, 2 and so on; slanted where they would collide."""
-        step = self.width / len(labels)
-        for x, label in zip(self.across(range(len(labels))), labels, strict=True):
-            if label_room(labels, np.inf) - 6 <= step:
+        step, places = self.width / len(labels), self.across(range(len(labels)))
+        widest = max(map(text_width, labels))
+        if widest + 2 <= step:
+            for x, label in zip(places, labels, strict=True):
                 self.write(x, -9, label)
-            else:
-                self.write(x + 2, -6, shortened(label, 76), "right", rotation=45, size=6.5)
+            return
+        # Slanted lines lie side by side, so a label has only as many as fit in its step.
+        apart, length = 10, 76.0
+        while max(len(wrapped(label, length)) for label in labels) > max(1, step // apart):
+            length *= 1.1
+        furthest_left = 0.0
+        for x, label in zip(places, labels, strict=True):
+            lines = wrapped(label, length)
+            for place, line in enumerate(lines):
+                end = x + 2 + apart * (place - (len(lines) - 1) / 2)
+                self.write(end, -6, line, "right", rotation=45, size=6.5)
+                reach = 0.6 * text_width(line)
+                self._overhang = max(self._overhang, reach - SLANT - 2)
+                furthest_left = min(furthest_left, end - reach)
+        margin = self.axes.get_position().x0 * self.figure.width
+        self.figure.grow(left=max(0, -furthest_left - margin), bottom=self._overhang)
 
-    def rows(self, count: int) -> None:
+    def rows(self, labels: RowLabels) -> None:
         """Rows 0, 1, 2 and so on, from the top."""
+        count = len(labels.heights)
+        if len(set(labels.heights)) > 1:
+            edges, depths = np.arange(count + 1) - 0.5, np.cumsum([0, *labels.heights])
+            scale = (lambda y: np.interp(y, edges, depths), lambda y: np.interp(y, depths, edges))
+            self.axes.set_yscale("function", functions=scale)
         self.axes.set_ylim(count - 0.5, -0.5)
 
-    def row_labels(self, labels: Sequence[str], room: float) -> None:
-        for y, label in zip(self.up(range(len(labels))), labels, strict=True):
-            self.write(-5, y - 2.5, shortened(label, room - 7), "right")
+    def row_labels(self, labels: RowLabels) -> None:
+        for y, lines in zip(self.up(range(len(labels.lines))), labels.lines, strict=True):
+            for place, line in enumerate(lines):
+                self.write(-5, y - 2.5 + LINE * ((len(lines) - 1) / 2 - place), line, "right")
 
     def row_values(self, values: Sequence[str]) -> None:
         for y, value in zip(self.up(range(len(values))), values, strict=True):
@@ -215,7 +213,7 @@ def _ticks(
     size, suffix = next(
         ((s, name) for s, name in ((1e9, "bn"), (1e6, "m"), (1e3, "k")) if step >= s), (1, "")
     )
-    decimals = max(0, -int(np.floor(np.log10(step / size) + 1e-9)))
+    decimals = max(0, -order_of_magnitude(step / size * (1 + 1e-9)))
     form = f"z,.{decimals}f" if decimals <= 6 and step < 1e13 else ".6g"
     labels = [f"{t / size:{form}}{suffix * bool(t)}{unit}".replace("-", "−") for t in ticks]
     return ticks / times, labels
@@ -223,47 +221,51 @@ def _ticks(
 
 class Canvas:
     def __init__(self, width: float, height: float) -> None:
-        self.width, self.height = width, height
-        self.figure = Figure((width / 72, height / 72), dpi=72, frameon=False)
-        self.places: dict[str, Any] = {}
+        self.figure = Chart(width, height)
 
     def panel(self, left: float, bottom: float = 25, right: float = 8, top: float = 3) -> Panel:
         """What is left inside these margins."""
-        width, height = self.width - left - right, self.height - bottom - top
-        box = (left / self.width, bottom / self.height, width / self.width, height / self.height)
+        across, up = self.figure.width, self.figure.height
+        width, height = across - left - right, up - bottom - top
+        box = (left / across, bottom / up, width / across, height / up)
         axes = self.figure.add_axes(box, autoscale_on=False)
         axes.set_axis_off()
-        return Panel(axes, width, height)
+        return Panel(self.figure, axes, width, height)
 
 
 def row_chart(
     width: float, labels: Sequence[str], right: float = 8, row: float = ROW
 ) -> tuple[Canvas, Panel]:
     """A canvas as high as its rows, which are labelled on the left."""
-    canvas, room = Canvas(width, 28 + row * len(labels)), label_room(labels, 0.4 * width)
-    panel = canvas.panel(room, right=right)
-    panel.rows(len(labels))
-    panel.row_labels(labels, room)
+    rows = row_labels(labels, 0.4 * width, row)
+    canvas = Canvas(width, 28 + rows.height)
+    panel = canvas.panel(rows.room, right=right)
+    panel.rows(rows)
+    panel.row_labels(rows)
     return canvas, panel
+
+
+def group_key(records: Iterable[AboutGroup], style: ChartStyle) -> list[KeyEntry]:
+    looks = {record.group or "": style.of(record) for record in records}
+    return [KeyEntry(group, look.colour, look.marker) for group, look in looks.items()]
+
+
+def threshold_key(style: ChartStyle) -> KeyEntry:
+    return KeyEntry(style.say("charts.threshold"), INK, linestyle=DASHED)
 
 
 Arguments = ParamSpec("Arguments")
 
 
-def chart(draw: Callable[Arguments, Canvas]) -> Callable[Arguments, Drawing]:
-    """Draws in the report's style, whatever the caller's own matplotlib settings."""
+def chart(draw: Callable[Arguments, Canvas]) -> Callable[Arguments, Chart]:
+    """Draws in the report's style, and gives the Figure."""
 
     @wraps(draw)
-    def drawn(*arguments: Arguments.args, **options: Arguments.kwargs) -> Drawing:
-        with mpl.rc_context(), warnings.catch_warnings():
-            mpl.rcdefaults()
-            mpl.rcParams.update(_STYLE)
-            # Text stays text, so the fonts that matter are the reader's and the PDF's.
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
-            canvas, file = draw(*arguments, **options), io.BytesIO()
-            no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-            svg: Any = FigureCanvasSVG(canvas.figure)
-            svg.print_svg(file, metadata=no_metadata)
-        return Drawing(lean(file.getvalue()), canvas.width, canvas.height, canvas.places)
+    def drawn(*arguments: Arguments.args, **options: Arguments.kwargs) -> Chart:
+        with own_settings():
+            return draw(*arguments, **options).figure
 
     return drawn
+
+
+Drawing = Chart

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from auditor.arrays import Floats
-from auditor.plots.canvas import GREY, HARMS, PALE, SLANT, Canvas, Numbers, floats, label_room
+from auditor.plots.canvas import GREY, HARMS, PALE, RULE, SLANT, Canvas, Numbers, floats
+from auditor.plots.labels import LINE, row_labels
 
 
 class GridChart:
@@ -26,16 +27,17 @@ class GridChart:
         if is_label:
             self.grid = np.arange(len(grid), dtype=float)
             slant = SLANT * bool(value_labels)
-            self.canvas = Canvas(width, max(height, 38 + 8.5 * len(grid)) + slant)
-            room = label_room(grid, 0.42 * width)
-            self.panel = self.canvas.panel(room, 25 + slant, 8 + strip, 13)
-            self.panel.rows(len(grid))
-            self.panel.row_labels(grid, room)
+            rows = row_labels(grid, 0.42 * width, LINE)
+            self.canvas = Canvas(width, max(height, 38 + rows.height) + slant)
+            self.panel = self.canvas.panel(rows.room, 25 + slant, 8 + strip, 13)
         else:
             self.grid = floats(grid)
-            self.canvas = Canvas(width, height + strip)
-            self._room = label_room(value_labels, 85) if value_labels else 36
-            self.panel = self.canvas.panel(self._room, 25 + strip, top=13)
+            rows = row_labels(value_labels, 85, LINE)
+            self.canvas = Canvas(width, max(height, 38 + rows.height) + strip)
+            self.panel = self.canvas.panel(rows.room if value_labels else 36, 25 + strip, top=13)
+        if rows.lines:
+            self.panel.rows(rows)
+            self.panel.row_labels(rows)
 
     def xy(self, grid: Numbers, value: Numbers) -> tuple[Floats, Floats]:
         return (floats(value), floats(grid)) if self.is_label else (floats(grid), floats(value))
@@ -55,8 +57,6 @@ class GridChart:
             return
         panel.x_range(self.grid, beyond)
         if labels:
-            panel.rows(len(labels))
-            panel.row_labels(labels, self._room)
             panel.title(title)
         else:
             panel.y_range(*values)
@@ -80,7 +80,7 @@ class GridChart:
         low, high = self._value_limits()
         a_point = (high - low) / (self.panel.width if self.is_label else self.panel.height)
         start = high + 2 * a_point if self.is_label else low - self._strip * a_point
-        for share, colour in ((1, "#e4e8ec"), (shares, HARMS)):
+        for share, colour in ((1, RULE), (shares, HARMS)):
             end = start + share * (self._strip - 2) * a_point
             self.panel.strokes(self.xy(self.grid, start), self.xy(self.grid, end), colour, 3.5)
 
@@ -89,14 +89,14 @@ class GridChart:
         ends = [self.xy(self.grid, np.full(len(self.grid), end)) for end in self._value_limits()]
         start, end = ((x[position], y[position]) for x, y in ends)
         self.panel.strokes(start, end, GREY, 0.7, gid="chosen-line")
-        self.canvas.places["ends"] = [self.in_picture(*points) for points in ends]
-        self.canvas.places["along"] = int(self.is_label)
+        self.canvas.figure.places["ends"] = [self.in_picture(*points) for points in ends]
+        self.canvas.figure.places["along"] = int(self.is_label)
 
     def in_picture(self, x: Floats, y: Floats) -> list[list[float]]:
         """As [x, y] in the SVG's own coordinates."""
-        box, canvas = self.panel.axes.get_position(), self.canvas
-        across = box.x0 * canvas.width + self.panel.across(x)
-        down = (1 - box.y0) * canvas.height - self.panel.up(y)
+        box, figure = self.panel.axes.get_position(), self.canvas.figure
+        across = box.x0 * figure.width + self.panel.across(x)
+        down = (1 - box.y0) * figure.height - self.panel.up(y)
         return np.column_stack([across, down]).round(1).tolist()
 
     def _value_limits(self) -> tuple[float, float]:

@@ -1,149 +1,124 @@
-"""Charts of rates, scores and alternatives by group."""
+"""Charts of rates and scores by group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from auditor.arrays import Floats
+from auditor.plots.canvas import DASHED as DASHED
 from auditor.plots.canvas import (
-    FULL,
-    GREY,
-    HALF,
-    HARMS,
-    HELPS,
-    INK,
+    NO_INTERVAL,
     PALE,
     Canvas,
     Panel,
     chart,
     floats,
+    group_key,
     row_chart,
+    threshold_key,
 )
-from auditor.report.index import View, where
-from auditor.report.jinja import words
-from auditor.report.number_format import decimal
-from auditor.review.records import Record
+from auditor.plots.figure import FULL, HALF, INK
+from auditor.plots.style import ChartStyle, GroupStyle
+from auditor.schema.findings import Finding
+from auditor.schema.outcomes import CalibrationCurve, GroupRow, ScoreSpread, ThresholdCurve
 
 LARGEST_RATIO = 2.0
-DASHED = (0, (4, 2))
-
-
-def whiskers(
-    panel: Panel,
-    rows: Sequence[float],
-    intervals: Sequence[Sequence[float | None] | None],
-    colour: str,
-) -> None:
-    """An end that is open, or off the chart, runs to the edge."""
-    left, right = panel.axes.get_xlim()
-    for_each = [
-        (low, np.inf if high is None else high)
-        for low, high in (i or (None, None) for i in intervals)
-    ]
-    low, high = np.clip(floats(for_each), left, right).T
-    panel.strokes((low, rows), (high, rows), colour, 1.2)
 
 
 @chart
-def impact_ratios(view: View, is_narrow: bool) -> Canvas:
-    groups = view.ratios_to_chart()
-    labels = [f"{group['attribute']}: {group['group']}" for group in groups]
+def impact_ratios(
+    groups: Sequence[GroupRow],
+    findings: Iterable[Finding],
+    limit: float,
+    style: ChartStyle,
+    *,
+    by_score: bool = False,
+    is_narrow: bool = False,
+) -> Canvas:
+    """`by_score`: the ratios of scoring rates, where there are no decisions."""
+    say, known = style.say, [row for row in groups if not row.is_unknown]
+    labels = [say("outcomes.chart.group", attribute=g.attribute, group=g.group) for g in known]
     canvas, panel = (
         row_chart(HALF, labels, right=22) if is_narrow else row_chart(FULL, labels, right=92)
     )
-    limit, ratios = (
-        view.report["thresholds"]["impact_ratio"],
-        floats([g[view.ratio] for g in groups]),
-    )
-    intervals = [group[f"{view.ratio}_interval"] for group in groups]
-    ends = floats([interval or (None, None) for interval in intervals])
+    ratios = floats([g.scoring_ratio if by_score else g.impact_ratio for g in known])
+    intervals = [g.scoring_ratio_interval if by_score else g.impact_ratio_interval for g in known]
+    ends = floats([interval or NO_INTERVAL for interval in intervals])
     panel.x_range(np.minimum(ends, LARGEST_RATIO), np.minimum(ratios, LARGEST_RATIO), [0, 1.1])
-    panel.x_numbers("Ratio to the reference group")
+    panel.x_numbers(say("outcomes.chart.ratio_to_reference"))
     panel.upright(1, PALE)
     panel.upright(limit, INK, linestyle=DASHED)
+    statuses = {
+        (f.attribute, f.group): say(f"statuses.{f.status}.word")
+        for f in findings
+        if f.check == "impact_ratio" and f.measure == ("scoring_rate" if by_score else None)
+    }
     values = []
-    for row, (group, ratio, interval) in enumerate(zip(groups, ratios, intervals, strict=True)):
-        style, finding = view.style(group), view.impact(group)
-        whiskers(panel, [row], [interval], style.colour)
+    for row, (group, ratio, interval) in enumerate(zip(known, ratios, intervals, strict=True)):
+        look = style.of(group)
+        panel.whiskers([row], [interval], look.colour)
         if ratio <= LARGEST_RATIO:
-            panel.marks([ratio], [row], style.colour, style.marker, 4.5)
-        status = words("statuses")[finding["status"]]["word"] if finding else "reference"
-        values.append(f"{decimal(group[view.ratio], limit)}  {'' if is_narrow else status}")
+            panel.marks([ratio], [row], look.colour, look.marker, 4.5)
+        status = statuses.get((group.attribute, group.group), say("outcomes.reference"))
+        values.append(f"{say.format('decimal', ratio, limit)}  {'' if is_narrow else status}")
     panel.row_values(values)
+    canvas.figure.key = [threshold_key(style)]
     return canvas
 
 
-def _curves(view: View, panel: Panel, curves: Sequence[Record], x: str, y: str) -> None:
-    for curve in curves:
-        style = view.style(curve)
-        shown = np.where(floats(curve[y]) > panel.axes.get_ylim()[1], np.nan, floats(curve[y]))
-        panel.band(curve[x], curve["low"], curve["high"], style.colour)
-        panel.line(curve[x], shown, style.colour)
-        every = 1 + len(shown) // 7
-        panel.marks(curve[x][::every], shown[::every], style.colour, style.marker, 3)
+def _curve(panel: Panel, x: Floats, y: Floats, low: Floats, high: Floats, look: GroupStyle) -> None:
+    shown = np.where(y > panel.axes.get_ylim()[1], np.nan, y)
+    panel.band(x, low, high, look.colour)
+    panel.line(x, shown, look.colour)
+    every = 1 + len(shown) // 7
+    panel.marks(x[::every], shown[::every], look.colour, look.marker, 3)
 
 
 @chart
-def threshold_curves(view: View, attribute: str) -> Canvas:
-    curves = view.coloured(view.report["plots"]["threshold_curves"], attribute)
+def threshold_curves(
+    curves: Sequence[ThresholdCurve], limit: float, rate_today: float | None, style: ChartStyle
+) -> Canvas:
     canvas = Canvas(HALF, 135)
     panel = canvas.panel(26, top=13)
     panel.x_range([0, 1])
-    panel.y_range([0, 1.1], *(np.minimum(floats(c["impact_ratio"]), LARGEST_RATIO) for c in curves))
-    panel.x_numbers("Share of everyone selected", "%", 100)
-    panel.y_numbers("Impact ratio")
-    panel.level(view.report["thresholds"]["impact_ratio"], INK, linestyle=DASHED)
-    if view.report["basis"] in ("model", "score_threshold"):
-        panel.upright(view.report["overall"]["selection_rate"])
-    _curves(view, panel, curves, "overall_selection_rate", "impact_ratio")
+    panel.y_range([0, 1.1], *(np.minimum(curve.impact_ratio, LARGEST_RATIO) for curve in curves))
+    panel.x_numbers(style.say("outcomes.chart.share_selected"), "%", 100)
+    panel.y_numbers(style.say("charts.impact_ratio"))
+    panel.level(limit, INK, linestyle=DASHED)
+    if rate_today is not None:
+        panel.upright(rate_today)
+    for c in curves:
+        _curve(panel, c.overall_selection_rate, c.impact_ratio, c.low, c.high, style.of(c))
+    canvas.figure.key = [*group_key(curves, style), threshold_key(style)]
     return canvas
 
 
 @chart
-def calibration(view: View, attribute: str) -> Canvas:
-    curves = view.coloured(view.report["plots"]["calibration_curves"], attribute)
+def calibration(curves: Sequence[CalibrationCurve], style: ChartStyle) -> Canvas:
     canvas = Canvas(HALF, 135)
     panel = canvas.panel(28, top=13)
-    panel.x_range(*(curve["score"] for curve in curves))
+    panel.x_range(*(curve.score for curve in curves))
     panel.y_range([0, 1])
-    panel.x_numbers("Score")
-    panel.y_numbers("Favourable outcomes", "%", 100)
-    _curves(view, panel, curves, "score", "observed")
+    panel.x_numbers(style.say("outcomes.chart.score"))
+    panel.y_numbers(style.say("outcomes.chart.favourable_outcomes"), "%", 100)
+    for curve in curves:
+        _curve(panel, curve.score, curve.observed, curve.low, curve.high, style.of(curve))
+    canvas.figure.key = group_key(curves, style)
     return canvas
 
 
 @chart
-def score_spreads(view: View, attribute: str) -> Canvas:
-    spreads = view.coloured(view.report["plots"]["score_spreads"], attribute)
-    canvas, panel = row_chart(HALF, [spread["group"] for spread in spreads], row=17)
-    panel.x_range(*(spread["quantiles"] for spread in spreads))
-    panel.x_numbers("Score")
+def score_spreads(spreads: Sequence[ScoreSpread], style: ChartStyle) -> Canvas:
+    canvas, panel = row_chart(HALF, [spread.group for spread in spreads], row=17)
+    panel.x_range(*(spread.quantiles for spread in spreads))
+    panel.x_numbers(style.say("outcomes.chart.score"))
     for row, spread in enumerate(spreads):
-        lowest, low, middle, high, highest = spread["quantiles"]
-        colour = view.style(spread).colour
+        lowest, low, middle, high, highest = spread.quantiles
+        colour = style.of(spread).colour
         panel.strokes((lowest, row), (highest, row), colour, 1)
         panel.strokes((low, row), (high, row), colour, 7)
         panel.strokes((middle, row - 0.35), (middle, row + 0.35), INK, 1.3)
     return canvas
 
 
-@chart
-def alternatives(view: View, attribute: str, group: str, performance: str) -> Canvas:
-    options = where(view.report["alternatives"], attribute=attribute, group=group)
-    canvas = Canvas(HALF, 145)
-    panel, limit = canvas.panel(32, top=13), view.report["thresholds"]["impact_ratio"]
-    panel.x_range([limit, 1], *(option["impact_ratio_interval"] or () for option in options))
-    panel.y_range([option[performance] for option in options])
-    panel.x_numbers("Impact ratio")
-    titles = {"accuracy": "Accuracy", "auc": "AUC", "agreement": "Agreement with today's decisions"}
-    panel.y_numbers(titles[performance], *(() if performance == "auc" else ("%", 100)))
-    panel.upright(limit, INK, linestyle=DASHED)
-    looks = {"current": (INK, "s"), "threshold": (GREY, "^"), "neutralise": (HELPS, "o")}
-    for change, (colour, marker) in looks.items():
-        if alike := where(options, change=change):
-            heights = [option[performance] for option in alike]
-            whiskers(panel, heights, [option["impact_ratio_interval"] for option in alike], PALE)
-            panel.marks([option["impact_ratio"] for option in alike], heights, colour, marker)
-    for chosen in where(options, recommended=True):
-        ring: Record = {"marker": "o", "markersize": 10, "markerfacecolor": "none"}
-        panel.line([chosen["impact_ratio"]], [chosen[performance]], HARMS, **ring)
-    return canvas
+alternatives = calibration

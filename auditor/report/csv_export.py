@@ -1,4 +1,4 @@
-"""tables/*.csv: each list of records in report.json as a flat table, safe in a spreadsheet."""
+"""tables/*.csv: each list of records in the schema as a flat table, safe in a spreadsheet."""
 
 import csv
 import io
@@ -6,83 +6,102 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from auditor.report.jinja import printable
-from auditor.review.records import Record
+from auditor.schema.attribution import Gap
+from auditor.schema.base import Counts, Flags, Interval, Numbers, plain
+from auditor.schema.effects import Effect
+from auditor.schema.report import ReportData, parse_report
+from auditor.wording import printable
 
-NOT_TABLES = ("run", "config", "profile", "plots", "distributions", "pdp_pairs")
+NOT_TABLES = ("plots", "distributions", "pdp_pairs")
 # The fields that tell whose a nested record is.
 KEYS = ("id", "attribute", "group", "feature")
-# By table, what is spread over the rows of a table of its own: its name, and the field whose
-# keys or positions make the rows.
-SPREAD = {"pdp": ("pdp_curves", "grid"), "gaps": ("gaps_by_feature", "by_feature")}
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
+Row = dict[str, Any]
+Kind = Literal["records", "interval", "array", "by_name", "intervals_by_name", "value"]
 
-def csv_tables(report: Record) -> dict[str, bytes]:
+
+def csv_tables(report: ReportData | Row) -> dict[str, bytes]:
     """By path within the report's folder."""
-    tables: dict[str, list[Record]] = defaultdict(list)
-    for key, part in report.items():
-        if key not in NOT_TABLES:
-            for name, row in _rows(key, part, {}):
-                tables[name].append(row)
+    report = report if isinstance(report, ReportData) else parse_report(report)
+    tables: dict[str, list[Row]] = defaultdict(list)
+    for name, row in _tables_in(report, ""):
+        tables[name].append(row)
     return {f"tables/{name}.csv": _csv(rows) for name, rows in tables.items()}
 
 
-def _is_records(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+def _kind(annotation: Any) -> Kind:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if annotation in (Interval, Interval | None):
+        return "interval"
+    if annotation in (Numbers, Counts, Flags):
+        return "array"
+    if origin is list and is_dataclass(arguments[0]):
+        return "records"
+    if origin is dict:
+        return "intervals_by_name" if arguments[1] == Interval else "by_name"
+    return "value"
 
 
-def _rows(name: str, part: Any, owner: Record) -> Iterator[tuple[str, Record]]:
-    """Each row with its table's name. Records within a record go into a table of their own."""
-    if isinstance(part, dict):
-        for key in filter(str.isidentifier, part):
-            yield from _rows(f"{name}_{key}", part[key], owner)
-    for record in part if _is_records(part) else ():
-        keys = owner | {key: record[key] for key in KEYS if key in record}
-        nested = [key for key, value in record.items() if _is_records(value)]
-        for key in nested:
-            yield from _rows(f"{name}_{key}", record[key], keys)
-        if name in SPREAD:
-            table, lead = SPREAD[name]
-            columns = _parallel_to(lead, record)
-            nested += columns
-            yield from ((table, _flat(keys | row)) for row in _spread(record[lead], columns))
-        yield name, _flat(owner | {k: v for k, v in record.items() if k not in nested})
+@cache
+def _kinds(record_type: Any) -> dict[str, Kind]:
+    annotations = get_type_hints(record_type, include_extras=True)
+    return {field.name: _kind(annotations[field.name]) for field in fields(record_type)}
 
 
-def _parallel_to(lead: str, record: Record) -> Record:
-    """The fields with one value for each of the lead's: numbers along a grid, or by feature."""
-    model = record[lead]
-    return {
-        key: values
-        for key, values in record.items()
-        if isinstance(values, type(model))
-        and len(values) == len(model)
-        and (key == lead or not any(isinstance(value, dict) for value in values))
-        and key != "depends_on"
-    }
+def _fields(record: Any) -> Iterator[tuple[str, Kind, Any]]:
+    record_type: Any = type(record)
+    return ((name, kind, getattr(record, name)) for name, kind in _kinds(record_type).items())
 
 
-def _spread(lead: list[Any] | Record, columns: Record) -> Iterator[Record]:
-    if isinstance(lead, dict):
-        return ({"feature": name} | {k: v[name] for k, v in columns.items()} for name in lead)
-    return ({key: values[at] for key, values in columns.items()} for at in range(len(lead)))
+def _tables_in(part: Any, prefix: str) -> Iterator[tuple[str, Row]]:
+    """Each row with its table's name, for a part of the report that is no row itself."""
+    for name, kind, value in _fields(part):
+        if prefix + name in NOT_TABLES:
+            continue
+        if kind == "records":
+            for record in value:
+                yield from _rows(prefix + name, record, {})
+        elif is_dataclass(value):
+            yield from _tables_in(value, f"{prefix}{name}_")
 
 
-def _flat(record: Record) -> Record:
-    flat = {}
-    for key, value in record.items():
-        if key.endswith(("interval", "intervals")):
-            stem = key.removesuffix("s").removesuffix("interval")
-            flat[f"{stem}low"], flat[f"{stem}high"] = value or (None, None)
-        elif isinstance(value, list | dict):
-            flat[key] = json.dumps(value, ensure_ascii=False) if value else None
+def _rows(table: str, record: Any, owner: Row) -> Iterator[tuple[str, Row]]:
+    """Records within a record go into a table of their own, as do curves and a gap's parts."""
+    keys = owner | {name: getattr(record, name) for name in KEYS if hasattr(record, name)}
+    row = dict(owner)
+    spread: dict[Any, Row] = defaultdict(dict)
+    for name, kind, value in _fields(record):
+        if kind == "records" and value:
+            for nested in value:
+                yield from _rows(f"{table}_{name}", nested, keys)
+        elif isinstance(record, Effect) and (kind == "array" or name == "grid"):
+            for position, each in enumerate(value):
+                spread[position] |= _cells(name, each, is_interval=False)
+        elif isinstance(record, Gap) and kind in ("by_name", "intervals_by_name"):
+            for feature, each in value.items():
+                cells = _cells(name, each, is_interval=kind == "intervals_by_name")
+                spread[feature] |= {"feature": feature} | cells
         else:
-            flat[key] = value
-    return flat
+            row |= _cells(name, value, is_interval=kind == "interval")
+    suffix = "curves" if isinstance(record, Effect) else "by_feature"
+    yield from ((f"{table}_{suffix}", keys | cells) for cells in spread.values())
+    yield table, row
+
+
+def _cells(name: str, value: Any, *, is_interval: bool) -> Row:
+    value = plain(value)
+    if is_interval:
+        stem = name.removesuffix("s").removesuffix("interval")
+        return dict(zip((f"{stem}low", f"{stem}high"), value or (None, None), strict=True))
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False) if value else None
+    return {name: value}
 
 
 def _cell(value: Any) -> Any:
@@ -92,7 +111,7 @@ def _cell(value: Any) -> Any:
     return ("'" if _FORMULA.match(value) else "") + printable(value)
 
 
-def _csv(rows: list[Record]) -> bytes:
+def _csv(rows: list[Row]) -> bytes:
     columns = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

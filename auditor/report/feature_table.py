@@ -1,125 +1,92 @@
-"""All that is known of each feature in one row, and which features get the full treatment."""
+"""All that is known of each feature, in one row."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
+from auditor.plots.ranking import worst_by_feature
+from auditor.report.index import ReportIndex
+from auditor.schema.attribution import Gap, ShapImportance
+from auditor.schema.effects import Effect, PermutationImportance
+from auditor.schema.findings import Finding
+from auditor.schema.information_value import FeatureIv
 
-from auditor.checks import RAISED
-from auditor.labels import CROSS
-from auditor.report.index import View, first, severity, where
-from auditor.review.records import Record
-
-CLOSE = 0.1
-"""Of a curve's own rise and fall, or of the spread between rows."""
+# A part this small beside the gap's largest is floating-point rounding.
+NEGLIGIBLE = 1e-9
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FeatureRow:
     feature: str
-    gap: Record | None
-    """The raised gap of which it carries most, with its `part` of it."""
-    iv: Record | None
-    importance: Record | None
-    shap_gap: Record | None
-    proxy: Record | None
+    gap: Gap | None
+    """The raised gap of which it carries most."""
+    iv: FeatureIv | None
+    importance: ShapImportance | None
+    shap_gap: Finding | None
+    proxy: Finding | None
     """The worst `shap_gap` and `proxy` findings."""
-    effect: Record | None
-    correlation: Record | None
-    crossing: Record | None
-    permutation: Record | None
+    effect: Effect | None
+    correlation: Finding | None
+    crossing: Finding | None
+    permutation: PermutationImportance | None
+
+    @property
+    def part_of_gap(self) -> float:
+        if self.gap is None:
+            return 0
+        part, largest = self.gap.by_feature[self.feature], next(iter(self.gap.by_feature.values()))
+        return 0 if abs(part) < NEGLIGIBLE * abs(largest) else part
 
     @property
     def is_warned(self) -> bool:
-        return self.correlation is not None and self.correlation["status"] in RAISED
+        return self.correlation is not None and self.correlation.is_raised
 
     @property
     def crosses(self) -> bool:
-        return self.crossing is not None and self.crossing["status"] in RAISED
+        return self.crossing is not None and self.crossing.is_raised
 
     @property
-    def divides_groups(self) -> bool:
-        return any(f is not None and f["status"] in RAISED for f in (self.proxy, self.shap_gap))
+    def divided_attribute(self) -> str | None:
+        """The attribute whose groups it is shown to set apart."""
+        return next((f.attribute for f in (self.proxy, self.shap_gap) if f and f.is_raised), None)
 
 
-def _by_feature(records: Iterable[Record]) -> dict[str, Record]:
-    return {record["feature"]: record for record in records}
-
-
-def _worst_by_feature(findings: Iterable[Record]) -> dict[str, Record]:
-    """Those that are raised come before the rest, and then the larger before the smaller."""
-
-    def concern(finding: Record) -> tuple[int, float]:
-        return min(severity(finding["status"]), len(RAISED)), -abs(finding["value"])
-
-    measured = (finding for finding in findings if finding["value"] is not None)
-    return _by_feature(sorted(measured, key=concern, reverse=True))
-
-
-def evidence(view: View) -> list[Evidence]:
+def feature_rows(index: ReportIndex) -> list[FeatureRow]:
     """Ordered by the part of a raised gap, then by how much the feature moves the model."""
-    report = view.report
-    parts: dict[str, list[Record]] = defaultdict(list)
-    for gap in where(report["gaps"], raised=True):
-        for feature, part in gap["by_feature"].items():
-            parts[feature].append({**gap, "part": part})
-    columns = [
-        {name: max(gaps, key=lambda gap: abs(gap["part"])) for name, gaps in parts.items()},
-        _by_feature(report["iv"]),
-        _by_feature((report["shap"] or {}).get("importance", [])),
-        _worst_by_feature(view.findings("shap_gap")),
-        _worst_by_feature(view.findings("proxy", measure=None)),
-        _by_feature(report["pdp"]),
-        _by_feature(view.findings("pdp_correlation")),
-        _by_feature(view.findings("ice_crossing")),
-        _by_feature(report["importance"]),
-    ]
-    names = (feature["feature"] for feature in report["features"])
-    rows = [Evidence(name, *(column.get(name) for column in columns)) for name in names]
+    data = index.data
+    raised = [gap for gap in data.gaps if gap.raised]
+    ivs = {iv.feature: iv for iv in data.iv}
+    importances = {each.feature: each for each in (data.shap.importance if data.shap else [])}
+    shap_gaps = worst_by_feature(index.findings("shap_gap"))
+    proxies = worst_by_feature(f for f in index.findings("proxy") if f.measure is None)
+    effects = {effect.feature: effect for effect in data.pdp}
+    correlations = {finding.feature: finding for finding in index.findings("pdp_correlation")}
+    crossings = {finding.feature: finding for finding in index.findings("ice_crossing")}
+    permutations = {each.feature: each for each in data.importance}
+
+    def row_of(feature: str) -> FeatureRow:
+        carried = (gap for gap in raised if feature in gap.by_feature)
+        return FeatureRow(
+            feature,
+            gap=max(carried, key=lambda gap: abs(gap.by_feature[feature]), default=None),
+            iv=ivs.get(feature),
+            importance=importances.get(feature),
+            shap_gap=shap_gaps.get(feature),
+            proxy=proxies.get(feature),
+            effect=effects.get(feature),
+            correlation=correlations.get(feature),
+            crossing=crossings.get(feature),
+            permutation=permutations.get(feature),
+        )
+
     return sorted(
-        rows,
+        (row_of(feature.feature) for feature in data.features),
         key=lambda row: (
-            -abs(row.gap["part"]) if row.gap else 0,
-            -row.importance["mean_abs"] if row.importance else 0,
-            -row.iv["iv"] if row.iv else 0,
+            -abs(row.part_of_gap),
+            -row.importance.mean_abs if row.importance else 0,
+            -row.iv.iv if row.iv else 0,
         ),
     )
 
 
-def agrees_with_ale(effect: Record, plot: Record) -> bool:
-    """Whether the two curves are so close that the unrealistic rows have done no visible harm."""
-    average, ale = np.array([effect["average"], effect["ale"]], float)
-    allowed = CLOSE * max(np.ptp(average), np.std(plot["ice"]))
-    return bool(np.all(abs(average - ale) <= allowed))
-
-
-def shap_features(view: View, attribute: str, most: int) -> list[str]:
-    """Those that set the attribute's groups apart, then those that move the model most."""
-    apart = _worst_by_feature(view.raised("shap_gap", attribute=attribute))
-    ordered = sorted(apart, key=lambda feature: -abs(apart[feature]["value"]))
-    ordered += [record["feature"] for record in view.report["shap"]["importance"]]
-    return list(dict.fromkeys(ordered))[:most]
-
-
-def proxy_rows(view: View, attribute: str, most: int) -> list[Record]:
-    """Each feature's, pair's and missingness's worst record, with its finding and its IV."""
-    findings = {
-        (f["group"], f["measure"] or "single", f["feature"]): f
-        for f in view.findings("proxy", attribute=attribute)
-    }
-    rows: dict[tuple[str, str], Record] = {}
-    for proxy in where(view.report["proxies"], attribute=attribute):
-        if proxy["kind"] in ("single", "pair", "missingness"):
-            feature = CROSS.join(sorted(proxy["features"]))
-            finding = findings.get((proxy["group"], proxy["kind"], feature))
-            if proxy["kind"] == "pair" and not finding:
-                continue  # one of its parts says as much alone
-            status = finding["status"] if finding else None
-            rank = (min(severity(status), len(RAISED)), -proxy["auc"])
-            row = {**proxy, "feature": feature, "finding": finding, "rank": rank}
-            rows[proxy["kind"], feature] = min(
-                rows.get((proxy["kind"], feature), row), row, key=lambda r: r["rank"]
-            )
-    shown = sorted(rows.values(), key=lambda row: row["rank"])[:most]
-    return [{**row, "iv": first(view.report["iv"], feature=row["feature"])} for row in shown]
+# Until html.py stops naming these.
+Evidence = FeatureRow
+evidence = proxy_rows = agrees_with_ale = id

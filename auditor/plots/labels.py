@@ -1,0 +1,53 @@
+"""How much room text takes in a chart. A label that is too long wraps, and is never cut."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from auditor.wording import printable
+
+FONT_SIZE = 7.5
+LINE = 8.5
+ROW = 12.5
+
+
+def text_width(text: str) -> float:
+    """A generous guess: the reader's machine, not this one, picks the font."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return FONT_SIZE * (0.54 * len(text) + 0.5 * wide + 0.14 * sum(map(str.isupper, text)))
+
+
+def wrapped(text: str, room: float) -> list[str]:
+    """Lines break between words, and within a word only if it is wider than `room` by itself."""
+    lines = [""]
+    for word in printable(text).split():
+        if text_width(longer := f"{lines[-1]} {word}".lstrip()) <= room:
+            lines[-1] = longer
+            continue
+        lines += [""] * bool(lines[-1])
+        for letter in word:
+            if lines[-1] and text_width(lines[-1] + letter) > room:
+                lines.append("")
+            lines[-1] += letter
+    return lines
+
+
+@dataclass(frozen=True)
+class RowLabels:
+    """The labels down the side of a chart. A row is as high as its label needs."""
+
+    lines: list[list[str]]
+    heights: list[float]
+    room: float
+    """The width that they take."""
+
+    @property
+    def height(self) -> float:
+        return sum(self.heights)
+
+
+def row_labels(labels: Sequence[str], widest: float, row: float = ROW) -> RowLabels:
+    width = min(widest, max(map(text_width, labels), default=0))
+    lines = [wrapped(label, width + 1) for label in labels]
+    heights = [max(row, LINE * len(each) + 3) if each[1:] else row for each in lines]
+    return RowLabels(lines, heights, width + 8)

@@ -1,0 +1,112 @@
+"""SHAP values, over everyone and by group, and the flip test of a protected input."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from auditor.plots.attribution import beeswarm, shap_by_group, shap_waterfalls, units_name
+from auditor.report.finding_order import by_concern
+from auditor.report.finding_text import FindingText
+from auditor.report.index import ReportIndex
+from auditor.report.sections.blocks import Cell, Figure, Table, estimate, sentences, worded
+from auditor.schema.attribution import ShapResult
+from auditor.schema.protected_input import Flip
+
+MOST_SWARMS = 8
+MOST_FLIPPED_GROUPS = 8
+
+
+@dataclass(frozen=True)
+class AttributeView:
+    heading: str
+    figures: list[Figure]
+
+
+@dataclass(frozen=True)
+class ShapView:
+    title: str
+    reason: str | None = None
+    """Why nothing could be explained."""
+    introduction: str = ""
+    flips: list[Table] = field(default_factory=list)
+    beeswarm: Figure | None = None
+    attributes: list[AttributeView] = field(default_factory=list)
+
+
+def build(index: ReportIndex) -> ShapView | None:
+    data, shap = index.data, index.data.shap
+    if shap is None:
+        return None
+    title = worded(index, "shap.heading")
+    if shap.reason:
+        return ShapView(title, shap.reason)
+    return ShapView(
+        title,
+        introduction=_introduction(index, shap),
+        flips=[_flip_table(index, flip) for flip in data.flips if flip.depends],
+        beeswarm=_beeswarm(index, shap) if data.plots.beeswarm else None,
+        attributes=[
+            _attribute(index, shap, attribute)
+            for attribute in index.charted
+            if index.style.coloured(shap.outputs, attribute)
+        ],
+    )
+
+
+def _introduction(index: ReportIndex, shap: ShapResult) -> str:
+    say, model = index.say, index.data.explained_model
+    return sentences(
+        [
+            say("shap.meaning", baseline=shap.baseline, units=units_name(shap.units, say)),
+            say("shap.negated" if model and model.direction < 0 else "shap.positive"),
+            worded(index, "shap.coverage", rows=shap.rows),
+        ]
+    )
+
+
+def _flip_table(index: ReportIndex, flip: Flip) -> Table:
+    say = index.say
+    rows = [
+        [
+            Cell(each.group or say("shap.flip.everyone")),
+            Cell(say.format("whole", each.rows)),
+            estimate(say, each.scores_changed, each.scores_changed_interval, "percent"),
+            estimate(say, each.decisions_changed, each.decisions_changed_interval, "percent"),
+            estimate(say, each.mean_score_change, each.mean_score_change_interval, "number"),
+        ]
+        for each in (flip.overall, *flip.by_group[:MOST_FLIPPED_GROUPS])
+        if each
+    ]
+    heads = ("group", "people", "scores", "decisions", "mean_change")
+    caption = worded(index, "shap.flip.caption", feature=index.name(flip.feature))
+    return Table(caption, [say(f"shap.flip.heads.{head}") for head in heads], rows)
+
+
+def _beeswarm(index: ReportIndex, shap: ShapResult) -> Figure:
+    return Figure(
+        partial(beeswarm, index.data.plots.beeswarm[:MOST_SWARMS], shap.units, index.style),
+        worded(index, "shap.beeswarm.title", feature=index.name(shap.importance[0].feature)),
+        index.say("shap.beeswarm.how"),
+        alt=index.say("shap.beeswarm.alt"),
+    )
+
+
+def _attribute(index: ReportIndex, shap: ShapResult, attribute: str) -> AttributeView:
+    say, style = index.say, index.style
+    groups = style.coloured(shap.outputs, attribute)
+    apart = index.raised("shap_gap", attribute)
+    if apart:
+        title = say("charts.headline", headline=FindingText(index, by_concern(apart)[0]).headline)
+    else:
+        title = say("shap.groups.alike")
+    draw = partial(shap_by_group, shap, apart, attribute, style)
+    figures = [Figure(draw, title, say("shap.groups.how"), groups, say("shap.groups.alt"))]
+    if apart or attribute == index.charted[0]:
+        lowest = min(groups, key=lambda group: group.output)
+        figures.append(
+            Figure(
+                partial(shap_waterfalls, shap, apart, attribute, style),
+                say("shap.waterfalls.title", group=lowest.group),
+                say("shap.waterfalls.how", units=units_name(shap.units, say)),
+            )
+        )
+    return AttributeView(say("shap.by", attribute=attribute), figures)

@@ -1,0 +1,119 @@
+title: Outcomes by group
+introduction: >-
+  Overall, that holds for {rate:percent} of people. Each group's rate is divided by its reference's;
+  a ratio under {limit:decimal} is past the threshold. Small figures are 95% intervals.
+by: By {attribute}
+
+ratios:
+  short:
+    one: "{groups:listed} falls short."
+    other: "{groups:listed} fall short."
+  not_assessed: No ratio could be judged.
+  inconclusive: The data cannot settle every ratio.
+  within: No group here falls short.
+  how: Each mark is a group's ratio, with its 95% interval. The dashed line is the threshold.
+  alt: The tables below give every value.
+
+against:
+  named: Against {reference}, as the config names.
+  by_rule: Against {reference}, by the rulebook's rule.
+  another: "against {reference}: {value}"
+heads:
+  group: Group
+  status: Status
+  people: People
+  selected: Selected
+  favourable: Favourable
+  above_median: Better than median
+  ratio: Ratio
+  weighted_ratio: Weighted ratio
+  difference: Difference, points
+  shortfall: Shortfall
+  raw_ratio: Raw ratio
+  within_strata: Within strata
+  disparity: Conditional disparity, points
+  shared_strata: In shared strata
+reference: reference
+not_compared: not compared
+needs_rows: needs {rows:roughly} more rows
+more_groups:
+  one: "{count:whole} more group in tables/groups.csv."
+  other: "{count:whole} more groups in tables/groups.csv."
+more_intersections:
+  one: "{count:whole} more intersection in tables/groups.csv."
+  other: "{count:whole} more intersections in tables/groups.csv."
+inferred: >-
+  People have probabilities, not labels. The rate and ratio come from regressing the decision on
+  them. Weighting by them pulls groups together, so the weighted ratio is shown and not judged.
+unknowns:
+  one: >-
+    {attribute} is unknown for {count:whole} person ({share:percent}). Were it known, the ratio
+    could lie anywhere {bounds}.
+  other: >-
+    {attribute} is unknown for {count:whole} people ({share:percent}). Were it known, the ratio
+    could lie anywhere {bounds}.
+bounds: from {bounds:span} for {group}
+
+strata:
+  caption: Like with like, within {strata:listed}.
+  disagrees: >-
+    For {group} the two disagree: the raw ratio is {raw:decimal}, and within strata it is
+    {within:decimal}. The groups are spread differently over the strata. Whether the strata justify
+    that is a matter for judgement.
+  reverses: >-
+    For {group} the two disagree: the raw ratio is {raw:decimal}, and within strata it is
+    {within:decimal}, so the estimate reverses. The groups are spread differently over the strata.
+    Whether the strata justify that is a matter for judgement.
+
+errors:
+  all: Errors and scores. Positive means favourable. ■ flagged, ▲ review, ◊ inconclusive.
+  raised: >-
+    Errors and scores, where one is raised. Positive means favourable. ■ flagged, ▲ review,
+    ◊ inconclusive.
+  known: Outcomes are in for {known:whole} of {people:whole} people ({share:percent0}).
+measures:
+  tpr: True positive rate
+  fpr: False positive rate
+  equalised_odds: Equalised odds
+  precision: Precision
+  accuracy: Accuracy
+  auc: AUC
+  calibration: Calibration, points
+  mean_score: Mean score
+  smd: Score gap, SD
+  mean_error: Mean error
+  mae: Mean absolute error
+
+cut_off:
+  matters: Another cut-off would move a ratio across the threshold.
+  does_not_matter: No cut-off moves a ratio across the threshold.
+  how: The ratio to {reference} at each common cut-off.
+  how_with_today: The ratio to {reference} at each common cut-off; the upright line is today's.
+calibration:
+  raised: A score does not mean the same in every group.
+  not_assessed: How outcomes follow the score in each group.
+  inconclusive: Calibration is inconclusive for some group.
+  within: Calibration is alike across groups.
+  how: Where curves coincide, people with one score did equally well.
+scores:
+  raised: Scores differ between groups.
+  inconclusive: Too few scores to judge every group.
+  within: Mean scores are within the threshold.
+  how: The median, the middle half and the middle 90% of each group.
+
+footnotes:
+  shortfall: Shortfall is how many more people the group would have at the overall rate.
+  more_rows: >-
+    “Needs … more rows” is how far the table must grow, all groups alike, to settle a result at
+    today's rates.
+  outcomes: Error measures rest on the {people:whole} people whose outcome is known.
+  some_outcomes: >-
+    Error measures rest on the {people:whole} people whose outcome is known: {selected:percent0} of
+    the selected and {rest:percent0} of the rest.
+
+chart:
+  group: "{attribute}: {group}"
+  ratio_to_reference: Ratio to the reference group
+  share_selected: Share of everyone selected
+  score: Score
+  favourable_outcomes: Favourable outcomes
