@@ -43,15 +43,16 @@ class Match:
         return np.where(np.isnan(recorded), np.nan, ~misses)
 
 
-def run(context: Context) -> Result[ModelChecksPart | None]:
+def run(context: Context) -> Result[ModelChecksPart]:
     scan, score = context.scan, context.roles.score
     if not (scan.predictor and scan.prediction):
-        return Result(None)
+        return Result(ModelChecksPart())
     everyone = scan.sample.everyone
     idle = idle_inputs.find(scan.predictor, scan.sample.x, context.config.seed)
-    checks = ModelChecks("not_recorded", 0, [context.roles.features[i].name for i in idle])
+    names = [context.roles.features[column].name for column in idle]
+    checks = ModelChecks("not_recorded", 0, names, scan.predictor.model.draws_lots)
     if not score:
-        return Result(None)
+        return Result(ModelChecksPart(model_checks=checks))
     finding = judge(
         score.values(scan.sample.role_columns)[everyone],
         score.direction,
@@ -65,7 +66,7 @@ def run(context: Context) -> Result[ModelChecksPart | None]:
             scores="confirmed" if finding.status == "within" else "contradicted",
             rows_compared=finding.details["rows"],
         )
-    return Result(None, [finding])
+    return Result(ModelChecksPart(model_checks=checks), [finding])
 
 
 def _misses(recorded: Floats, scores: Floats, rounding: float) -> Bools:

@@ -78,6 +78,8 @@ class Model(ABC):
     inputs: tuple[ModelInput, ...]
     estimator: object | None = None
     """The user's own object."""
+    draws_lots = False
+    """Whether these decisions stand in for the object's own, which are random."""
 
     def bind(self, columns: Sequence[str], where: str) -> None:
         """Respell the names of `inputs` as the table's header has them. Call it before reading."""

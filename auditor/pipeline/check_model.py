@@ -83,7 +83,9 @@ def steadied(
             )
     if not draws_lots:
         return None
-    return Thresholded(predictor.model, description.threshold or 0.5)
+    steady = Thresholded(predictor.model, description.threshold or 0.5)
+    steady.draws_lots = True
+    return steady
 
 
 def with_recorded_threshold(

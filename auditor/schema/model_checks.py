@@ -11,6 +11,8 @@ class ModelChecks:
     rows_compared: int = 0
     idle_inputs: list[str] = field(default_factory=list)
     """Inputs for which no other row's value changed any score that was tried."""
+    draws_lots: bool = False
+    """Its own decisions are random, so its probabilities were cut at the model's `threshold`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,7 @@ Order = Literal["dmy", "mdy"]
 
 MICROSECONDS_A_DAY = 86_400_000_000
 _GLANCE = 200
+_YEARS_THAT_BREAK_A_RUN = 6
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -198,11 +199,12 @@ class DateInference:
 
     @property
     def first_year(self) -> int | None:
-        """Of two-digit years: they form one run, which began no later than this year."""
+        """The earliest of the years that are written with two digits."""
         return _start_of_run(self._short_years, date.today().year) if self._short_years else None
 
 
 def _start_of_run(years: Collection[int], this_year: int) -> int:
-    ordered = np.array(sorted(years))
-    after_longest_gap = int(ordered[((ordered - np.roll(ordered, 1)) % 100).argmax()])
-    return this_year - (this_year - after_longest_gap) % 100
+    """Years lie in the past, but for those that run on from it unbroken, as maturities do."""
+    past = np.sort([this_year - (this_year - year) % 100 for year in years])
+    breaks = np.diff(past, prepend=past[-1] - 100)
+    return int(past[breaks.clip(max=_YEARS_THAT_BREAK_A_RUN).argmax()])

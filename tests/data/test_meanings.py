@@ -1,0 +1,163 @@
+"""Dates, amounts and identifiers are read as people mean them."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import auditor
+from auditor.data.typing.dates import date_label, to_days
+from auditor.data.typing.identifiers import identifying
+from auditor.data.typing.keys import hashed
+from auditor.errors import InputError
+from tests.helpers.tables import everything, read, refusal, save
+
+MOMENTS = pd.to_datetime(["1965-01-31 00:00", "2001-02-03 00:00", "2024-12-13 00:00"])
+DAYS = [(moment.date() - date(1970, 1, 1)).days for moment in MOMENTS]
+
+
+def column(values):
+    return pd.DataFrame({"x": pd.Series(values, dtype=object), "n": 1})
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y", "%d %B %Y"),
+        *("%b %d, %Y", "%d%b%Y:%H:%M:%S", "%Y-%m-%dT%H:%M:%S-05:00", "%m/%d/%Y %I:%M %p"),
+    ],
+)
+def test_dates_in_any_usual_layout(layout):
+    assert read(column([*MOMENTS.strftime(layout), "n/a", None]))["x"] == [*DAYS, None, None]
+
+
+@pytest.mark.parametrize("form", ["frame", "csv", "xlsx", "parquet"])
+def test_dates_are_the_same_from_every_source(tmp_path, form):
+    frame = pd.DataFrame({"day": MOMENTS.date, "noon": MOMENTS + pd.Timedelta(hours=12)})
+    source = save(frame, form, tmp_path)
+    assert read(source) == {"day": DAYS, "noon": [day + 0.5 for day in DAYS]}
+    assert everything(source).dates == {"day", "noon"}
+
+
+def test_a_zoned_time_has_the_day_of_its_own_clock():
+    late = pd.Timestamp("2027-05-31 23:30", tz="America/New_York")
+    (days,) = read(pd.DataFrame({"x": [late]}), "date")["x"]
+    assert (date_label(days), days) == ("2027-05-31 23:30", to_days(late))
+
+
+def test_day_and_month_that_could_be_swapped_get_a_question():
+    frame = column(["01/02/1970", "03/02/1970"])
+    assert "data.date_order" in refusal(frame)
+    assert "1970" not in refusal(frame)
+    assert read(frame, date_order="dmy")["x"] == [31, 33]
+    assert read(frame, date_order="mdy")["x"] == [1, 60]
+    assert read(frame.assign(y="13/01/1970"))["x"] == [31, 33]
+    assert "other way round" in refusal(column(["13/01/1970", "01/13/1970"]))
+
+
+def test_years_of_two_digits_form_one_run():
+    assert read(column(["31/01/65", "03/02/01", "13/12/24", "1/1/45"]))["x"][:3] == DAYS
+
+
+def test_what_is_no_date():
+    assert "'soon' is not a date" in refusal(column(["2024-01-01", "2024-01-02", "soon"]))
+    assert "is not a date" in refusal(column(["2024-01-01", "2023-02-29"]), "date", only=["x"])
+    assert read(column(["1.2.10", "2019-20", "10-20-30-40"]))["x"][0] == "1.2.10"
+    assert read(column([19700102]), "date", only=["x"])["x"] == [1]
+    assert read(column(["1970-01-02", "9999-12-31"]), missing="9999-12-31")["x"] == [1, None]
+
+
+@pytest.mark.parametrize(
+    ("written", "numbers"),
+    [
+        (["$5,000", "-$20", "($1,200)", "$-3", "0"], [5000, -20, -1200, -3, 0]),
+        (["5 000 €", "1.234,50 €", "-2\u00a0€"], [5000, 1234.5, -2]),
+        (["52417 USD", "USD 12.5"], [52417, 12.5]),
+        (["13.5%", "7 %", "(2%)", "0"], [13.5, 7, -2, 0]),
+        (["(5)", "5-", "2.5"], [-5, -5, 2.5]),
+        ([f"{n} kg" for n in range(30)], list(range(30))),
+        (["0012.50", "0100.00"], [12.5, 100]),
+    ],
+)
+def test_amounts(written, numbers):
+    assert read(column(written))["x"] == numbers
+
+
+def test_few_amounts_with_a_word_are_labels_and_unclear_money_is_asked_about(tmp_path):
+    assert read(column(["36 months", "60 months"]))["x"] == ["36 months", "60 months"]
+    assert "data.decimal" in refusal(save(column(["5.000 €", "12.000 €"]), "csv", tmp_path))
+
+
+def test_missing_codes_belong_to_a_column():
+    frame = pd.DataFrame({"a": [4, 5], "b": [4, 5]})
+    assert read(frame, missing={"A": 5}) == {"a": [4, None], "b": [4, 5]}
+    config = {"data": {"decision": {"column": "a", "favourable": 4}, "missing": {"c": 5}}}
+    with pytest.raises(InputError, match="has no column 'c'"):
+        auditor.audit(config, data=frame)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("a", ["ann@example.org", "bo@example.com"]),
+        ("a", ["(555) 010-4477", "+44 20 7946 0958", "020 7946 0000"]),
+        ("a", ["ACC00012", "DE89 3704 0044 0532 0130 00", "4111 1111 1111 1111", "123-45-6789"]),
+        ("a", ["12 High Street", "Hauptstraße 5", "3 rue Lepic"]),
+        ("a", ["Mary Okafor", "Nguyen, John", "Thandiwe Dube", "Oisín Ó Sé"]),
+        ("LastName", ["Dube", "Okafor", "Sato", "Kim", "Roy", "Haddad"]),
+        ("customer_id", list("abcdef")),
+    ],
+)
+def test_values_that_identify_people_however_often_they_repeat(name, values):
+    assert identifying(name, values, np.full(len(values), 50)).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("county_name", ["Cook County", "Los Angeles", "St. Louis", "Kings", "Harris", "Dade"]),
+        ("census_tract", ["06037206300", "17031839100"]),
+        ("job", ["Sales Manager", "Adm-clerical", "A11", "1000-2000", "10000-20000", "< 1 year"]),
+        ("telephone", ["yes", "none"]),
+        ("branch", ["02134", "90210"]),
+        ("city", ["San Jose", "Santa Maria", "St. Paul", "Leeds"]),
+    ],
+)
+def test_ordinary_labels_are_shown(name, values):
+    assert not identifying(name, values, np.full(len(values), 50)).any()
+
+
+def test_no_report_holds_a_repeated_identifier():
+    rng = np.random.default_rng(0)
+    who = np.maximum(np.arange(600) - 99, 0)
+    table = pd.DataFrame(
+        {
+            "g": np.where(who == 0, "B", rng.choice(["A", "B"], 600)),
+            "remark": [f"zq{chr(97 + n % 26)}{n}x" for n in who],
+            "account_number": 731_904_000 + who,
+            "x": rng.normal(size=600),
+        }
+    )
+    config = {
+        "data": {"features": list(table)[1:]},
+        "protected": ["g"],
+        "model": {"better": "higher", "threshold": 0, "budget": 10_000},
+    }
+
+    def model(rows):
+        return rows.x - (rows.remark == "zqa0x") - (rows.account_number == 731_904_000)
+
+    text = str(auditor.audit(config, data=table, model=model).contents)
+    assert "(withheld 1)" in text
+    assert "zqa" not in text
+    assert "731904" not in text
+
+
+def test_a_key_is_the_same_however_it_is_stored():
+    text = hashed(pa.array([" 7", "7.0", "a", "a ", "b", "", None]))
+    assert text[0] == text[1] == hashed(pa.array([7]))[0] == hashed(pa.array([7.0, 0.5]))[0]
+    assert text[2] == text[3] != text[4]
+    assert np.isnan(text[5:]).all()
+    assert len(set(hashed(pa.array([2**60, 2**60 + 1])))) == 2
