@@ -112,7 +112,9 @@ def test_half_a_person_is_added_only_where_a_cell_is_empty():
 def test_chance_is_the_chi_square_expectation_and_noise_is_not_suspicious(rng):
     y = np.arange(2000) < 600
     assert iv_of(rng.normal(size=2000), y)["chance"] == pytest.approx(9 / 600 + 9 / 1400, rel=0.1)
-    noise = audited(rng.integers(0, 60, 400).astype(str).astype(object) + "x", np.arange(400) % 2)
+    noise = audited(
+        "zone " + rng.integers(0, 60, 400).astype(str).astype(object), np.arange(400) % 2
+    )
     assert noise["iv"][0]["iv"] > 0.3 and not noise["iv"][0]["beyond_chance"]
     assert finding(noise, "suspicious_iv")["status"] == "inconclusive"
 

@@ -8,7 +8,7 @@ import numpy as np
 from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, sampled_shap
 from auditor.analyses.row_sampling import draw_background
 from auditor.arrays import Floats, generator
-from auditor.data.features import Feature
+from auditor.data.features import Feature, label_of
 from auditor.models.base import Predictor
 from auditor.stats.basic import Z
 
@@ -94,4 +94,6 @@ def explain_row(
 def _shown(feature: Feature, code: float) -> str | float | None:
     if np.isnan(code):
         return None
-    return float(code) if feature.levels is None else feature.levels[int(code)]
+    return (
+        float(code) if feature.levels is None and not feature.is_date else label_of(feature, code)
+    )

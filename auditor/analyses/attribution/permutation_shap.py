@@ -49,7 +49,8 @@ def walk(output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.G
 def _walk_batch(
     output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.Generator
 ) -> Floats:
-    moves = (start.x != end.x) & ~(np.isnan(start.x) & np.isnan(end.x))
+    # By their bits: a blank and a code such as -999 are different NaNs, and reach a model so.
+    moves = start.x.view(np.int64) != end.x.view(np.int64)
     moves &= np.isin(np.arange(moves.shape[1]), columns)
     # Features that cannot change anything take the last turns, where no model call is made.
     turn = np.where(moves, rng.random(moves.shape), 1).argsort(axis=1).argsort(axis=1)
