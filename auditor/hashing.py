@@ -1,7 +1,6 @@
 """SHA-256 of what an audit reads and writes, and how a report names those files."""
 
 import hashlib
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -21,13 +20,11 @@ def sha256_of_files(paths: Iterable[Path]) -> str:
     return sha256_of_bytes("".join(f"{digest}\n" for digest in digests).encode())
 
 
-def portable_path(path: Path, start: Path) -> str:
-    """The way from `start` to `path`, or its bare name where the way would describe the machine."""
-    path, start = path.parent.resolve() / path.name, start.resolve()
-    shared = next((above for above in (start, *start.parents) if path.is_relative_to(above)), None)
-    home = Path(os.environ.get("HOME") or os.environ.get("USERPROFILE") or "/").resolve()
-    if shared is None or shared == shared.parent:
-        return path.name
-    if path.is_relative_to(home) and not shared.is_relative_to(home):
-        return path.name
-    return Path(os.path.relpath(path, start)).as_posix()
+def portable_path(path: Path, *starts: Path) -> str:
+    """From the first of `starts` that it lies beneath, or else its bare name."""
+    path = path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name
+    for start in map(Path.resolve, starts):
+        # From the root, the way there would describe the machine all the same.
+        if start != start.parent and path.is_relative_to(start):
+            return path.relative_to(start).as_posix()
+    return path.name

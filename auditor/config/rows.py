@@ -123,8 +123,8 @@ class File(Section):
 class Join(File):
     """A second table, with at most one row for each key."""
 
-    path: RelativePath
-    """Relative to this file."""
+    path: RelativePath | None = None
+    """Required; relative to this file."""
     on: Annotated[
         dict[Label, Label],
         BeforeValidator(
@@ -138,11 +138,11 @@ class Join(File):
 
     @model_validator(mode="before")
     @classmethod
-    def _as_typed(cls, block: object) -> object:
+    def _on_is_a_word(cls, block: object) -> object:
         """Other YAML readers than ours take the key `on` for true."""
-        if isinstance(block, Mapping):
-            block = {"on" if key is True else key: value for key, value in block.items()}
-        return super()._as_typed(block)  # type: ignore[operator]
+        if not isinstance(block, Mapping):
+            return block
+        return {"on" if key is True else key: value for key, value in block.items()}
 
 
 class Rows(File):

@@ -1,42 +1,73 @@
-"""CSV, Excel, Parquet and DataFrames, all read into the same typed columns."""
+"""Files and tables in memory, all read into the same typed columns."""
 
+from collections.abc import Collection, Sequence
+from os import PathLike
 from pathlib import Path
+from typing import Protocol, TypeAlias
 
 import pandas as pd
 
 from auditor.config.data import Data
+from auditor.data import table
 from auditor.data.readers.base import Source, reading
-from auditor.data.readers.csv import DelimitedText
-from auditor.data.readers.dataframe import Frame
-from auditor.data.readers.excel import WORKBOOK_MAGIC, Workbook
-from auditor.data.readers.parquet import PARQUET_MAGIC, PARQUET_SUFFIXES, Parquet
-from auditor.data.table import Table
-from auditor.errors import InputError, suggest
+from auditor.data.readers.dataframe import ArrowTable, Frame
+from auditor.data.readers.formats import open_file
+from auditor.data.readers.parquet_folder import files_in
+from auditor.data.rows.selection import NoRowsLeft, Selection
+from auditor.data.rows.where import Rule
+from auditor.hashing import sha256_of_files
+from auditor.labels import label_key
 
-__all__ = ["Table", "open_table"]
+__all__ = [
+    "DataSource",
+    "NoRowsLeft",
+    "Rule",
+    "Table",
+    "checksum_of",
+    "open_table",
+]
 
 
-def open_table(source: Path | pd.DataFrame, settings: Data) -> Table:
-    """Finds the header. The rows wait for `Table.read`."""
-    if isinstance(source, pd.DataFrame):
-        return Table(Frame(source), settings)
+class _ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
+
+
+class _LazyFrame(Protocol):
+    def collect(self) -> _ArrowStream: ...
+
+
+DataSource: TypeAlias = str | PathLike[str] | pd.DataFrame | _ArrowStream | _LazyFrame
+
+
+class Table(table.Table):
+    """With only the rows that the review is about. `selection` accounts for the others."""
+
+    def __init__(self, selection: Selection, settings: Data) -> None:
+        super().__init__(selection.source, settings)
+        self.selection = selection
+
+
+def open_table(given: DataSource, settings: Data, more_rules: Sequence[Rule] = ()) -> Table:
+    """Finds the header, chooses the rows and matches keys. The cells wait for `Table.read`."""
+    source = _open(given, settings)
     with reading(source.name):
-        return Table(_open_path(source, settings), settings)
+        return Table(Selection(source, settings, more_rules), settings)
 
 
-def _open_path(path: Path, settings: Data) -> Source:
-    if path.is_dir():
-        return Parquet(path)
-    if not path.exists():
-        beside = sorted(file.name for file in path.parent.glob("*"))
-        raise InputError(f"{path}: there is no such data file. {suggest(path.name, beside)}")
-    if not path.is_file():
-        raise InputError(f"{path}: the data is read more than once, so save it as a file first.")
-    # The first bytes decide, since exports often call a CSV file .xls, or the reverse.
-    with path.open("rb") as file:
-        start = file.read(4)
-    if start == PARQUET_MAGIC or path.suffix.lower() in PARQUET_SUFFIXES:
-        return Parquet(path)
-    if start in WORKBOOK_MAGIC:
-        return Workbook(path, settings)
-    return DelimitedText(path, settings)
+def checksum_of(path: Path, parts: Collection[str] = ()) -> str:
+    """What a run recorded for this file or Parquet folder, of which it may have read `parts`."""
+    files = files_in(path) if path.is_dir() else [path]
+    with reading(path.name):
+        return sha256_of_files(
+            file for file in files if not parts or file.relative_to(path).as_posix() in parts
+        )
+
+
+def _open(given: DataSource, settings: Data) -> Source:
+    if isinstance(given, str | PathLike):
+        roles = (settings.outcome, settings.decision, settings.score)
+        names = (*(role.column for role in roles if role), *settings.features)
+        # With a join, any of these may be in the other table.
+        expected = settings.join.on if settings.join else names
+        return open_file(Path(given), settings, set(map(label_key, expected)))
+    return Frame(given) if isinstance(given, pd.DataFrame) else ArrowTable(given)

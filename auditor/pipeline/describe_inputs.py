@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from auditor.labels import FEWEST_PEOPLE_NAMED, OTHER
+from auditor.config.settings import Config
+from auditor.data.rows.selection import exclusions
+from auditor.data.typing.cells import tidy
+from auditor.labels import FEWEST_PEOPLE_NAMED, OTHER, label_key
 from auditor.pipeline.open_inputs import Inputs
 from auditor.scan.result import ScanResult
 from auditor.scan.roles import Role
@@ -10,6 +13,7 @@ from auditor.schema.notes import Note
 from auditor.schema.run import (
     Exclusion,
     FeatureSummary,
+    JoinSummary,
     NamedProfile,
     RoleSummaries,
     RoleSummary,
@@ -35,20 +39,40 @@ def describe(
         notes=[*inputs.dataset.notes, *_unseen_levels(inputs, found)],
         profile=NamedProfile(name=config.profile, **dict(inputs.profile)),
         thresholds=inputs.thresholds,
-        config=config,
+        config=_shown_config(inputs),
     )
 
 
 def _rows(inputs: Inputs, found: ScanResult) -> Rows:
-    counts, required = found.row_counts, inputs.roles.required
-    left_out = counts.read - counts.audited
+    counts, required, selection = found.row_counts, inputs.roles.required, inputs.table.selection
+    excluded = exclusions(selection.left_out)
+    read = counts.read + sum(exclusion.count for exclusion in excluded)
+    if required and counts.read > counts.audited:
+        excluded.append(Exclusion(f"no_{required.key}", counts.read - counts.audited))
+    join = None
+    if joined := selection.joined:
+        people = counts.read - selection.unmatched, selection.unmatched
+        join = JoinSummary(joined.other.name, list(joined.on), joined.columns_brought, *people)
     return Rows(
-        read=counts.read,
+        read=read,
         audited=counts.audited,
-        excluded=[Exclusion(f"no_{required.key}", left_out)] if left_out and required else [],
-        table_rows=inputs.dataset.rows,
+        excluded=excluded,
+        table_rows=inputs.dataset.rows + selection.rows_left_out,
         sampled=len(found.sample.x),
+        join=join,
     )
+
+
+def _shown_config(inputs: Inputs) -> Config:
+    """A rule that lists identifiers must not carry them into the report."""
+    data = inputs.config.data
+    shown = {
+        label_key(entry.rule.column): entry.rule.condition
+        for entry in inputs.table.selection.left_out
+        if entry.rule.reason == "where"
+    }
+    where = {name: shown[label_key(tidy(name))] for name in data.where}
+    return inputs.config.model_copy(update={"data": data.model_copy(update={"where": where})})
 
 
 def _features(inputs: Inputs, found: ScanResult) -> list[FeatureSummary]:
@@ -57,7 +81,7 @@ def _features(inputs: Inputs, found: ScanResult) -> list[FeatureSummary]:
         FeatureSummary(
             feature=feature.name,
             name=inputs.names.get(feature.name, feature.name),
-            kind="number" if feature.levels is None else "label",
+            kind="date" if feature.is_date else "number" if feature.levels is None else "label",
             levels=None if feature.levels is None else len(feature.levels),
             missing_share=np.isnan(found.sample.x[found.sample.everyone, column]).mean(),
             is_model_input=feature.name in model_inputs,

@@ -12,17 +12,20 @@ BACKGROUND_PEOPLE = 5_000
 
 
 def explain_one(inputs: Inputs, row: int) -> dict[str, Any]:
-    """`row` counts data rows from 1."""
+    """`row` counts the file's own data rows from 1, whichever of them are audited."""
     dataset, roles, config = inputs.dataset, inputs.roles, inputs.config
     if inputs.model is None:
         raise InputError(
             f"{inputs.origin.at('model')}: the reasons for one person's decision need the real "
             "model. A stand-in's reasons would not be the ones that were used."
         )
-    if not 1 <= row <= dataset.rows:
-        raise InputError(f"--row: {inputs.table.name} has rows 1 to {dataset.rows:,}, not {row:,}.")
-    partition = next(part for part in reversed(dataset.partitions) if part.first_row < row)
-    frame = partition.read(roles.keys).iloc[[row - 1 - partition.first_row]]
+    selection = inputs.table.selection
+    if not 1 <= row <= (rows := dataset.rows + selection.rows_left_out):
+        raise InputError(f"--row: {inputs.table.name} has rows 1 to {rows:,}, not {row:,}.")
+    if (position := selection.source.position(row - 1)) is None:
+        raise InputError(f"--row: `data.where` leaves out row {row:,} of {inputs.table.name}.")
+    partition = next(part for part in reversed(dataset.partitions) if part.first_row <= position)
+    frame = partition.read(roles.keys).iloc[[position - partition.first_row]]
     found = scan_sample(inputs, size=BACKGROUND_PEOPLE)
     sample, predictor = found.sample, found.predictor
     assert predictor is not None
@@ -38,7 +41,7 @@ def explain_one(inputs: Inputs, row: int) -> dict[str, Any]:
     return plain(
         {
             **vars(explanation),
-            "where": inputs.table.locate(row - 1),
+            "where": inputs.table.locate(position),
             "recorded_decision": None if recorded is None else recorded[0],
             "model": predictor.description,
             "names": {f.name: inputs.names.get(f.name, f.name) for f in roles.features},

@@ -5,9 +5,10 @@ import os
 import platform
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
 
 from auditor.errors import InputError
-from auditor.hashing import sha256_of_files
+from auditor.hashing import portable_path, sha256_of_files
 from auditor.pipeline.open_inputs import Inputs
 from auditor.schema.run import Run
 
@@ -25,7 +26,11 @@ def run_record(
         "data": config.data.path,
         "model": config.model.path,
         "templates": config.report.templates,
+        **({"join": config.data.join.path} if config.data.join else {}),
     }
+    starts = Path(), (inputs.origin.path or Path()).parent
+    # Everything has been read by now, so the checksums are of the very rows that were audited.
+    inputs.table.selection.source.check_unchanged()
     return Run(
         time=started.isoformat(timespec="seconds"),
         versions={
@@ -34,8 +39,9 @@ def run_record(
             **{library: version(library) for library in LIBRARIES},
         },
         durations=durations,
-        paths={name: str(path.resolve()) if path else None for name, path in paths.items()},
+        paths={name: portable_path(p, *starts) if p else None for name, p in paths.items()},
         hashes=hashes,
+        data_parts=inputs.table.selection.parts,
     )
 
 
@@ -48,23 +54,27 @@ def now() -> datetime:
 
 
 def input_hashes(inputs: Inputs) -> dict[str, str | None]:
-    files = {
-        "config": [inputs.origin.path],
-        "data": inputs.table.files,
-        "model": [inputs.config.model.path],
+    selection, config, model = inputs.table.selection, inputs.origin.path, inputs.config.model.path
+    return {
+        "config": sha256_of_files([config]) if config else None,
+        "data": selection.source.checksum(),
+        "model": sha256_of_files([model]) if model else None,
+        **({"join": selection.joined.other.checksum()} if selection.joined else {}),
     }
-    present = {name: [path for path in paths if path] for name, paths in files.items()}
-    return {name: sha256_of_files(paths) if paths else None for name, paths in present.items()}
 
 
 def logo_url(inputs: Inputs) -> str | None:
+    return logo_data_url(inputs.config.report.logo, inputs.origin.at("report", "logo"))
+
+
+def logo_data_url(path: Path | None, where: str) -> str | None:
     """As a data URL, so that the report can be drawn again without the file."""
-    path, where = inputs.config.report.logo, inputs.origin.at("report", "logo")
     if path is None:
         return None
     kind = LOGO_TYPES.get(path.suffix.lower())
     if not (kind and path.is_file() and path.stat().st_size <= MOST_LOGO_BYTES):
         raise InputError(
-            f"{where}: {path} must be a PNG, JPEG or SVG file of {MOST_LOGO_BYTES:,} bytes at most."
+            f"{where}: {path.name} must be a PNG, JPEG or SVG file "
+            f"of {MOST_LOGO_BYTES:,} bytes at most."
         )
     return f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"

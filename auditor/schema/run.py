@@ -1,10 +1,11 @@
 """How an audit was set up: the run, its rows, and the part that each column played."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from auditor.config.profile import Profile
+from auditor.config.rows import Condition
 from auditor.config.settings import Config
 from auditor.schema.base import Number
 from auditor.schema.model import Description
@@ -24,14 +25,34 @@ class Run:
     durations: dict[str, float]
     """Seconds, by stage."""
     paths: dict[str, str | None]
+    """From the working folder, or else from the config's, or else a bare name."""
     hashes: dict[str, str | None]
     """SHA-256, by input."""
+    data_parts: list[str] = field(default_factory=list)
+    """The files of a Parquet folder that were read, if rules left its other files unread."""
 
 
 @dataclass(frozen=True)
 class Exclusion:
+    """People who were read and not audited. Each counts under one reason only."""
+
     reason: str
+    """`where`, `outside_period`, `no_date`, or `no_` and the role that was blank."""
     count: int
+    column: str | None = None
+    rule: Condition | None = None
+    """What the column had to hold. Labels that could be identifiers are not given."""
+
+
+@dataclass(frozen=True)
+class JoinSummary:
+    """Of the people whom the rules kept. The unmatched stay, with blanks in these columns."""
+
+    table: str
+    on: list[str]
+    columns: list[str]
+    matched: int
+    unmatched: int
 
 
 @dataclass(frozen=True)
@@ -43,6 +64,7 @@ class Rows:
     excluded: list[Exclusion]
     table_rows: int
     sampled: int
+    join: JoinSummary | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +89,7 @@ class FeatureSummary:
     feature: str
     name: str
     """In plain language."""
-    kind: Literal["number", "label"]
+    kind: Literal["number", "label", "date"]
     levels: int | None
     missing_share: Number
     is_model_input: bool

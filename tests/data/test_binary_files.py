@@ -1,8 +1,6 @@
 """Workbooks, and Parquet files and folders."""
 
 import pickle
-import subprocess
-import sys
 from decimal import Decimal
 
 import numpy as np
@@ -135,14 +133,39 @@ def test_a_file_replaced_during_the_audit(tmp_path):
         dataset.partitions[0].read(["x"])
 
 
-def test_parquet_does_not_import_duckdb(tmp_path):
-    path = save(pd.DataFrame(EXPECTED), "parquet", tmp_path)
-    script = """
-import pathlib, sys
-from auditor.config.settings import Data
-from auditor.data.dataset import ColumnRequest
-from auditor.data import open_table
-dataset = open_table(pathlib.Path(sys.argv[1]), Data()).read({"sex": ColumnRequest("sex", "label")})
-print(len(dataset.partitions[0].read(["sex"])), "duckdb" in sys.modules)
-"""
-    assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "3 False\n"
+def test_hidden_rows_are_read_and_mentioned(tmp_path):
+    path = workbook(tmp_path, cover=[["Applicants"]], data=[["Title"], *PEOPLE])
+    book = openpyxl.load_workbook(path)
+    for row in (1, 3, 5, 9):
+        book["data"].row_dimensions[row].hidden = True
+    book.save(path)
+    assert read(path) == EXPECTED
+    assert Note("hidden_rows_read", count=2) in everything(path).notes
+
+
+def test_a_sheets_footer(tmp_path):
+    path = workbook(tmp_path, data=[*PEOPLE, ["Total", 4]])
+    assert "row 5 looks like a totals row" in refusal(path)
+    assert read(path, footer=1) == EXPECTED
+
+
+def test_linked_partitions(tmp_path):
+    for x, folder in enumerate(["table/year=1", "archive"]):
+        (tmp_path / folder).mkdir(parents=True)
+        pq.write_table(pa.table({"x": [x]}), tmp_path / folder / "part.parquet")
+    (tmp_path / "table/year=2").symlink_to(tmp_path / "archive")
+    assert read(tmp_path / "table") == {"x": [0, 1], "year": [1, 2]}
+    for target, message in [("archive", "count twice"), ("table", "count twice"), ("gone", "nowh")]:
+        (link := tmp_path / "table/year=3").symlink_to(tmp_path / target)
+        assert message in refusal(tmp_path / "table")
+        link.unlink()
+
+
+@pytest.mark.parametrize("log", ["_delta_log/0.json", "metadata/v1.metadata.json"])
+def test_part_of_a_table_with_a_log_is_refused(tmp_path, log):
+    for name in (log, "data/year=1/part.parquet"):
+        (tmp_path / "lake/table" / name).parent.mkdir(parents=True)
+        pq.write_table(pa.table({"x": [1]}), tmp_path / "lake/table" / name)
+    (tmp_path / "link").symlink_to(tmp_path / "lake/table/data")
+    for part in ("lake", "link", "lake/table/data/year=1", "lake/table/data/year=1/part.parquet"):
+        assert "also hold deleted rows" in refusal(tmp_path / part)

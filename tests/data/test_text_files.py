@@ -1,6 +1,11 @@
 """CSV and TSV files as people save them."""
 
+import bz2
+import csv as stdlib_csv
 import gzip
+import io
+import lzma
+import random
 import tempfile
 
 import pytest
@@ -8,6 +13,7 @@ import pytest
 from auditor.config.data import Data
 from auditor.data import open_table, spool
 from auditor.data.readers import csv
+from auditor.data.readers.formats import open_file
 from auditor.schema.notes import Note
 from tests.helpers.tables import csv_table, everything, read, refusal
 
@@ -44,6 +50,8 @@ SAVED = {
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2),
     "no last line end": CLEAN.rstrip(),
     "unnamed index": "," + HEADER + "".join(f"{n},{r}\n" for n, r in enumerate(ROWS.splitlines())),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
     "gzip": gzip.compress(CLEAN.encode()),
     **{e: CLEAN.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")},
 }
@@ -80,8 +88,9 @@ def test_what_was_skipped_or_assumed_is_noted(tmp_path):
         ("Title\n\n" + CLEAN + '\nF,"Bad\nEms",1\nM,Bern,lots\n', "line 11, column 'income'"),
         (CLEAN.replace("city", "sex"), "'sex' more than once, as columns 1 and 2"),
         (CLEAN + "Total,,1\n", "line 6 looks like a totals row"),
-        (HEADER + "Grand total,,1\n" + ROWS, "line 2 looks like a totals row"),
-        (CLEAN + "Subtotal,,1\n" + ROWS + "Subtotal,,2\n" + ROWS, "line 6 looks like a totals"),
+        (CLEAN + "Subtotal,,1\n" + ROWS + "Subtotal,,2\n", "line 11 looks like a totals"),
+        (CLEAN + "Average,,10735.9\n", "line 6 looks like a totals row"),
+        (CLEAN + 'F,"Bern,1\nM,"Bern",2\n', "line 6: a quoted cell is not closed"),
         (CLEAN + "Source: our records,,\n", "line 6 looks like a footnote"),
         (CLEAN + CLEAN, "line 6 looks like the header again"),
         (gzip.compress(CLEAN.encode())[:-20], "people.csv cannot be read"),
@@ -152,7 +161,7 @@ def test_a_file_name_is_not_a_pattern(tmp_path):
 
 
 def test_blocks_may_end_within_a_quoted_cell(tmp_path, monkeypatch):
-    monkeypatch.setattr(csv, "BLOCK_CHARACTERS", 30)
+    monkeypatch.setattr(csv, "BLOCK_BYTES", 30)
     rows = "".join(f'{n},"one\n{n},two\nthree"\n' for n in range(20))
     path = csv_table(tmp_path, "n,note\n" + rows)
     assert read(path) == {"n": list(range(20)), "note": [f"one {n},two three" for n in range(20)]}
@@ -183,14 +192,80 @@ def test_public_files(public_data):
     assert "no header row" in refusal(public_data / "adult.test")
 
 
-def test_duckdb_fetches_no_extensions(tmp_path, monkeypatch):
-    parse, seen = csv.DelimitedText._parse, []
+def test_a_footer_is_skipped_or_declared_to_be_data(tmp_path, monkeypatch):
+    monkeypatch.setattr(csv, "BLOCK_BYTES", 10)
+    path = csv_table(tmp_path, CLEAN + "Total,,32207.75\n\nSource: our records\n,,\n")
+    assert read(path, footer=2) == EXPECTED
+    assert Note("footer_rows_skipped", count=2) in everything(path, footer=2).notes
+    assert read(csv_table(tmp_path, CLEAN + "Total,,1\n"), footer=0)["sex"][-1] == "Total"
 
-    def watched(self, database, *block):
-        query = "select value from duckdb_settings() where name like 'auto%_known_extensions'"
-        seen.extend(database.sql(query).fetchall())
-        return parse(self, database, *block)
 
-    monkeypatch.setattr(csv.DelimitedText, "_parse", watched)
-    everything(csv_table(tmp_path, CLEAN))
-    assert seen == [("false",), ("false",)]
+@pytest.mark.parametrize("word", ["Average", "Total", "All"])
+def test_a_level_that_sounds_like_a_total(tmp_path, word):
+    rows = f"Good,1\n{word},\nPoor,2\n" * 5 + f"{word},\n"
+    if word != "Average":
+        rows = rows.replace(",\n", ",0\n")
+    assert read(csv_table(tmp_path, "history,arrears\n" + rows))["history"].count(word) == 6
+
+
+def test_columns_with_the_same_name(tmp_path):
+    path = csv_table(tmp_path, "age,sex,age,score,score\n30,F,30.0,1,7\n41,M,41,2,2\n")
+    assert read(path, only=["age", "sex"]) == {"age": [30, 41], "sex": ["F", "M"]}
+    assert everything(path, only=["age"]).notes == [Note("same_name_identical", "age", 2)]
+    assert "`data.same_name: {score: 1}`" in refusal(path)
+    assert read(path, same_name={"score": 1})["score"] == [1, 2]
+    assert read(path, same_name={"Score": 2})["score"] == [7, 2]
+    assert "does not have 'score' 3 times" in refusal(path, same_name={"score": 3})
+    assert "does not have 'sex' 2 times" in refusal(path, same_name={"sex": 1})
+
+
+def test_spaces_as_separators(tmp_path):
+    expected = {"sex": ["F", "M", "F"], "city": ["Bad Ems", "Bern", "Bern"], "n": [1, 22, 3]}
+    single = 'sex city n\nF "Bad Ems" 1\nM Bern 22\nF Bern 3\n'
+    aligned = (
+        ' sex  city        n\n F    "Bad Ems"   1 \n M    Bern       22\n F    Bern        3\n'
+    )
+    assert read(csv_table(tmp_path, single)) == read(csv_table(tmp_path, aligned)) == expected
+    assert read(csv_table(tmp_path, single.replace("M Bern", "M ")))["city"][1] is None
+
+
+@pytest.mark.parametrize("block_bytes", [1, 7, 64])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_blocks_may_end_anywhere(tmp_path, monkeypatch, block_bytes, encoding):
+    monkeypatch.setattr(csv, "BLOCK_BYTES", block_bytes)
+    content = ("Title\n" + CLEAN).replace("\n", "\r\n").encode(encoding)
+    assert read(csv_table(tmp_path, content)) == EXPECTED
+
+
+def test_any_cell_that_pythons_csv_writes_is_read_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(csv, "BLOCK_BYTES", 50)
+    rng, pieces = random.Random(0), ["a", "é", " ", ",", '"', "\n", ";", "x y"]
+    rows = [
+        [str(n), *("".join(rng.choices(pieces, k=rng.randrange(4))) for _ in "ab")]
+        for n in range(400)
+    ]
+    text = io.StringIO()
+    stdlib_csv.writer(text).writerows([["n", "a", "b"], *rows])
+    source = open_file(csv_table(tmp_path, text.getvalue()), Data(encoding="utf-8"))
+    batches = [batch.columns.values() for batch in source.batches(["n", "a", "b"], 100)]
+    assert [list(r) for b in batches for r in zip(*(c.to_pylist() for c in b), strict=True)] == rows
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Jane Doe,jane@example.org,F,1\nJohn Roe,john@example.org,M,0\n",
+        "Jane Doe,Atlantis,7\n" + "".join(f"P{n},Bern,{n}\n" for n in range(9)),
+        "Jane Doe,Oak Lane\nJohn Roe,Elm Row\nAl Poe,Ash Way\n",
+        "name,hired\nAl Poe,1\nJane Doe,1,0\n",
+        "name,hired\nAl Poe,1\nA,0\nB,0\n1,Jane Doe\n",
+        "<table><tr><td>Jane Doe</td><td>1</td></tr></table>",
+        '[{"name": "Jane Doe", "hired": 1}]',
+        '{"name": "Jane Doe", "hired": 1}\n{"name": "Jane Doe", \n',
+    ],
+)
+def test_no_refusal_quotes_a_row(tmp_path, content):
+    score = {"column": "hired", "better": "higher"}
+    message = refusal(csv_table(tmp_path, content), "number", ["hired"], score=score)
+    assert "Jane" not in message
+    assert str(tmp_path) not in message

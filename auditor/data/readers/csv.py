@@ -1,232 +1,214 @@
-"""CSV and TSV files as tables.
+"""CSV and other delimited text as a table.
 
-DuckDB parses the rows, a block at a time, so memory is bounded whatever the file's size. It does
-not tell line numbers, so Python's csv module reads the first rows and finds lines for messages.
+pyarrow parses a block at a time, so memory is bounded whatever the file's size. It tells no line
+numbers and forgives an open quote, so it is trusted only where each line gave one row. Python's
+csv module reads the other blocks, and the first rows.
 """
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
-from auditor.config.data import Data
-from auditor.data.readers.base import Batch, Source, check_width, quoted
-from auditor.data.readers.encoding import encoding_of, open_text
-from auditor.data.readers.header import HEAD_ROWS, find_header, skipped_notes
+from auditor.config.rows import File
+from auditor.data.readers.base import Batch, Source, check_width
+from auditor.data.readers.csv_dialect import ALIGNED, LONGEST_ROW, find_dialect
+from auditor.data.readers.encoding import encoding_of, open_text, utf8_blocks
+from auditor.data.readers.header import find_header, skipped_notes
 from auditor.data.typing.cells import tidy
 from auditor.errors import InputError
 from auditor.schema.notes import Note
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+BLOCK_BYTES = 16 << 20
 
-BLOCK_CHARACTERS = 16 << 20
-LONGEST_ROW = 2 << 20
-
-# Where two fit equally well, the comma is the one that also turns up inside cells.
-_SEPARATORS = "\t;|,"
 _BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
-_LAST_ROW = "\ufdd1"
-_NO_DOWNLOADS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
-
-class _Record(NamedTuple):
-    line: int
-    last_line: int
-    cells: list[str]
-
-
-def _records(
-    lines: Iterable[str], separator: str, first_line: int = 1, *, strict: bool = False
-) -> Iterator[_Record]:
-    """The rows that are not blank. A quoting fault is a csv.Error that holds its row's line."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    line = first_line
-    try:
-        for cells in reader:
-            following = first_line + reader.line_num
-            if "".join(cells).strip().strip("\x1a"):
-                yield _Record(line, following - 1, cells)
-            line = following
-    except csv.Error as error:
-        raise csv.Error(line, str(error)) from error
-
-
-def _head(text: str, separator: str) -> list[_Record]:
-    records: list[_Record] = []
-    with suppress(csv.Error):
-        records.extend(islice(_records(io.StringIO(text), separator), HEAD_ROWS))
-    return records
-
-
-def _fit(records: Sequence[_Record]) -> float:
-    """The share of rows that a separator cuts into the same number of cells."""
-    widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
-    return max(widths.values(), default=0) / max(len(records), 1)
+Item = TypeVar("Item")
 
 
 class DelimitedText(Source):
     fits_in_memory = False
+    can_skip_footer = True
 
-    def __init__(self, path: Path, settings: Data) -> None:
-        self.name, self.files = path.name, (path,)
+    def __init__(self, path: Path, settings: File, expected: Collection[str]) -> None:
+        self.name, self._footer = path.name, settings.footer or 0
+        self.watch([path])
         self._encoding = encoding_of(path, settings.encoding)
         with open_text(path, self._encoding) as file:
             text = file.read(LONGEST_ROW) + file.readline(LONGEST_ROW)
         if len(_BINARY.findall(text[:1000])) > len(text[:1000]) // 20:
             raise InputError(
-                f"{self.name} is not a CSV, Excel or Parquet file. "
-                "If it is text, set `data.encoding` to its encoding."
+                f"{self.name} is not a CSV, Excel or Parquet file, nor another kind that auditor "
+                "knows. If it is text, set `data.encoding` to its encoding."
             )
-        self._separator = self._find_separator(text)
-        self.usual_decimal = "." if self._separator == "," else None
+        self._dialect = find_dialect(text)
+        separator = self._dialect.separator
+        self.usual_decimal = "." if separator in ", " else None
 
-        head = _head(re.sub(r'\A"?sep=.*', "", text), self._separator)
+        head = self._dialect.head(re.sub(r'\A"?sep=.*', "", text))
         rows = [[tidy(cell) for cell in record.cells] for record in head]
-        self._titles = find_header(self.name, rows, settings)
+        self._titles = find_header(self.name, rows, expected)
         self.header = rows[self._titles]
         self._header_lines = head[self._titles].last_line
         self._width = _width(self.header, rows[self._titles + 1 :])
         check_width(self.name, self._width)
-        first_row = text.split("\n", self._header_lines + 1)[self._header_lines - 1 :][:2]
-        self._padded = all(
-            line.count(f"{self._separator} ") >= self._width - 1 for line in first_row
-        )
-
-    def _find_separator(self, text: str) -> str:
-        if announced := re.match(r'"?sep=([^\w\s"]|\t)', text):
-            return announced[1]
-        fits = {separator: _fit(_head(text, separator)) for separator in _SEPARATORS}
-        return max(fits, key=fits.__getitem__) if any(fits.values()) else ","
 
     def batches(self, names: Sequence[str], most_rows: int) -> Iterator[Batch]:
         positions = {name: self.header.index(name) for name in names}
         unnamed = range(len(self.header), self._width)
         blank_rows = 0
-        for table, blanks in self._tables(sorted({0, *positions.values(), *unnamed})):
+        for table, blanks in _one_ahead(self._tables(sorted({0, *positions.values(), *unnamed}))):
             blank_rows += blanks
-            for rows in table.combine_chunks().to_batches(most_rows):
-                columns = {name: rows[f"c{at}"] for name, at in positions.items()}
-                if self._padded:
-                    columns = {name: pc.ascii_ltrim(c, " ") for name, c in columns.items()}
+            for rows in table.to_batches(most_rows):
+                columns = {name: rows[str(at)] for name, at in positions.items()}
                 if rows.num_rows:
-                    yield Batch(rows.num_rows, columns, margin=rows["c0"])
-        self.notes = skipped_notes(self._titles, blank_rows)
+                    yield Batch(rows.num_rows, columns, margin=rows["0"])
+        self.notes = skipped_notes(self._titles, blank_rows, self._footer)
         if not self._encoding.startswith("utf"):
             self.notes.append(Note("text_encoding", details={"encoding": self._encoding}))
 
-    def _tables(self, positions: Sequence[int]) -> Iterator[tuple[pa.Table, int]]:
+    def _blocks(self) -> Iterator[bytes]:
+        """The lines between the header and the footer."""
+        above, held = self._header_lines, b""
+        for block in utf8_blocks(self.files[0], self._encoding, BLOCK_BYTES):
+            while above and block:
+                block, above = block.partition(b"\n")[2], above - 1
+            block = held + block
+            end, below = len(block), self._footer
+            while below and end:
+                start = block.rfind(b"\n", 0, end - 1) + 1
+                below, end = below - bool(block[start:end].strip(b' \t\n,;|"\x1a')), start
+            held = block[end:]
+            if end:
+                yield block[:end]
+
+    def _tables(self, wanted: Sequence[int]) -> Iterator[tuple[pa.Table, int]]:
         """Each block's cells as text, and how many blank rows it had."""
-        import duckdb
-
-        with (
-            open_text(self.files[0], self._encoding) as file,
-            duckdb.connect(config={**_NO_DOWNLOADS, "temp_directory": ""}) as database,
-            TemporaryFile() as scratch,
-        ):
-            database.execute("set enable_progress_bar = false")
-            for _ in range(self._header_lines):
-                file.readline()
-            line, unfinished = self._header_lines + 1, ""
-            while fresh := file.read(BLOCK_CHARACTERS) + file.readline(LONGEST_ROW):
-                block = unfinished + fresh
-                cleaned, blanks = self._cleaned(block)
-                table = None
-                with suppress(duckdb.Error):
-                    table = self._parse(database, scratch, cleaned, positions)
-                if table is None or self._overflows(table):
-                    self._explain(block, line, more_may_follow=True)
-                    unfinished = block
+        line, unfinished, fault = self._header_lines + 1, b"", None
+        for fresh in self._blocks():
+            block = unfinished + fresh
+            lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            table, blanks = self._parse_plain(block, lines, wanted), 0
+            try:
+                if table is None:
+                    table, blanks = self._parse_any(block, line, wanted)
+            except csv.Error as error:
+                unfinished, fault = block, error.args[0]
+                if "end of data" in error.args[1]:
                     continue
-                yield table, blanks
-                line, unfinished = line + block.count("\n"), ""
-            if unfinished:
-                self._explain(unfinished, line, more_may_follow=False)
-
-    def _cleaned(self, block: str) -> tuple[str, int]:
-        """Without what DuckDB trips on: blank rows, and several spaces before a quote."""
-        separator = re.escape(self._separator)
-        ending = "" if block.endswith("\n") else "\n"
-        blank_row = rf'\n(?:[^\S\n]|[{separator}\x1a]|"")*+(?=\n)'
-        block, blanks = re.subn(blank_row, "", f"\n{block}{ending}")
-        if '"' in block and '  "' in block:
-            block = re.sub(rf'([{separator}\n]) +"', r'\1"', block)
-        return block[1:], blanks
-
-    def _parse(
-        self, database: "DuckDBPyConnection", scratch: IO[bytes], block: str, wanted: Sequence[int]
-    ) -> pa.Table | None:
-        scratch.seek(0)
-        scratch.write(block.encode())
-        # A quote left open makes DuckDB drop the rest in silence, and this row with it.
-        scratch.write(f"{_LAST_ROW}{self._separator * (self._width - 1)}\n".encode())
-        scratch.truncate()
-        scratch.seek(0)
-        # Except on Windows, the scratch file has a descriptor but no name.
-        path = f"/dev/fd/{scratch.name}" if isinstance(scratch.name, int) else scratch.name
-        columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(self._width))
-        # No cell is null, since DuckDB would let a row run on by null cells, shifted or not.
-        query = f"""
-            select {", ".join(f"c{at}" for at in wanted)}
-            from read_csv(?, auto_detect = false, header = false, columns = {{{columns}}},
-                delim = ?, quote = '"', escape = '"', new_line = '\\n', strict_mode = true,
-                nullstr = ?, max_line_size = {4 * LONGEST_ROW}, parallel = false)
-        """
-        table = database.sql(query, params=[path, self._separator, "\r"]).to_arrow_table()
-        complete = table.num_rows and table["c0"][-1].as_py() == _LAST_ROW
-        return table.slice(0, table.num_rows - 1) if complete else None
-
-    def _overflows(self, table: pa.Table) -> bool:
-        """Whether anything stands to the right of the header's last cell."""
-        unnamed = (table[f"c{at}"] for at in range(len(self.header), self._width))
-        return any(pc.any(pc.match_substring_regex(cells, r"\S")).as_py() for cells in unnamed)
-
-    def _explain(self, block: str, first_line: int, *, more_may_follow: bool) -> None:
-        """Names the fault in a block. Returns only if the block ends within a quoted cell."""
-        named = len(self.header)
-        unpadded = re.sub(rf'" +(?=[{re.escape(self._separator)}\n])', '"', block)
-        try:
-            for line, _, cells in _records(
-                io.StringIO(unpadded), self._separator, first_line, strict=True
-            ):
-                if len(cells) != self._width or any(map(str.strip, cells[named:])):
-                    expected = named if len(cells) == self._width else self._width
-                    raise InputError(
-                        f"{self.name}, line {line:,}: expected {expected:,} cells but found "
-                        f"{len(cells):,}, starting with {quoted(cells[0])}. Correct or delete the "
-                        f"row. A cell that holds {self._separator!r} needs quotes around it."
-                    )
-        except csv.Error as error:
-            line, cause = error.args
-            if more_may_follow and "end of data" in cause:
-                return
+                break
+            yield table, blanks
+            line, unfinished = line + lines, b""
+        if unfinished:
             raise InputError(
-                f"{self.name}, line {line:,}: a quoted cell is not closed, has text after its "
+                f"{self.name}, line {fault:,}: a quoted cell is not closed, has text after its "
                 f"closing quote, or is over {LONGEST_ROW:,} characters long. "
                 'Within quotes, write each " twice.'
-            ) from error
-        raise InputError(
-            f"{self.name} cannot be read as CSV from line {first_line:,} on. Check its quotes, "
-            f"and that no row is over {LONGEST_ROW:,} characters long."
+            )
+
+    def _parse_plain(self, block: bytes, lines: int, wanted: Sequence[int]) -> pa.Table | None:
+        """None unless every line is one whole row."""
+        separator = self._dialect.separator
+        if self._dialect == ALIGNED and (b"  " in block or b" \n" in block):
+            return None
+        if has_quotes := b'"' in block:
+            last = block[block.rfind(b"\n", 0, -1) + 1 :]
+            if last.count(b'"') % 2 or self._pads_quotes(block):
+                return None
+        names = [str(at) for at in wanted]
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(block),
+                pyarrow.csv.ReadOptions(
+                    column_names=[str(at) for at in range(self._width)],
+                    block_size=len(block) + 1,
+                    use_threads=False,
+                ),
+                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types=dict.fromkeys(names, pa.string()),
+                    include_columns=names,
+                ),
+            ).combine_chunks()
+        except pa.ArrowInvalid:
+            return None
+        unnamed = (table[str(at)] for at in range(len(self.header), self._width))
+        if table.num_rows != lines or any(pc.any(_is_filled(cells)).as_py() for cells in unnamed):
+            return None
+        if not pc.all(_is_filled(table["0"])).as_py():
+            blank_row = rb'\n(?:[^\S\n]|[%s"\x1a]|\xc2\xa0)*+\n' % re.escape(separator).encode()
+            if re.search(blank_row, b"\n" + block):
+                return None
+        return table
+
+    def _pads_quotes(self, block: bytes) -> bool:
+        """Whether spaces stand before a cell's opening quote."""
+        separator = self._dialect.separator
+        if separator == " " or b' "' not in block:
+            return False
+        quoted_cell = rb'[%s\n]( *)"(?:[^"]++|"")*+' % re.escape(separator).encode()
+        return any(re.findall(quoted_cell, b"\n" + block))
+
+    def _parse_any(
+        self, block: bytes, first_line: int, wanted: Sequence[int]
+    ) -> tuple[pa.Table, int]:
+        lines, named, dialect = (
+            io.StringIO(block.decode()).readlines(),
+            len(self.header),
+            self._dialect,
         )
+        if dialect.separator != " ":
+            dialect = dialect._replace(skips_spaces=self._pads_quotes(block))
+        rows, blanks = [], len(lines)
+        for line, last_line, cells in dialect.records(lines, first_line):
+            if last_line > line or cells[-1].endswith("\n"):
+                row = "".join(lines[line - first_line : last_line - first_line + 1])
+                dialect.check_quotes(row, line)
+            if len(cells) != self._width or any(map(str.strip, cells[named:])):
+                expected = named if len(cells) == self._width else self._width
+                raise InputError(
+                    f"{self.name}, line {line:,}: expected {expected:,} cells but found "
+                    f"{len(cells):,}. Correct or delete the row, or skip notes at the end with "
+                    f"`data.footer`. A cell that holds {dialect.separator!r} needs quotes."
+                )
+            rows.append([cells[at] for at in wanted])
+            blanks -= last_line - line + 1
+        columns = list(zip(*rows, strict=True)) or [()] * len(wanted)
+        arrays = [pa.array(cells, pa.string()) for cells in columns]
+        return pa.table(arrays, [str(at) for at in wanted]), blanks
 
     def locate(self, row: int) -> str:
         with open_text(self.files[0], self._encoding) as file, suppress(csv.Error):
             lines = islice(file, self._header_lines, None)
-            records = _records(lines, self._separator, self._header_lines + 1)
+            records = self._dialect.records(lines, self._header_lines + 1)
             if record := next(islice(records, row, None), None):
                 return f"{self.name}, line {record.line:,}"
         return super().locate(row)
+
+
+def _is_filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.not_equal(pc.utf8_trim(cells, " \t\xa0\x1a"), "")
+
+
+def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Parses the next block on another core while the caller works on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item
 
 
 def _width(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:

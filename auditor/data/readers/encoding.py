@@ -1,16 +1,23 @@
 """A file's bytes as text."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import re
-from pathlib import Path
-from typing import IO, TextIO
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO, TextIO, cast
 
 from auditor.data.typing.cells import UNDECODABLE
 from auditor.errors import InputError
 
-_GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\x03\x04"
+
+_UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
 _SAMPLE_BYTES = 1 << 20
 _SAMPLES_SEARCHED = 64
 _ENCODINGS = [
@@ -29,16 +36,61 @@ _MARK_UNDECODABLE = "auditor.mark"
 codecs.register_error(_MARK_UNDECODABLE, lambda error: (UNDECODABLE, error.end))
 
 
-def _open_bytes(path: Path) -> IO[bytes]:
+def open_bytes(path: Path) -> IO[bytes]:
+    """Unpacked, if it is compressed."""
     with path.open("rb") as file:
-        zipped = file.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
-    return gzip.open(path) if zipped else path.open("rb")  # type: ignore[return-value]
+        start = file.read(8)
+    if start.startswith(ZIP_MAGIC):
+        with zipfile.ZipFile(path) as archive:
+            try:
+                return archive.open(_only_table(path.name, archive.namelist()))
+            except RuntimeError:
+                raise InputError(
+                    f"{path.name} has a password or an unusual compression. Unzip it first."
+                ) from None
+    unpack = next((call for magic, call in _UNPACKERS.items() if start.startswith(magic)), open)
+    return cast(IO[bytes], unpack(path, "rb"))  # type: ignore[operator]
+
+
+def _only_table(archive: str, members: list[str]) -> str:
+    # macOS adds a hidden twin of each file.
+    files = [m for m in members if not (m.endswith("/") or PurePosixPath(m).name.startswith("."))]
+    tables = [name for name in files if name.lower().endswith(_TABLE_SUFFIXES)] or files
+    if len(tables) != 1:
+        raise InputError(
+            f"{archive} is a zip archive of {len(files):,} files. Unzip it and name the table."
+        )
+    return tables[0]
 
 
 def open_text(path: Path, encoding: str) -> TextIO:
-    """Unzipped, decoded, and with one kind of line end."""
+    """Unpacked, decoded, and with one kind of line end."""
     codec = "utf-8-sig" if encoding == "utf-8" else encoding
-    return io.TextIOWrapper(_open_bytes(path), codec, _MARK_UNDECODABLE)
+    return io.TextIOWrapper(open_bytes(path), codec, _MARK_UNDECODABLE)
+
+
+def utf8_blocks(path: Path, encoding: str, size: int) -> Iterator[bytes]:
+    """The text of `open_text` in runs of whole lines. ASCII is passed on without decoding it."""
+    decode = codecs.getincrementaldecoder("utf-8-sig" if encoding == "utf-8" else encoding)(
+        _MARK_UNDECODABLE
+    )
+    rest = b""
+    with open_bytes(path) as file:
+        while block := file.read(size):
+            if not (encoding == "utf-8" and block.isascii() and decode.getstate() == (b"", 0)):
+                block = decode.decode(block).encode(errors="replace")
+            # A carriage return at the very end may be half of a Windows line end.
+            end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+            if end or len(rest) > max(size, _SAMPLES_SEARCHED * _SAMPLE_BYTES):
+                yield _one_line_end(b"".join((rest, memoryview(block)[:end])))
+                rest = b""
+            rest += block[end:]
+    if rest := rest + decode.decode(b"", final=True).encode():
+        yield _one_line_end(rest + b"\n")
+
+
+def _one_line_end(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def encoding_of(path: Path, given: str | None) -> str:
@@ -82,7 +134,7 @@ def _is_wide(sample: bytes) -> bool:
 
 def _telling_sample(path: Path) -> bytes:
     """The first words that are not plain ASCII: only they say anything about the encoding."""
-    with _open_bytes(path) as file:
+    with open_bytes(path) as file:
         for index in range(_SAMPLES_SEARCHED):
             sample = file.read(_SAMPLE_BYTES)
             if index == 0 and _is_wide(sample):

@@ -1,10 +1,14 @@
 """A sheet of an Excel or OpenDocument workbook as a table."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
+import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -14,17 +18,16 @@ from python_calamine import (
     SheetTypeEnum,
 )
 
-from auditor.config.data import Data
+from auditor.config.rows import File
 from auditor.data.readers.base import Batch, Source, check_width, reading
-from auditor.data.readers.header import HEAD_ROWS, configured_names, find_header, skipped_notes
+from auditor.data.readers.header import HEAD_ROWS, find_header, skipped_notes
 from auditor.data.typing.cells import as_text, from_objects, tidy
 from auditor.errors import InputError, suggest
 from auditor.labels import find_label, label_key
 from auditor.schema.notes import Note
 
-WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
 _CELLS_AT_ONCE = 1 << 20
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
 
 
 def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
@@ -49,30 +52,35 @@ def _head(sheet: CalamineSheet) -> list[list[str]]:
 
 class Workbook(Source):
     usual_decimal = None
+    can_skip_footer = True
 
-    def __init__(self, path: Path, settings: Data) -> None:
-        self.files = (path,)
+    def __init__(self, path: Path, settings: File, expected: Collection[str]) -> None:
+        self.watch([path])
+        self._footer = settings.footer or 0
         with (
             reading(f"{path.name}, as a workbook,", CalamineError),
             path.open("rb") as file,
             CalamineWorkbook.from_filelike(file) as book,
         ):
-            self._sheet = _choose_sheet(path.name, book, settings)
+            self._sheet = _choose_sheet(path.name, book, settings.sheet, expected)
             self._has_others = len(book.sheet_names) > 1
         self.name = f"{path.name}, sheet {self._sheet.name!r}" if self._has_others else path.name
         head = _head(self._sheet)
-        self._titles = find_header(self.name, head, settings)
+        self._titles = find_header(self.name, head, expected)
         self.header = head[self._titles]
         check_width(self.name, len(self.header))
 
     def _data_rows(self) -> Iterator[tuple[int, Sequence[object]]]:
-        return islice(_filled_rows(self._sheet), self._titles + 1, None)
+        end = sum(1 for _ in _filled_rows(self._sheet)) - self._footer if self._footer else None
+        return islice(_filled_rows(self._sheet), self._titles + 1, end and max(end, 0))
 
     def batches(self, names: Sequence[str], most_rows: int) -> Iterator[Batch]:
         positions = {name: self.header.index(name) for name in names}
         rows, count, first, last = self._data_rows(), 0, 0, -1
+        hidden, hidden_read = _hidden_rows(self.files[0], self._sheet.name), 0
         while run := list(islice(rows, min(most_rows, _CELLS_AT_ONCE // len(self.header)))):
             first, last, count = first or run[0][0], run[-1][0], count + len(run)
+            hidden_read += sum(number in hidden for number, _ in run)
             columns = {
                 at: from_objects(_value(row[at]) for _, row in run)
                 for at in {0, *positions.values()}
@@ -81,7 +89,9 @@ class Workbook(Source):
                 len(run), {n: columns[at] for n, at in positions.items()}, margin=columns[0]
             )
         self._refuse_merged_cells(positions, first, last)
-        self.notes = skipped_notes(self._titles, last - first + 1 - count)
+        self.notes = skipped_notes(self._titles, last - first + 1 - count, self._footer)
+        if hidden_read:
+            self.notes.append(Note("hidden_rows_read", count=hidden_read))
         if self._has_others:
             self.notes.append(Note("sheet_read", details={"sheet": self._sheet.name}))
 
@@ -97,9 +107,29 @@ class Workbook(Source):
                             "with others. Unmerge them and give each row its own value."
                         )
 
+    def stored(self, name: str) -> pd.Series:
+        return pd.Series([], dtype=object)
+
     def locate(self, row: int) -> str:
         number, _ = next(islice(self._data_rows(), row, None))
         return f"{self.name}, row {number:,}"
+
+
+def _hidden_rows(path: Path, sheet: str) -> set[int]:
+    """Calamine does not tell, so they are looked up in the XML of an .xlsx file."""
+    hidden: set[int] = set()
+    with suppress(BadZipFile, KeyError, ElementTree.ParseError), ZipFile(path) as book:
+        sheets = ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        links = {s.get("name"): v for s in sheets for k, v in s.items() if k.endswith("}id")}
+        parts = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
+        part = {link.get("Id"): link.attrib["Target"] for link in parts}[links[sheet]]
+        with book.open(part[1:] if part.startswith("/") else f"xl/{part}") as file:
+            tail = b""
+            while block := file.read(1 << 22):
+                if b"hidden=" in (block := tail + block):
+                    hidden.update(map(int, _HIDDEN_ROW.findall(block)))
+                tail = block[-1000:]
+    return hidden
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
@@ -109,12 +139,14 @@ def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _choose_sheet(file: str, book: CalamineWorkbook, settings: Data) -> CalamineSheet:
+def _choose_sheet(
+    file: str, book: CalamineWorkbook, chosen: str | None, expected: Collection[str]
+) -> CalamineSheet:
     names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if settings.sheet is not None:
-        if (position := find_label(settings.sheet, names)) is None:
-            nearest = suggest(settings.sheet, names)
-            raise InputError(f"data.sheet: {file} has no sheet {settings.sheet!r}. {nearest}")
+    if chosen is not None:
+        if (position := find_label(chosen, names)) is None:
+            nearest = suggest(chosen, names)
+            raise InputError(f"data.sheet: {file} has no sheet {chosen!r}. {nearest}")
         return _load(book, names[position])
 
     loaded = (_load(book, name) for name in names)
@@ -123,8 +155,11 @@ def _choose_sheet(file: str, book: CalamineWorkbook, settings: Data) -> Calamine
         raise InputError(f"{file} is empty.")
     # A cover sheet has no two rows of several cells; a glossary lacks the config's columns.
     tables = [(s, head) for s, head in sheets if sum(sum(map(bool, row)) > 1 for row in head) > 1]
-    expected = configured_names(settings)
-    fitting = [s for s, head in tables if any(expected <= set(map(label_key, row)) for row in head)]
+    fitting = [
+        s
+        for s, head in tables
+        if any(set(map(label_key, row)).issuperset(expected) for row in head)
+    ]
     choices = fitting or [sheet for sheet, _ in tables or sheets]
     if len(choices) > 1:
         listed = ", ".join(repr(sheet.name) for sheet in choices)

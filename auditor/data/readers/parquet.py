@@ -1,29 +1,31 @@
 """A Parquet file, or a folder of them, as a table."""
 
-import re
+import copy
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from auditor.data.readers.base import Batch, Source, reading
-from auditor.data.typing.cells import is_single_valued, tidy
+from auditor.arrays import Bools
+from auditor.data.readers.arrow import as_pandas, column_name, joined
+from auditor.data.readers.base import Batch, Source, changed, check_single_valued, reading
+from auditor.data.readers.parquet_folder import files_in, folder_columns
+from auditor.data.typing.cells import tidy
 from auditor.errors import InputError
 
-PARQUET_MAGIC = b"PAR1"
-PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
-
-_HIVE_MISSING = "__HIVE_DEFAULT_PARTITION__"
 _READ_BUFFER = 1 << 16
 
 
 @dataclass(frozen=True)
-class _File:
+class ParquetPart:
+    name: str
+    """From the table's folder."""
     path: Path
     size: int
     from_folders: Mapping[str, str]
@@ -31,7 +33,7 @@ class _File:
 
     def open(self) -> pq.ParquetFile:
         if self.path.stat().st_size != self.size:
-            raise InputError(f"{self.path} changed during the audit. Run it again.")
+            raise changed(self.path)
         # Buffered, or a whole row group is read into memory at once.
         return pq.ParquetFile(pa.OSFile(str(self.path)), buffer_size=_READ_BUFFER, pre_buffer=False)
 
@@ -42,7 +44,11 @@ class _File:
         inside = [stored[name] for name in names if name in stored]
         for parts in _whole_batches(parquet.iter_batches(rows, groups, inside), rows):
             size = sum(part.num_rows for part in parts)
-            columns = {name: _joined(parts, stored[name]) for name in names if name in stored}
+            columns = {
+                name: joined([part[stored[name]] for part in parts])
+                for name in names
+                if name in stored
+            }
             for name in set(names) - set(stored):
                 columns[name] = pa.repeat(self.from_folders[name], size)
             yield size, columns
@@ -62,19 +68,11 @@ def _whole_batches(parts: Iterable[pa.RecordBatch], rows: int) -> Iterator[list[
         yield batch
 
 
-def _joined(parts: Sequence[pa.RecordBatch], name: str) -> pa.Array:
-    columns = [part[name] for part in parts]
-    if len(columns) == 1:
-        return columns[0]
-    coded = pa.types.is_dictionary(columns[0].type)
-    return pa.concat_arrays([c.dictionary_decode() for c in columns] if coded else columns)
-
-
 @dataclass(frozen=True)
 class _Slice:
     """One of the batches into which some row groups are cut."""
 
-    file: _File
+    file: ParquetPart
     groups: tuple[int, ...]
     batch_rows: int
     index: int
@@ -123,27 +121,59 @@ _paused = _PausedReaders()
 
 
 class Parquet(Source):
+    is_parquet = True
+
     def __init__(self, path: Path) -> None:
-        root = path.resolve()
-        self.name = path.name or root.name
-        self.files = tuple(_files_in(path)) if path.is_dir() else (path,)
-        self._files = [
-            _File(file.resolve(), file.stat().st_size, _folder_columns(file, path))
-            for file in self.files
-        ]
-        with reading(self.files[0].name):
-            stored = [tidy(name) for name in self._files[0].open().schema_arrow.names]
-        self.header = [
-            *("" if re.fullmatch(r"__index_level_\d+__", name) else name for name in stored),
-            *(name for name in self._files[0].from_folders if name not in stored),
+        self.name = path.name or path.resolve().name
+        self.watch(files_in(path))
+        root = path if path.is_dir() else path.parent
+        inside = {file: file.relative_to(root) for file in self.files}
+        self.parts = [
+            ParquetPart(name.as_posix(), file.resolve(), file.stat().st_size, folder_columns(name))
+            for file, name in inside.items()
         ]
 
+    def only(self, parts: Sequence[ParquetPart]) -> "Parquet":
+        """The same table, with some of its files."""
+        files = {part.name: file for part, file in zip(self.parts, self.files, strict=True)}
+        some = copy.copy(self)
+        some.parts, some.files = list(parts), tuple(files[part.name] for part in parts)
+        return some
+
+    @cached_property
+    def header(self) -> Sequence[str]:  # type: ignore[override]
+        """Not read until it is needed, when the first file may have been left out."""
+        first = self.parts[0]
+        with reading(first.name):
+            stored = [column_name(name) for name in first.open().schema_arrow.names]
+        return [*stored, *(name for name in first.from_folders if name not in stored)]
+
+    def stored(self, name: str) -> pd.Series | None:
+        with reading(self.parts[0].name):
+            parquet = self.parts[0].open()
+            field = next((f for f in parquet.schema_arrow if tidy(f.name) == name), None)
+            if field is None:
+                return None
+            # Only a row group knows the order of its categories.
+            groups = [0][: parquet.num_row_groups] if pa.types.is_dictionary(field.type) else []
+            return as_pandas(parquet.read_row_groups(groups, [field.name]).select([field.name]))
+
     def batches(self, names: Sequence[str], most_rows: int) -> Iterator[Batch]:
-        for file in self._files:
-            with reading(file.path.name):
+        return self.needed_batches(names, most_rows, None)
+
+    def needed_batches(
+        self, names: Sequence[str], most_rows: int, needed: Bools | None
+    ) -> Iterator[Batch]:
+        end = 0
+        for file in self.parts:
+            with reading(file.name):
                 parquet = file.open()
                 _check_columns(file, parquet.schema_arrow, names)
                 for groups, left in _runs_of_groups(parquet.metadata, most_rows):
+                    end += left
+                    if needed is not None and not needed[end - left : end].any():
+                        yield Batch(left, {})
+                        continue
                     # Equal slices, so that a group just over the limit leaves no sliver.
                     size = -(-left // -(-left // most_rows))
                     batches = file.batches(parquet, groups, size, names)
@@ -169,46 +199,10 @@ def _runs_of_groups(
         yield tuple(run), rows
 
 
-def _check_columns(file: _File, schema: pa.Schema, names: Sequence[str]) -> None:
+def _check_columns(file: ParquetPart, schema: pa.Schema, names: Sequence[str]) -> None:
     types = {tidy(field.name): field.type for field in schema}
     for name in names:
         if name not in types and name not in file.from_folders:
-            raise InputError(f"{file.path} lacks column {name!r}, which the first file has.")
-        if name in types and not is_single_valued(types[name]):
-            raise InputError(
-                f"{file.path.name}: column {name!r} holds {types[name]}. "
-                "An audit needs one number or label in each cell."
-            )
-
-
-def _files_in(folder: Path) -> list[Path]:
-    if (folder / "_delta_log").exists() or any(folder.glob("metadata/*.metadata.json")):
-        raise InputError(
-            f"{folder} is a Delta or Iceberg table, whose files also hold deleted rows. "
-            "Export its current rows as Parquet."
-        )
-    files = [
-        file
-        for file in folder.rglob("*")
-        if file.is_file()
-        and not any(_is_bookkeeping(part) for part in file.relative_to(folder).parts)
-        and (file.suffix.lower() in PARQUET_SUFFIXES or _starts_as_parquet(file))
-    ]
-    if not files:
-        raise InputError(f"{folder} is a folder with no Parquet files. Name the data file itself.")
-    # part-2 comes before part-10.
-    return sorted(files, key=lambda f: (re.sub(r"\d+", lambda n: n[0].zfill(20), f.as_posix()), f))
-
-
-def _is_bookkeeping(name: str) -> bool:
-    return name.startswith((".", "_")) and "=" not in name
-
-
-def _starts_as_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC
-
-
-def _folder_columns(file: Path, root: Path) -> dict[str, str]:
-    pairs = (part.split("=", 1) for part in file.relative_to(root).parts[:-1] if "=" in part)
-    return {tidy(unquote(name)): "" if v == _HIVE_MISSING else unquote(v) for name, v in pairs}
+            raise InputError(f"{file.name} lacks column {name!r}, which the first file has.")
+        if name in types:
+            check_single_valued(file.name, name, types[name])
