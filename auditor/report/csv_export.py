@@ -97,7 +97,7 @@ def _rows(table: str, record: Any, owner: Row) -> Iterator[tuple[str, Row]]:
 def _cells(name: str, value: Any, *, is_interval: bool) -> Row:
     value = plain(value)
     if is_interval:
-        stem = name.removesuffix("s").removesuffix("interval")
+        stem = re.sub("intervals?_$", "", f"{name}_")
         return dict(zip((f"{stem}low", f"{stem}high"), value or (None, None), strict=True))
     if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False) if value else None
