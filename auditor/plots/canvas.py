@@ -42,6 +42,8 @@ class Panel:
 
     def __init__(self, figure: Chart, axes: Axes, width: float, height: float) -> None:
         self.figure, self.axes, self.width, self.height = figure, axes, width, height
+        self.dates_across = self.dates_up = False
+        """Whether an axis counts days since 1970-01-01."""
         self._overhang = 0.0
         """How much further than SLANT the labels along the bottom reach."""
 
@@ -121,7 +123,12 @@ class Panel:
         self.axes.set_ylim(_range(values))
 
     def x_numbers(self, title: str = "", unit: str = "", times: float = 1, drop: float = 0) -> None:
-        ticks, labels = _ticks(self.axes.get_xlim(), self.width / 30, unit, times)
+        limits = self.axes.get_xlim()
+        ticks, labels = (
+            _date_ticks(limits, self.width / 45)
+            if self.dates_across
+            else _ticks(limits, self.width / 30, unit, times)
+        )
         self.upright(ticks, RULE, 0.5, zorder=0)
         for x, label in zip(self.across(ticks), labels, strict=True):
             self.write(x, -9 - drop, label, color=GREY)
@@ -144,7 +151,10 @@ class Panel:
             self.write(0, self.height + 4 + LINE * (len(lines) - place), line, "left", **style)
 
     def y_numbers(self, title: str = "", unit: str = "", times: float = 1) -> None:
-        ticks, labels = _ticks(self.axes.get_ylim(), self.height / 14, unit, times)
+        limits, room = self.axes.get_ylim(), self.height / 14
+        ticks, labels = (
+            _date_ticks(limits, room) if self.dates_up else _ticks(limits, room, unit, times)
+        )
         self.level(ticks, RULE, 0.5, zorder=0)
         for y, label in zip(self.up(ticks), labels, strict=True):
             self.write(-3, y - 2.5, label, "right", color=GREY)
@@ -217,6 +227,17 @@ def _ticks(
     form = f"z,.{decimals}f" if decimals <= 6 and step < 1e13 else ".6g"
     labels = [f"{t / size:{form}}{suffix * bool(t)}{unit}".replace("-", "−") for t in ticks]
     return ticks / times, labels
+
+
+def _date_ticks(limits: tuple[float, float], room: float) -> tuple[Floats, list[str]]:
+    """Whole years, months or days, whichever is the coarsest that gives two ticks."""
+    first, last = (np.datetime64(int(day), "D") for day in (np.ceil(limits[0]), limits[1] // 1))
+    for unit in "YMD":
+        periods = np.unique(np.arange(first, last + 1).astype(f"datetime64[{unit}]"))
+        if len(periods := periods[periods >= first]) > 1:
+            break
+    periods = periods[:: max(1, -(-len(periods) // max(2, int(room))))]
+    return floats(periods.astype("datetime64[D]").astype(int)), [str(each) for each in periods]
 
 
 class Canvas:

@@ -35,8 +35,11 @@ def _output_title(units: str, style: ChartStyle) -> str:
     return style.say("pdp.chart.probability" if units == "probability" else "pdp.chart.output")
 
 
-def _frame(effect: Effect, width: float, height: float, strip: float = 0) -> GridChart:
-    return GridChart(effect.grid, effect.kind == "label", (width, height), strip)
+def _frame(
+    effect: Effect, style: ChartStyle, width: float, height: float, strip: float = 0
+) -> GridChart:
+    is_label, is_date = effect.kind == "label", effect.feature in style.dates
+    return GridChart(effect.grid, is_label, (width, height), strip, grid_is_dates=is_date)
 
 
 def least_realistic(effect: Effect) -> int:
@@ -49,7 +52,9 @@ def partial_dependence(
     effect: Effect, plot: EffectPlot, units: str, style: ChartStyle, *, is_small: bool = False
 ) -> Canvas:
     """`units` are the model's: `probability` or `score`."""
-    frame = _frame(effect, THIRD, 105) if is_small else _frame(effect, HALF, 135, STRIP)
+    frame = (
+        _frame(effect, style, THIRD, 105) if is_small else _frame(effect, style, HALF, 135, STRIP)
+    )
     say, panel, grid = style.say, frame.panel, frame.grid
     ice = plot.ice.reshape(-1, len(grid))[:: 2 if is_small else 1]
     average, realistic = effect.average, effect.realistic
@@ -98,7 +103,15 @@ def partner_scatter(effect: Effect, scatter: Scatter, style: ChartStyle) -> Canv
     is_label = effect.kind == "label"
     own, levels = _positions(scatter.x, effect.grid if is_label else ())
     partner, partner_levels = _positions(scatter.y)
-    frame = GridChart(levels or effect.grid, is_label, (HALF, 135 + STRIP), 0, partner_levels)
+    frame = GridChart(
+        levels or effect.grid,
+        is_label,
+        (HALF, 135 + STRIP),
+        0,
+        partner_levels,
+        grid_is_dates=effect.feature in style.dates,
+        values_are_dates=scatter.partner in style.dates,
+    )
     frame.scales(style.name(effect.feature), style.name(scatter.partner), [partner], beyond=own)
     worst = least_realistic(effect)
     marked, dots = scatter.unrealistic[worst], frame.panel.dots
@@ -114,7 +127,7 @@ def partner_scatter(effect: Effect, scatter: Scatter, style: ChartStyle) -> Canv
 
 @chart
 def centred_ice(effect: Effect, plot: EffectPlot, style: ChartStyle) -> Canvas:
-    frame, ice = _frame(effect, HALF, 130), plot.ice.reshape(-1, len(effect.grid))
+    frame, ice = _frame(effect, style, HALF, 130), plot.ice.reshape(-1, len(effect.grid))
     ice, average = ice - ice[:, :1], effect.average - effect.average[0]
     frame.scales(style.name(effect.feature), style.say("pdp.chart.change"), [ice, average])
     frame.ice(ice)
@@ -126,7 +139,7 @@ def centred_ice(effect: Effect, plot: EffectPlot, style: ChartStyle) -> Canvas:
 def effect_by_group(
     effect: Effect, curves: Sequence[GroupCurve], units: str, style: ChartStyle
 ) -> Canvas:
-    frame = _frame(effect, HALF, 130)
+    frame = _frame(effect, style, HALF, 130)
     bands = [curve.average + np.outer([-Z, Z], curve.standard_error) for curve in curves]
     frame.scales(style.name(effect.feature), _output_title(units, style), bands)
     for curve, (low, high) in zip(curves, bands, strict=True):
@@ -143,7 +156,10 @@ def effect_by_group(
 @chart
 def pair_effect(pair: PairEffect, style: ChartStyle) -> Canvas:
     number = style.say.formats["number"]
-    columns, rows = ([number(value) for value in grid] for grid in pair.grids)
+    columns, rows = (
+        [style.value(feature, value) for value in grid]
+        for feature, grid in zip(pair.features, pair.grids, strict=True)
+    )
     labels = row_labels(rows, 85, LINE)
     slant = SLANT if any(isinstance(value, str) for value in pair.grids[0]) else 14
     # Tiles are all of one height, so that of the longest label.

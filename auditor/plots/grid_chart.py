@@ -21,6 +21,9 @@ class GridChart:
         size: tuple[float, float],
         strip: float = 0,
         value_labels: Sequence[str] = (),
+        *,
+        grid_is_dates: bool = False,
+        values_are_dates: bool = False,
     ) -> None:
         self.is_label, self._strip, self._value_labels = is_label, strip, value_labels
         width, height = size
@@ -34,7 +37,11 @@ class GridChart:
             self.grid = floats(grid)
             rows = row_labels(value_labels, 85, LINE)
             self.canvas = Canvas(width, max(height, 38 + rows.height) + strip)
-            self.panel = self.canvas.panel(rows.room if value_labels else 36, 25 + strip, top=13)
+            self.panel = self.canvas.panel(
+                rows.room if value_labels else 46 if values_are_dates else 36, 25 + strip, top=13
+            )
+        self.panel.dates_across = values_are_dates if is_label else grid_is_dates
+        self.panel.dates_up = values_are_dates
         if rows.lines:
             self.panel.rows(rows)
             self.panel.row_labels(rows)

@@ -1,5 +1,6 @@
 """How much room text takes in a chart. A label that is too long wraps, and is never cut."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from auditor.wording import printable
 FONT_SIZE = 7.5
 LINE = 8.5
 ROW = 12.5
+_WORD_END = re.compile(r"(?<= )|(?<=[^\W_][-_/])")
 
 
 def text_width(text: str) -> float:
@@ -18,18 +20,15 @@ def text_width(text: str) -> float:
 
 
 def wrapped(text: str, room: float) -> list[str]:
-    """Lines break between words, and within a word only if it is wider than `room` by itself."""
+    """Lines break after a space, a hyphen or the like; elsewhere only if there is no other way."""
     lines = [""]
-    for word in printable(text).split():
-        if text_width(longer := f"{lines[-1]} {word}".lstrip()) <= room:
-            lines[-1] = longer
-            continue
-        lines += [""] * bool(lines[-1])
-        for letter in word:
-            if lines[-1] and text_width(lines[-1] + letter) > room:
+    for word in _WORD_END.split(" ".join(printable(text).split())):
+        fits = text_width(word.rstrip()) <= room
+        for piece in [word] if fits else word:
+            if lines[-1] and text_width((lines[-1] + piece).rstrip()) > room:
                 lines.append("")
-            lines[-1] += letter
-    return lines
+            lines[-1] += piece
+    return [line.strip() for line in lines]
 
 
 @dataclass(frozen=True)

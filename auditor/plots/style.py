@@ -1,6 +1,6 @@
 """What the charts of one report share: wording, features' names and groups' colours."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -50,12 +50,21 @@ class ChartStyle:
     names: Mapping[str, str] = field(default_factory=dict)
     """Features' plain-language names."""
     groups: GroupStyles = field(default_factory=dict)
+    dates: Collection[str] = ()
+    """The features whose values are days since 1970-01-01."""
 
     def name(self, feature: str) -> str:
         """The plain-language name of a feature, or of a pair."""
         if feature in self.names:
             return self.names[feature]
         return CROSS.join(self.names.get(part, part) for part in feature.split(CROSS))
+
+    def value(self, feature: str, value: float | str) -> str:
+        if feature not in self.dates or isinstance(value, str):
+            return self.say.format("number", value)
+        from auditor.data.typing.dates import date_label
+
+        return date_label(value)
 
     def of(self, record: AboutGroup) -> GroupStyle:
         return self.groups.get((record.attribute, record.group), PLAIN)

@@ -150,7 +150,8 @@ class ReportIndex:
     def style(self) -> ChartStyle:
         names = {feature.feature: feature.name for feature in self.data.features}
         groups = {a.attribute: self._groups_to_colour(a.attribute) for a in self.singles}
-        return ChartStyle(self.say, names, group_styles(groups))
+        dates = {feature.feature for feature in self.data.features if feature.kind == "date"}
+        return ChartStyle(self.say, names, group_styles(groups), dates)
 
 
 def worst_status(findings: Iterable[Finding]) -> Status | None:

@@ -101,3 +101,25 @@ def test_the_caption_says_largest_only_where_bins_are_left_out(index, kind, show
     [figure] = iv.build(ReportIndex(data, index.say)).bins
     assert figure.drawing.svg.count(b">bin ") == shown
     assert ("The 14 largest of 20 bins" in figure.how) == (shown < 20)
+
+
+def test_a_hyphen_is_a_place_to_break_but_a_minus_sign_is_not():
+    assert wrapped("Handlers-cleaners", 60) == ["Handlers-", "cleaners"]
+    assert wrapped("less than -12345", 45) == ["less than", "-12345"]
+
+
+def test_an_axis_of_dates_shows_dates(index):
+    effect, plot = next(
+        (effect, plot)
+        for effect in index.data.pdp
+        for plot in index.data.plots.effects
+        if effect.kind == "number" and plot.feature == effect.feature
+    )
+    new_year_2020 = 50 * 365 + 12
+    days = np.linspace(new_year_2020, new_year_2020 + 800, len(effect.grid)).tolist()
+    style = replace(index.style, dates={effect.feature})
+    [axes] = effects.partial_dependence(replace(effect, grid=days), plot, "score", style).axes
+    [tick] = [text for text in axes.texts if text.get_text() == "2021"]
+    day = (axes.transAxes - axes.transData).transform(tick.get_position())[0]
+    assert day == pytest.approx(new_year_2020 + 366)
+    assert style.value(effect.feature, days[0]) == "2020-01-01"

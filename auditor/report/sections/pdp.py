@@ -110,8 +110,9 @@ def _warned(index: ReportIndex, drawn: _Drawn, finding: Finding) -> WarnedView:
         text.append(say("pdp.bias.above" if bias > 0 else "pdp.bias.below", bias=abs(bias)))
     draw = partial(plots.partial_dependence, effect, drawn.plot, drawn.units, index.style)
     figures = [Figure(draw, say(f"pdp.believe.{_to_believe(drawn)}"), say("pdp.shares"))]
+    grid = [index.style.value(effect.feature, value) for value in effect.grid]
     if scatter := drawn.plot.scatter:
-        share, value = effect.unrealistic_share[worst], effect.grid[worst]
+        share, value = effect.unrealistic_share[worst], grid[worst]
         figures.append(
             Figure(
                 partial(plots.partner_scatter, effect, scatter, index.style),
@@ -121,7 +122,7 @@ def _warned(index: ReportIndex, drawn: _Drawn, finding: Finding) -> WarnedView:
         )
     number, whole = say.formats["number"], say.formats["whole"]
     steps = {
-        "grid": [*map(number, effect.grid)],
+        "grid": grid,
         "average": [*map(number, effect.average)],
         "realistic": [*map(number, effect.realistic)],
         "bias": [*map(number, effect.bias)],

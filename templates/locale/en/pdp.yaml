@@ -38,7 +38,7 @@ believe:
   ale: Believe the ALE curve (green dots), not the PDP.
 shares: The small bars show the unrealistic share at each value, from none to all.
 scatter:
-  title: Up to {share:percent0} of rows are unrealistic, at {value:number}.
+  title: Up to {share:percent0} of rows are unrealistic, at {value}.
   how:
     no_protected: >-
       Dots are real rows, rounded. The PDP moves the pink ones to the line (red), where none like
