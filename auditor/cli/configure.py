@@ -12,18 +12,20 @@ from auditor.cli import options
 def init(
     data: Annotated[Path, typer.Argument(help="The table to audit.", show_default=False)],
     model: Annotated[Path | None, typer.Option(help="The model's file.")] = None,
+    profile: Annotated[
+        str, typer.Option(help="The rulebook: a profile's name or file.")
+    ] = "default",
     sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The table's text encoding.")] = None,
     trust_model: options.TrustModel = False,
 ) -> None:
     """Print a commented starter config."""
-    from auditor.cli.guess_config import starter
-    from auditor.cli.terminal import terminal_text
+    from auditor.cli.starter import starter_config
     from auditor.config.data import Data
 
-    guesses = starter(Data(path=data, sheet=sheet, encoding=encoding), model, trust_model)
+    settings = Data(path=data, sheet=sheet, encoding=encoding)
     # As bytes: a config is UTF-8, whatever the terminal's own encoding.
-    typer.echo(terminal_text("init", guesses).encode())
+    typer.echo(starter_config(settings, profile, model, trust_model).encode())
 
 
 def check(

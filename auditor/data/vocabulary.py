@@ -57,7 +57,7 @@ REFUSALS = {
 _NEEDS_COMPANY = {"w": "male", "h": "female"}
 
 _NOT_RECORDED = re.compile(
-    r"|n a|na|n k|n d|nan|null|unk|unknown|missing|blank|empty|no data|no (record|information)"
+    r"|n a|na|xna|n k|n d|nan|null|unk|unknown|missing|blank|empty|no data|no (record|information)"
     r"|not (known|recorded|available|applicable|provided|reported|stated|specified|given|collected)"
     r"|un(recorded|available|reported|stated|specified)"
     r"|unbekannt|keine angaben?|ohne angaben?|k a|nicht (bekannt|angegeben|zutreffend)"
