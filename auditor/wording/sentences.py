@@ -87,6 +87,14 @@ class Catalogue:
     def variant(self, key: str, cases: Collection[str], /, **arguments: Any) -> str:
         return self(self.choose(key, cases) or f"{key}.default", **arguments)
 
+    def names_under(self, key: str) -> list[str]:
+        """In the English file's order."""
+        return list(self._variants[key])
+
+    def all_under(self, key: str) -> list[str]:
+        """Such as the heads of a table's columns."""
+        return [self(f"{key}.{name}") for name in self.names_under(key)]
+
     @cached_property
     def _variants(self) -> dict[str, dict[str, None]]:
         below: dict[str, dict[str, None]] = {}

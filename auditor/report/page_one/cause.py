@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex
 from auditor.schema.attribution import Gap
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import FeatureIv
+from auditor.wording import Beside, brief
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,41 @@ def cause_of(index: ReportIndex, gap: Gap | None) -> Cause | None:
     )
     iv = next((each for each in index.data.iv if each.feature == feature), None)
     return Cause(gap, feature, next(proxies, None), iv)
+
+
+def cause_sentences(index: ReportIndex, cause: Cause) -> list[str]:
+    say, gap, names = index.say, cause.gap, _names(index, cause)
+    part, total = abs(cause.gap.by_feature[cause.feature]), abs(gap.total)
+    # Parts can pull both ways, so one may exceed the whole.
+    cases = {gap.units, "all" if part >= total else "", "stand_in" if index.data.stand_in else ""}
+    figures = {"part": part, "total": total, "share": part / total}
+    said = [say.variant("page_one.cause.part", cases, **names, **figures)]
+    if cause.proxy:
+        is_close = FindingText(index, cause.proxy).is_past
+        said.append(say.variant("page_one.cause.tied", ["closely"] * is_close, **names))
+    if iv := _against_the_outcome(index, cause):
+        band = iv.band if iv.beyond_chance else "chance"
+        said.append(say.variant("page_one.cause.worth", [band], **names))
+    return said
+
+
+def cause_small_print(index: ReportIndex, cause: Cause) -> list[str]:
+    said, names = [], _names(index, cause)
+    if proxy := cause.proxy:
+        names["reference"] = brief(proxy.reference or "")
+        said.append(index.say("page_one.cause.auc", **names, auc=Beside(proxy.value, proxy.threshold)))
+    if iv := _against_the_outcome(index, cause):
+        said.append(index.say("page_one.cause.iv", **names, iv=iv.iv))
+    return said
+
+
+def _names(index: ReportIndex, cause: Cause) -> dict[str, str]:
+    gap = cause.gap
+    names = {"attribute": gap.attribute, "group": gap.group, "reference": gap.reference}
+    return {k: brief(name) for k, name in {**names, "feature": index.name(cause.feature)}.items()}
+
+
+def _against_the_outcome(index: ReportIndex, cause: Cause) -> FeatureIv | None:
+    """Against decisions or scores, a high value would only repeat that the feature drives them."""
+    target = index.data.iv_target
+    return cause.iv if target and target.source == "outcome" else None

@@ -112,3 +112,10 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
         cause=cause,
         direct=next((f for f in uses if cause and f.details["feature"] == cause.feature), None),
     )
+
+
+def disagreeing_strata(index: ReportIndex, finding: Finding) -> Finding | None:
+    """The like-for-like finding of a raw impact ratio, where the two disagree."""
+    adjusted = index.verdict(finding, "conditional_impact")
+    disagrees = finding.check == "impact_ratio" and adjusted and adjusted.details.get("disagrees")
+    return adjusted if disagrees else None

@@ -5,9 +5,13 @@ accepted: accepted
 none: >-
   No finding is flagged or up for review. Inconclusive and unassessed checks are not passes;
   tables/findings.csv lists them all.
-left_out:
-  one: "{count:whole} more finding in tables/findings.csv."
-  other: "{count:whole} more findings in tables/findings.csv."
+appendix:
+  title: "Appendix: the other raised findings"
+  caption: With those that follow the contents, these are all the flagged and review findings.
+  link: the appendix
+  more:
+    one: "{count:whole} more finding is in {link}."
+    other: "{count:whole} more findings are in {link}."
 
 # The names and figures that the sentences under checks/ take as arguments.
 who: "{group} ({attribute})"

@@ -1,0 +1,67 @@
+"""What was examined, as a grid of attributes and checks, and what was not."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from auditor.checks import CHECKS, Status
+from auditor.report.finding_text import title
+from auditor.report.index import ReportIndex, worst_status
+from auditor.schema.findings import Finding
+
+
+@dataclass(frozen=True)
+class Grid:
+    checks: list[str]
+    """The titles of those that ran for some attribute."""
+    rows: list[tuple[str, list[Status | None]]]
+    """Each attribute's worst status in each."""
+
+
+@dataclass(frozen=True)
+class Unassessed:
+    """The checks that one reason stopped, and for whom, unless it was for everyone."""
+
+    reason: str
+    checks: list[str]
+    subjects: list[str]
+
+
+def _all_checks(index: ReportIndex) -> list[str]:
+    return list(dict.fromkeys([*CHECKS, *(finding.check for finding in index.data.findings)]))
+
+
+def grid(index: ReportIndex) -> Grid:
+    """Intersections share one row."""
+    rows = [(name, [name]) for name in index.data.config.protected]
+    if crossed := [summary.attribute for summary in index.intersections]:
+        together = index.say("page_one.coverage.intersections")
+        rows.append((crossed[0] if len(crossed) == 1 else together, crossed))
+    checks = [
+        check
+        for check in _all_checks(index)
+        if any(f.attribute for f in index.findings(check)) and not index.obstacle(check)
+    ]
+
+    def cell(check: str, names: list[str]) -> Status | None:
+        return worst_status(f for f in index.findings(check) if f.attribute in names)
+
+    return Grid(
+        [title(index.say, check) for check in checks],
+        [(label, [cell(check, names) for check in checks]) for label, names in rows],
+    )
+
+
+def unassessed(index: ReportIndex) -> list[Unassessed]:
+    by_reason: dict[str | None, list[Finding]] = defaultdict(list)
+    for finding in index.data.findings:
+        if finding.status == "not_assessed":
+            by_reason[finding.reason].append(finding)
+    stopped = {check for check in _all_checks(index) if index.obstacle(check)}
+    entries = []
+    for reason, findings in by_reason.items():
+        partly = (f for f in findings if f.check not in stopped)
+        subjects = (f.group or f.attribute or index.name(f.feature or "") for f in partly)
+        checks = dict.fromkeys(title(index.say, finding.check) for finding in findings)
+        named = [subject for subject in dict.fromkeys(subjects) if subject]
+        entries.append(Unassessed(index.say.reason(reason), list(checks), named))
+    return sorted(entries, key=lambda entry: bool(entry.subjects))

@@ -1,0 +1,20 @@
+# What `auditor explain` prints.
+score:
+  labelled: "Score: {score:number} (the probability of {favourable})"
+  probability: "Score: {score:number} (the probability of a favourable result)"
+  default: "Score: {score:number}"
+decision:
+  none: "Decision: none, as there is no threshold"
+  favourable:
+    has_threshold: "Decision: favourable (threshold {threshold:number})"
+    default: "Decision: favourable"
+  has_threshold: "Decision: unfavourable (threshold {threshold:number})"
+  default: "Decision: unfavourable"
+recorded_otherwise: >-
+  The table records the opposite, so these reasons do not explain what was decided.
+reasons_heading: "Principal reasons ({units}; positive is favourable):"
+missing: missing
+reason: "{place}. {feature} = {value}: {contribution}"
+estimated_reason: "{place}. {feature} = {value}: {contribution} (standard error {error:number})"
+no_reason: No feature pushes this way; the baseline alone gives the decision.
+picture: "Waterfall: {path}"

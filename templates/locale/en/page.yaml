@@ -1,0 +1,20 @@
+# The frame round the sections, and the pieces that they share.
+default_title: Fairness audit
+contents: Contents
+summary: Summary
+number: Page {page} of {pages}
+see_page: ", page {page}"
+chart_alt: Chart. {title} {description}
+logo: Logo
+stand_in_note:
+  score: >-
+    This section explains a stand-in that auditor fitted to the recorded score, not a model in use.
+  decision: >-
+    This section explains a stand-in that auditor fitted to the recorded decision, not a model in
+    use.
+  outcome: >-
+    This section explains a stand-in that auditor fitted to the recorded outcome, not a model in
+    use.
+people:
+  no_protected: rows
+  default: people
