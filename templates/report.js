@@ -3,7 +3,8 @@
 
 function sortKey(cell) {
   const text = cell.firstChild ? cell.innerText.split("\n")[0] : "";
-  const number = text.replace("−", "-").replaceAll(",", "").match(/^[■▲◊(\s]*([-+]?[\d.]+(e[-+]\d+)?)/);
+  const digits = text.replace("−", "-").replaceAll(",", "");
+  const number = digits.match(/^[■▲◊(\s]*([-+]?[\d.]+(e[-+]\d+)?)/);
   return number ? Number(number[1]) : text;
 }
 
@@ -33,11 +34,13 @@ const sources = new Map();
 function edit(image, change) {
   if (!sources.has(image)) {
     const bytes = Uint8Array.from(atob(image.src.split(",")[1]), (byte) => byte.charCodeAt(0));
-    sources.set(image, new DOMParser().parseFromString(new TextDecoder().decode(bytes), "image/svg+xml"));
+    const text = new TextDecoder().decode(bytes);
+    sources.set(image, new DOMParser().parseFromString(text, "image/svg+xml"));
   }
   const svg = sources.get(image);
   change(svg);
-  image.src = "data:image/svg+xml," + encodeURIComponent(new XMLSerializer().serializeToString(svg));
+  const text = new XMLSerializer().serializeToString(svg);
+  image.src = "data:image/svg+xml," + encodeURIComponent(text);
 }
 
 function trace(svg, id, path) {
@@ -49,7 +52,8 @@ if (iceSwitch) {
   iceSwitch.hidden = false;
   iceSwitch.addEventListener("change", ({ target }) => {
     for (const image of document.querySelectorAll("#pdp img")) {
-      edit(image, (svg) => svg.getElementById("ice")?.setAttribute("display", target.checked ? "inline" : "none"));
+      const display = target.checked ? "inline" : "none";
+      edit(image, (svg) => svg.getElementById("ice")?.setAttribute("display", display));
     }
   });
 }
@@ -59,7 +63,9 @@ for (const slider of document.querySelectorAll(".slider")) {
   const input = slider.querySelector("input");
   const show = () => {
     const step = input.valueAsNumber;
-    for (const field of slider.querySelectorAll("[data-show]")) field.textContent = steps[field.dataset.show][step];
+    for (const field of slider.querySelectorAll("[data-show]")) {
+      field.textContent = steps[field.dataset.show][step];
+    }
     input.setAttribute("aria-valuetext", steps.grid[step]);
     for (const image of slider.parentNode.querySelectorAll("img[data-places]")) {
       const { ends, along, people, unrealistic } = JSON.parse(image.dataset.places);

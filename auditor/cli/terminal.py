@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from auditor.report.jinja import environment, printable
+from auditor.report.jinja import environment
+from auditor.wording import Catalogue, printable
 
 _NEEDS_NO_QUOTES = re.compile(r"(?!null$)\w[\w./-]*")
 
@@ -13,8 +14,9 @@ def _yaml_text(text: str) -> str:
     return text if _NEEDS_NO_QUOTES.fullmatch(text) else json.dumps(text, ensure_ascii=False)
 
 
-def terminal_text(name: str, contents: dict[str, Any], **context: Any) -> str:
-    jinja = environment(autoescape=False)
+def terminal_text(name: str, contents: object, say: Catalogue | None = None, **context: Any) -> str:
+    """The template sees `contents` as `r`. Without `say`, the sentences are English."""
+    jinja = environment(None, say, autoescape=False)
     jinja.filters["yaml"] = _yaml_text
     text = jinja.get_template(f"terminal/{name}.txt").render(r=contents, **context)
     return printable(text).rstrip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from string import Formatter
 
 import yaml
 
@@ -54,3 +55,20 @@ def _entries(key: str, branch: object, path: Path) -> Iterator[tuple[str, Entry]
     else:
         for name, twig in branch.items():
             yield from _entries(f"{key}.{name}", twig, path)
+
+
+def languages_in(templates: Path) -> list[str]:
+    locale = templates / "locale"
+    tops = (path.relative_to(locale).parts[0] for path in locale.rglob("*.yaml"))
+    return sorted({top.removesuffix(".yaml") for top in tops})
+
+
+def fields_of(entry: Entry) -> set[tuple[str, str]]:
+    """The arguments that a sentence uses, each with its format."""
+    forms = [entry] if isinstance(entry, str) else entry.values()
+    return {
+        (name + f"!{conversion}" * bool(conversion), style or "")
+        for form in forms
+        for _, name, style, conversion in Formatter().parse(form)
+        if name is not None
+    }

@@ -9,14 +9,19 @@ from typing import Any
 
 from markupsafe import Markup
 
-from auditor.errors import InputError
+from auditor.errors import InputError, suggest
 from auditor.resources import TEMPLATES
 from auditor.schema.notes import Note
 from auditor.wording import numbers
-from auditor.wording.files import Entry, language_files, read_entries
+from auditor.wording.files import Entry, fields_of, language_files, languages_in, read_entries
 from auditor.wording.text import brief
 
 ENGLISH = "en"
+FINDING_SENTENCES = ("headline", "size", "remark", "small_print", "next_step")
+FINDING_ARGUMENTS = {
+    *("who", "about", "attribute", "group", "reference", "feature", "measure", "segment"),
+    *("check", "value", "magnitude", "threshold", "interval", "certainty", "reason"),
+}
 _NUMBERS: Mapping[str, Callable[..., str]] = {
     "decimal": numbers.decimal,
     "decimal3": partial(numbers.decimal, decimals=3),
@@ -42,6 +47,8 @@ class Catalogue:
         self.entries, self.language = entries, language
         self._plural_forms = str(entries["language.plural_forms"]).split()
         self._plural_rule = gettext.c2py(str(entries["language.plural_rule"]))
+        if max(map(self._plural_rule, range(200))) >= len(self._plural_forms):
+            raise ValueError("it gives a place past the last of `plural_forms`")
         self._marks = {
             ord("."): str(entries["language.decimal_mark"]),
             ord(","): str(entries["language.thousands_mark"]),
@@ -54,6 +61,7 @@ class Catalogue:
             "span_number": partial(self.span, style="number"),
             "listed": self.listed,
             "quoted": self.quoted,
+            "either": self.either,
             "brief": brief,
         }
 
@@ -149,8 +157,10 @@ class Catalogue:
 
     def quoted(self, labels: Iterable[str]) -> str:
         """`“a” or “b”`."""
-        words = [self("language.quoted", label=brief(label)) for label in labels]
-        return self._joined(words, "language.or", "language.or")
+        return self.either(self("language.quoted", label=brief(label)) for label in labels)
+
+    def either(self, words: Iterable[str]) -> str:
+        return self._joined(list(words), "language.or", "language.or")
 
     def _joined(self, words: Sequence[str], between: str, before_last: str) -> str:
         text = words[0] if words else ""
@@ -168,15 +178,50 @@ def _as_text(value: object) -> str:
 
 
 def catalogue(language: str = ENGLISH, overrides: Path | None = None) -> Catalogue:
-    """The shipped English, under the shipped `language`, under the files in `overrides`."""
+    """Sentence by sentence, `language` replaces English, and `overrides` what is shipped."""
     if language == ENGLISH and overrides is None:
         return _english()
-    files = {} if language == ENGLISH else language_files(TEMPLATES, language)
-    files |= language_files(overrides, language) if overrides else {}
+    folders = [TEMPLATES, *filter(None, [overrides])]
+    known = sorted({name for folder in folders for name in languages_in(folder)})
+    if language not in known:
+        raise InputError(
+            f"report.language: there are no sentences in {language!r}, only in {', '.join(known)}. "
+            f"Put them in locale/{language}.yaml, in the folder that report.templates names."
+        )
     entries = dict(_english().entries)
-    for path, prefix in files.items():
-        entries.update(read_entries(path, prefix))
-    return Catalogue(entries, language)
+    layers = [(folder, name) for name in dict.fromkeys([ENGLISH, language]) for folder in folders]
+    for folder, name in layers[1:]:
+        for path, prefix in language_files(folder, name).items():
+            for key, entry in read_entries(path, prefix):
+                _check_translation(path, key, entry)
+                entries[key] = entry
+    try:
+        return Catalogue(entries, language)
+    except ValueError as error:
+        raise InputError(f"report.language: {language}'s `plural_rule`: {error}.") from None
+
+
+def _check_translation(path: Path, key: str, entry: Entry) -> None:
+    """It may use the arguments of the English sentence, and those that every finding has."""
+    english = _english()
+    if not english.has(key):
+        raise InputError(f"{path}: there is no sentence `{key}`. {suggest(key, english.entries)}")
+    given = {name for name, _ in fields_of(english.entries[key])}
+    if not isinstance(english.entries[key], str):
+        given.add("count")
+    if key.startswith("checks.") and key.split(".")[2] in FINDING_SENTENCES:
+        given |= FINDING_ARGUMENTS
+    try:
+        used = fields_of(entry) | (set() if isinstance(entry, str) else {("count", "")})
+    except ValueError as error:
+        raise InputError(f"{path}: `{key}`: {error}. Write a brace itself twice.") from None
+    for name, style in sorted(used):
+        if name not in given:
+            arguments = ", ".join(sorted(given)) or "none"
+            raise InputError(f"{path}: `{key}` has no argument `{name}`. It has: {arguments}.")
+        if style and style not in english.formats:
+            advice = suggest(style, english.formats)
+            raise InputError(f"{path}: `{key}`: there is no format `{style}`. {advice}")
 
 
 @cache

@@ -56,7 +56,9 @@ def cause_small_print(index: ReportIndex, cause: Cause) -> list[str]:
     said, names = [], _names(index, cause)
     if proxy := cause.proxy:
         names["reference"] = brief(proxy.reference or "")
-        said.append(index.say("page_one.cause.auc", **names, auc=Beside(proxy.value, proxy.threshold)))
+        said.append(
+            index.say("page_one.cause.auc", **names, auc=Beside(proxy.value, proxy.threshold))
+        )
     if iv := _against_the_outcome(index, cause):
         said.append(index.say("page_one.cause.iv", **names, iv=iv.iv))
     return said

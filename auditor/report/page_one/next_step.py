@@ -13,7 +13,9 @@ def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
     if key.direct:
         return say("page_one.next_step.remove_input", feature=feature)
     if key.lead.is_raised and disagreeing_strata(index, key.lead):
-        return say("page_one.next_step.judge_strata", strata=map(brief, index.data.config.data.strata))
+        return say(
+            "page_one.next_step.judge_strata", strata=map(brief, index.data.config.data.strata)
+        )
     if way.next_step:
         return way.next_step
     if feature:

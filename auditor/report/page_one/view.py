@@ -51,7 +51,9 @@ def build(index: ReportIndex) -> PageOne:
         unassessed=[
             (
                 say(
-                    "page_one.coverage.checks_for" if entry.subjects else "page_one.coverage.checks",
+                    "page_one.coverage.checks_for"
+                    if entry.subjects
+                    else "page_one.coverage.checks",
                     checks=say.listed(entry.checks, 5),
                     subjects=say.listed((brief(subject, 30) for subject in entry.subjects), 2),
                 ),

@@ -71,5 +71,12 @@ def _row(index: ReportIndex, finding: Finding, is_accepted: bool) -> Row:
     if finding.reference:
         about = index.say("findings.against", about=about, reference=finding.reference)
     return Row(
-        finding.id, finding.status, is_accepted, text.title, about, text.value, text.span, text.limit
+        finding.id,
+        finding.status,
+        is_accepted,
+        text.title,
+        about,
+        text.value,
+        text.span,
+        text.limit,
     )

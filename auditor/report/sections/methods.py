@@ -67,7 +67,9 @@ def input_hashes(index: ReportIndex) -> list[tuple[str, str]]:
 def _inputs(index: ReportIndex) -> Iterator[str]:
     data, say, rows = index.data, index.say, index.data.rows
     cases = audit_cases(index) | ({"counts"} if data.config.data.count else set())
-    yield say.variant("methods.read", cases, read=rows.read, audited=rows.audited, count=rows.table_rows)
+    yield say.variant(
+        "methods.read", cases, read=rows.read, audited=rows.audited, count=rows.table_rows
+    )
     for part, role in vars(data.roles).items():
         if role and role.better is None:
             yield from _labels(say, part, role)
@@ -150,7 +152,9 @@ def _thresholds(index: ReportIndex) -> Iterator[Threshold]:
             value = say.format("exact", limit)
             if spec and spec.style == "points":
                 value = say("findings.points", value=say.format("plain_points", limit))
-            source = data.profile.threshold_sources.get(shared, say("methods.thresholds.convention"))
+            source = data.profile.threshold_sources.get(
+                shared, say("methods.thresholds.convention")
+            )
         yield Threshold(
             check=title(say, key),
             raised_when=say(f"checks.{key}.raised_when") if spec else "",

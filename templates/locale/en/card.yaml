@@ -22,18 +22,20 @@ rate:
   default: The rate is the share of a group with the favourable decision.
 ratio: The ratio divides it by the reference group's; the threshold is {threshold:exact}.
 by: By {attribute}
-heads:
+group_heads:
   group: Group
   people: People
   rate: Rate
   ratio: Ratio
   interval: 95% interval
   status: Status
-  tpr: True positive rate
-  fpr: False positive rate
+error_heads: {tpr: True positive rate, fpr: False positive rate}
+finding_heads:
+  status: Status
   check: Check
   about: About
   value: Value
+  interval: 95% interval
   threshold: Threshold
 reference: "{group} (reference)"
 withheld:

@@ -1,6 +1,6 @@
 # What `auditor explain` prints.
 score:
-  labelled: "Score: {score:number} (the probability of {favourable})"
+  labelled: "Score: {score:number} (the probability of {favourable:either})"
   probability: "Score: {score:number} (the probability of a favourable result)"
   default: "Score: {score:number}"
 decision:

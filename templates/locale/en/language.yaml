@@ -12,3 +12,4 @@ or: "{first} or {second}"
 more: "{count:whole} more"
 quoted: “{label}”
 unknown_code: This release has no wording for “{code}”.
+direction: ltr
