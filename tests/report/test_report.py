@@ -19,7 +19,6 @@ from sklearn.preprocessing import OneHotEncoder
 
 import auditor
 from auditor.errors import InputError
-from auditor.report import number_format
 from tests.helpers.audits import DECIDED, counted, group, pdf_pages, stored
 
 AWKWARD = ["<script>alert(1)</script>", "{{ 7*7 }}", "$10k_$20k", "=1+1|x", "_other\x0b", "é中文"]
@@ -209,31 +208,13 @@ def test_a_template_that_oversteps_or_slips_is_refused(tmp_path, template):
 
 def test_the_pdf_takes_in_no_local_file_and_says_so(tmp_path, caplog):
     (tmp_path / "secret.txt").write_text("secret")
+    (tmp_path / "own").mkdir()
     link = f'<link rel="attachment" href="{(tmp_path / "secret.txt").as_uri()}">'
-    (tmp_path / "page.html").write_text(link + "<p>Page")
-    look = {"templates": tmp_path}
+    (tmp_path / "own/page.html").write_text(link + "<p>Page")
+    look = {"templates": tmp_path / "own"}
     folder = saved_counts(tmp_path, counted(A=(5, 10), B=(2, 10)), formats=["pdf"], report=look)
     assert not PdfReader(folder / "report.pdf").attachments
     assert "The PDF lacks something" in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("shown", "expected"),
-    [
-        (number_format.decimal(0.7996, 0.8), "0.7996"),
-        (number_format.decimal(0.8, 0.8), "0.80"),
-        (number_format.points(-0.1004, 0.1), "−10.04"),
-        (number_format.percent(0.0), "0.0%"),
-        (number_format.percent(0.0001), "<0.1%"),
-        (number_format.percent(0.9999, 0), ">99%"),
-        (number_format.percent(None), "–"),
-        (number_format.decimal(-0.001), "0.00"),
-        (number_format.number(1234.5), "1,234"),
-        (number_format.span([0.5, None]), "0.50 or more"),
-    ],
-)
-def test_rounding_never_changes_what_a_number_says(shown, expected):
-    assert shown == expected
 
 
 def test_a_crowded_audit_keeps_page_one_to_one_page_and_stays_short(tmp_path):

@@ -46,9 +46,13 @@ holm: >-
   an interval can exclude parity while the gap is not significant.
 reference_tested: The reference is itself tested against any group that is far ahead of it.
 rivals:
-  share: >-
-    Without a named reference, a group is also flagged if it falls short of any group of at least
-    {count:whole} people and {share:percent0} of the data.
+  share:
+    one: >-
+      Without a named reference, a group is also flagged if it falls short of any group of at
+      least {count:whole} person and {share:percent0} of the data.
+    other: >-
+      Without a named reference, a group is also flagged if it falls short of any group of at
+      least {count:whole} people and {share:percent0} of the data.
   default:
     one: >-
       Without a named reference, a group is also flagged if it falls short of any group of at
