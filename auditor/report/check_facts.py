@@ -1,5 +1,6 @@
 """What a check's sentences need beyond a finding's own fields. Most checks need nothing here."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -59,7 +60,11 @@ def _pdp_correlation(index: ReportIndex, finding: Finding) -> Facts:
 
 
 def _ice_crossing(index: ReportIndex, finding: Finding) -> Facts:
-    return Facts(arguments={"movement": index.data.thresholds["ice_movement"]})
+    details, feature = finding.details, finding.feature or ""
+    ends = (details["start"], details["end"])
+    start, end = (index.style.value(feature, math.nan if at is None else at) for at in ends)
+    movement = index.data.thresholds["ice_movement"]
+    return Facts(arguments={"movement": movement, "start": brief(start), "end": brief(end)})
 
 
 FACTS: Mapping[str, Callable[[ReportIndex, Finding], Facts]] = {

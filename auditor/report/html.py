@@ -1,23 +1,22 @@
 """Fills the page template: once for the screen, once for print."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-from jinja2 import Environment
 from markupsafe import Markup
 
 from auditor.report import untyped
 from auditor.report.finding_text import audit_cases
-from auditor.report.index import ReportIndex, View
+from auditor.report.index import ReportIndex
 from auditor.report.jinja import blamed_on, environment
 from auditor.report.page_one import view as page_one
 from auditor.report.page_one.fit import size_to_fit
 from auditor.report.sections import SECTIONS
+from auditor.schema.base import plain
 from auditor.schema.report import ReportData
 from auditor.wording import Catalogue, printable
 
@@ -26,55 +25,54 @@ Medium = Literal["screen", "print"]
 LONGEST_WORD = 20
 
 
-@lru_cache(maxsize=2)
-def page_environment(overrides: Path | None, say: Catalogue | None = None) -> Environment:
-    jinja = environment(overrides, say)
-    jinja.filters |= untyped.filters()
-    return jinja
+page_environment = lru_cache(maxsize=2)(environment)
 
 
-def page_context(view: View, index: ReportIndex) -> dict[str, Any]:
+class Page:
+    """Every choice is made once, here, for both media."""
+
+    def __init__(self, index: ReportIndex, overrides: Path | None) -> None:
+        self._overrides, self._jinja = overrides, page_environment(overrides, index.say)
+        with blamed_on(overrides):
+            self._context = _context(index)
+        if overrides:
+            self._context["r"] = plain(index.data)
+
+    def html(self, medium: Medium) -> str:
+        with blamed_on(self._overrides):
+            template = self._jinja.get_template("page.html")
+            return printable(template.render(self._context, medium=medium))
+
+
+def _context(index: ReportIndex) -> dict[str, Any]:
     data, say, look = index.data, index.say, index.data.config.report
-    old = untyped.context(view)
     views = {
         name: import_module(f"auditor.report.sections.{name}").build(index)
         for name in SECTIONS
         if find_spec(f"auditor.report.sections.{name}")
     }
-    has_content = old["has_content"] | {name: built is not None for name, built in views.items()}
-    speaking = [name for name in SECTIONS if has_content[name]]
+    titles = {
+        name: getattr(view, "title", None) or say(f"{name}.title")
+        for name, view in views.items()
+        if view is not None
+    }
+    if "changes" not in views and (data.review.earlier or data.review.dispositions):
+        titles["changes"] = "Since the last review"
     chosen = SECTIONS if look.sections is None else ("findings", *look.sections)
-    return old | {
+    return untyped.context(data) | {
         "index": index,
         "look": look,
         "logo": data.logo,
         "page_one": page_one.build(index),
         "views": views,
-        "headings": {
-            name: getattr(built, "title", None) or say(f"{name}.title")
-            for name, built in views.items()
-            if built is not None
-        },
-        "sections": [name for name in speaking if name in chosen],
-        "dropped": [name for name in speaking if name not in chosen],
+        "titles": titles,
+        "sections": [name for name in SECTIONS if name in titles and name in chosen],
+        "dropped": [name for name in titles if name not in chosen],
         "has_long_words": _has_long_words(data),
         "size_to_fit": size_to_fit,
         "css_content": partial(_css_content, say),
         "people": say.variant("page.people", audit_cases(index)),
     }
-
-
-def render_page(
-    jinja: Environment,
-    context: dict[str, Any],
-    medium: Medium,
-    draw: Callable[..., Any],
-    overrides: Path | None,
-) -> str:
-    if overrides or context["index"].say.language != "en":
-        jinja = page_environment(overrides, context["index"].say)
-    with blamed_on(overrides):
-        return printable(jinja.get_template("page.html").render(context, medium=medium, draw=draw))
 
 
 def _css_content(say: Catalogue, key: str, **counters: str) -> Markup:

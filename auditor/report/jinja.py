@@ -49,6 +49,7 @@ def environment(
     )
     say = say or catalogue()
     jinja.filters |= FILTERS | say.formats | {"note": note_sentence}
+    jinja.filters["some_of_each"] = lambda records, most, *_: records[:most]
     jinja.globals["say"] = say
     jinja.globals |= {name: words(name) for name in ("checks", "statuses", "reasons")}
     return jinja

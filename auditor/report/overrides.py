@@ -8,6 +8,7 @@ from auditor.config.report import Appearance
 from auditor.errors import InputError, suggest
 from auditor.report.jinja import environment
 from auditor.resources import TEMPLATES
+from auditor.storage.locate import template_names
 from auditor.wording import catalogue
 from auditor.wording.files import languages_in
 
@@ -22,12 +23,12 @@ PAGE_NAMES = {
 _GONE = {"sentences.html": "A finding's sentences are now in locale/en/checks/."}
 
 
-def check_templates(look: Appearance, folder: Path | None = None) -> None:
+def check_templates(look: Appearance) -> None:
     """Refuses a file that would have no effect or cannot be used, and an unknown language.
 
-    `folder` takes the place of `look.templates`. It needs no report, so it can run first.
+    It needs no report, so it can run before the analyses.
     """
-    folder = folder or look.templates
+    folder = look.templates
     if folder and not folder.is_dir():
         raise InputError(f"report.templates: {folder} is not a folder.")
     catalogue(look.language, folder)
@@ -35,7 +36,7 @@ def check_templates(look: Appearance, folder: Path | None = None) -> None:
         return
     for language in languages_in(folder):
         catalogue(language, folder)
-    shipped = environment().list_templates(REPLACEABLE)
+    shipped = [name for name in environment().list_templates(REPLACEABLE) if name not in _GONE]
     theirs = _template_files(folder, look.logo)
     used = {name for name in theirs if name in shipped}
     waiting = sorted(used)
@@ -52,17 +53,11 @@ def check_templates(look: Appearance, folder: Path | None = None) -> None:
 
 def _template_files(folder: Path, logo: Path | None) -> set[str]:
     """All but hidden files, the logo, and the catalogue's, which loading it has checked."""
-    files = (path for path in folder.rglob("*") if path.is_file())
-    names = (
-        path.relative_to(folder)
-        for path in files
-        if not (logo and path.resolve() == logo.resolve())
-    )
     return {
-        name.as_posix()
-        for name in names
-        if not any(part.startswith(".") for part in name.parts)
-        and not (name.parts[0] == "locale" and name.suffix == ".yaml")
+        name
+        for name in template_names(folder)
+        if not (name.startswith("locale/") and name.endswith(".yaml"))
+        and not (logo and Path(name).name == logo.name)
     }
 
 

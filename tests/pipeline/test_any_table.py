@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import auditor
 from auditor.errors import InputError
-from auditor.report.jinja import words
 from auditor.report.render import documents
+from auditor.schema.report import parse_report
+from auditor.wording import catalogue
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -97,13 +98,13 @@ def test_any_small_table_gives_a_valid_report_or_a_refusal(table, config):
         assert len(ids) == len(set(ids))
         for finding in contents["findings"]:
             if finding["status"] == "not_assessed":
-                assert finding["reason"] in words("reasons")
+                assert catalogue().has(f"reasons.{finding['reason']}")
             elif finding["check"] != "protected_input":
                 assert finding["value"] is not None
         for summary in contents["attributes"]:
             groups = (g for g in contents["groups"] if g["attribute"] == summary["attribute"])
             assert sum(group["rows"] for group in groups) == contents["rows"]["audited"]
-        page = documents(contents, ["html"], None).files["report.html"].decode()
+        page = documents(parse_report(contents), ["html"], None).files["report.html"].decode()
         assert "<x>" not in page
 
 

@@ -50,7 +50,7 @@ def test_a_lower_false_positive_rate(read, behind, ahead):
     assert says(finding.body, "unfavourable", 5, 20, -15)
     [row] = page.raised()
     assert says(row["About"], behind, "false positive", ahead)
-    assert (row["Value"].value, row["Threshold"].value) == (-15, 10)
+    assert (row["Value"].value, row["Threshold"].value) == (-15, -10)
 
 
 @pytest.fixture(scope="module", params=["higher", "lower"])

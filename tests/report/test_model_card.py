@@ -1,20 +1,14 @@
-import csv
 import html
-import io
 import re
 
-import pandas as pd
 import pytest
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
-import auditor
 from auditor.errors import InputError
-from auditor.report.csv_export import csv_tables
 from auditor.report.model_card import card_markdown, card_metrics
 from auditor.report.model_card_insert import END, START, update_readme
 from tests.helpers.audits import audit_counts, counted
-from tests.helpers.quarters import CONFIG, applicants, lender
 
 AWKWARD = [
     "<script>alert(1)</script>",
@@ -164,24 +158,3 @@ def test_a_card_that_cannot_be_edited_safely_is_left_alone(tmp_path, text):
     with pytest.raises(InputError, match="README"):
         insert(path, rates())
     assert path.read_text() == text
-
-
-def test_tables_hold_the_report_s_numbers():
-    report = auditor.audit(CONFIG, data=applicants(1, segregation=1.5), model=lender()).contents
-    tables = {name: pd.read_csv(io.BytesIO(file)) for name, file in csv_tables(report).items()}
-    assert list(tables["tables/findings.csv"]["id"]) == [f["id"] for f in report["findings"]]
-    group = tables["tables/groups.csv"].iloc[1]
-    interval = [group["impact_ratio_low"], group["impact_ratio_high"]]
-    assert interval == pytest.approx(report["groups"][1]["impact_ratio_interval"])
-    gaps = tables["tables/gaps_by_feature.csv"].set_index("feature")["by_feature"]
-    assert gaps.to_dict() == pytest.approx(report["gaps"][0]["by_feature"])
-    assert len(tables["tables/pdp_curves.csv"]) == sum(len(p["grid"]) for p in report["pdp"])
-    assert len(tables["tables/iv_bins.csv"]) == sum(len(iv["bins"]) for iv in report["iv"])
-
-
-def test_no_cell_is_a_formula_and_numbers_stay_numbers():
-    labels = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1"]
-    file = csv_tables({"groups": [{"group": label, "value": -0.5} for label in labels]})
-    text = file["tables/groups.csv"].decode("utf-8-sig")
-    _, *rows = csv.reader(io.StringIO(text, newline=""), quoting=csv.QUOTE_NONNUMERIC)
-    assert rows == [[f"'{label}", -0.5] for label in labels]

@@ -2,17 +2,17 @@ part:
   score:
     all:
       stand_in: >-
-        {feature} accounts for all of the gap in the stand-in's scores between {group} and
-        {reference}.
+        {feature} accounts for all of the gap of {total:number} in the stand-in's scores
+        between {group} and {reference}.
       default: >-
-        {feature} accounts for all of the gap in the model's scores between {group} and
-        {reference}.
+        {feature} accounts for all of the gap of {total:number} in the model's scores
+        between {group} and {reference}.
     stand_in: >-
-      {feature} accounts for {share:percent0} of the gap in the stand-in's scores between {group}
-      and {reference}.
+      {feature} accounts for {share:percent0} of the gap of {total:number} in the stand-in's scores
+      between {group} and {reference}.
     default: >-
-      {feature} accounts for {share:percent0} of the gap in the model's scores between {group} and
-      {reference}.
+      {feature} accounts for {share:percent0} of the gap of {total:number} in the model's scores
+      between {group} and {reference}.
   all:
     stand_in: >-
       {feature} accounts for all of the {total:plain_points} points by which the stand-in puts
