@@ -96,6 +96,10 @@ def test_what_is_refused(tmp_path):
     assert "Export the column as text" in joined(tmp_path, [2.0**60], [2**60], refusal)
 
 
+def test_a_label_may_be_in_an_unmatched_row_only(tmp_path):
+    assert joined(tmp_path, ["a"], ["a", "b"], where={"group": {"not": "g1"}})["group"] == ["g0"]
+
+
 def test_keys_of_several_columns_and_other_names(tmp_path):
     path = csv_table(tmp_path, "person,year,sex,age\n1,12,F,5\n11,2,M,old\n1,2,X,7\n")
     main = pd.DataFrame({"id": [11, 1, 1], "year": [2, 12, None], "sex": ["?"] * 3})

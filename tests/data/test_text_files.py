@@ -237,8 +237,9 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch, block_bytes, encoding):
     assert read(csv_table(tmp_path, content)) == EXPECTED
 
 
-def test_any_cell_that_pythons_csv_writes_is_read_back(tmp_path, monkeypatch):
-    monkeypatch.setattr(csv, "BLOCK_BYTES", 50)
+@pytest.mark.parametrize("block_bytes", [20, 300, 10**6])
+def test_any_cell_that_pythons_csv_writes_is_read_back(tmp_path, monkeypatch, block_bytes):
+    monkeypatch.setattr(csv, "BLOCK_BYTES", block_bytes)
     rng, pieces = random.Random(0), ["a", "é", " ", ",", '"', "\n", ";", "x y"]
     rows = [
         [str(n), *("".join(rng.choices(pieces, k=rng.randrange(4))) for _ in "ab")]

@@ -1,8 +1,8 @@
 """CSV and other delimited text as a table.
 
 pyarrow parses a block at a time, so memory is bounded whatever the file's size. It tells no line
-numbers and forgives an open quote, so it is trusted only where each line gave one row. Python's
-csv module reads the other blocks, and the first rows.
+numbers and forgives an open quote, so it is trusted only where each line gave one row or all
+quotes are in order. Python's csv module reads the other blocks, and the first rows.
 """
 
 import csv
@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +32,8 @@ from auditor.schema.notes import Note
 
 BLOCK_BYTES = 16 << 20
 
+_CACHED_BYTES = 1 << 20
+_MOST_LINES_IN_A_CELL = 1000
 _BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
 
 Item = TypeVar("Item")
@@ -95,47 +97,49 @@ class DelimitedText(Source):
 
     def _tables(self, wanted: Sequence[int]) -> Iterator[tuple[pa.Table, int]]:
         """Each block's cells as text, and how many blank rows it had."""
-        line, unfinished, fault = self._header_lines + 1, b"", None
-        for fresh in self._blocks():
-            block = unfinished + fresh
-            lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        line, unfinished = self._header_lines + 1, b""
+        for fresh in chain(self._blocks(), [b""]):
+            text = unfinished + fresh
+            end = _end_of_rows(text) if fresh else len(text)
+            block, unfinished = text[:end], text[end:]
+            if not block:
+                continue
+            lines = _count(block, "\n")
             table, blanks = self._parse_plain(block, lines, wanted), 0
             try:
                 if table is None:
                     table, blanks = self._parse_any(block, line, wanted)
             except csv.Error as error:
-                unfinished, fault = block, error.args[0]
-                if "end of data" in error.args[1]:
+                if fresh and "end of data" in error.args[1]:
+                    unfinished = text
                     continue
-                break
+                raise InputError(
+                    f"{self.name}, line {error.args[0]:,}: a quoted cell is not closed, has text "
+                    f"after its closing quote, or is over {LONGEST_ROW:,} characters long. "
+                    'Within quotes, write each " twice.'
+                ) from None
             yield table, blanks
-            line, unfinished = line + lines, b""
-        if unfinished:
-            raise InputError(
-                f"{self.name}, line {fault:,}: a quoted cell is not closed, has text after its "
-                f"closing quote, or is over {LONGEST_ROW:,} characters long. "
-                'Within quotes, write each " twice.'
-            )
+            line += lines
 
     def _parse_plain(self, block: bytes, lines: int, wanted: Sequence[int]) -> pa.Table | None:
-        """None unless every line is one whole row."""
+        """None if it has blank rows or faults, or pyarrow might misread it."""
         separator = self._dialect.separator
         if self._dialect == ALIGNED and (b"  " in block or b" \n" in block):
             return None
-        if has_quotes := b'"' in block:
-            last = block[block.rfind(b"\n", 0, -1) + 1 :]
-            if last.count(b'"') % 2 or self._pads_quotes(block):
-                return None
+        if (has_quotes := b'"' in block) and self._pads_quotes(block):
+            return None
         names = [str(at) for at in wanted]
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(block),
                 pyarrow.csv.ReadOptions(
                     column_names=[str(at) for at in range(self._width)],
-                    block_size=len(block) + 1,
+                    block_size=_CACHED_BYTES,
                     use_threads=False,
                 ),
-                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
+                ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,
                     column_types=dict.fromkeys(names, pa.string()),
@@ -145,13 +149,23 @@ class DelimitedText(Source):
         except pa.ArrowInvalid:
             return None
         unnamed = (table[str(at)] for at in range(len(self.header), self._width))
-        if table.num_rows != lines or any(pc.any(_is_filled(cells)).as_py() for cells in unnamed):
+        last_line = block[block.rfind(b"\n", 0, -1) + 1 :]
+        is_a_row_a_line = table.num_rows == lines and not last_line.count(b'"') % 2
+        if not (is_a_row_a_line or self._follows_rfc_4180(block)):
+            return None
+        if any(pc.any(_is_filled(cells)).as_py() for cells in unnamed):
             return None
         if not pc.all(_is_filled(table["0"])).as_py():
             blank_row = rb'\n(?:[^\S\n]|[%s"\x1a]|\xc2\xa0)*+\n' % re.escape(separator).encode()
             if re.search(blank_row, b"\n" + block):
                 return None
         return table
+
+    def _follows_rfc_4180(self, block: bytes) -> bool:
+        """Whether each quote opens a cell, closes one, or is doubled within one."""
+        ends = rf"\x{ord(self._dialect.separator):02x}\n"
+        rows = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{ends}]*)[{ends}])*\z'
+        return bool(pc.match_substring_regex(pa.array([block], pa.large_binary()), rows)[0].as_py())
 
     def _pads_quotes(self, block: bytes) -> bool:
         """Whether spaces stand before a cell's opening quote."""
@@ -196,6 +210,21 @@ class DelimitedText(Source):
             if record := next(islice(records, row, None), None):
                 return f"{self.name}, line {record.line:,}"
         return super().locate(row)
+
+
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def _end_of_rows(text: bytes) -> int:
+    """Just before a last row that seems to go on, as its quoted cell is still open."""
+    end, quotes = len(text), _count(text, '"') if b'"' in text else 0
+    for _ in range(_MOST_LINES_IN_A_CELL):
+        if not quotes % 2:
+            return end
+        start = text.rfind(b"\n", 0, end - 1) + 1
+        end, quotes = start, quotes - text.count(b'"', start, end)
+    return len(text)
 
 
 def _is_filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -47,7 +47,8 @@ class Selection:
     def __init__(self, source: Source, settings: Data, more_rules: Sequence[Rule] = ()) -> None:
         self._settings = settings
         self._left_out: dict[tuple[str, str], LeftOut] = {}
-        self._unread: Source | None = None
+        self._elsewhere: Source | None = None
+        """Rows that no rule will see, where a label that it names may yet be found."""
         self.joined: Joined | None = None
         self.unmatched = 0
         """People who were kept, and have no row in the joined table."""
@@ -84,22 +85,28 @@ class Selection:
             self._left_out[key] = entry
 
     def _prune(self, whole: Parquet, rules: Sequence[Rule]) -> tuple[Source, list[Rule]]:
-        pruning = Pruning(whole, rules, self._settings)
+        later = [rule for rule in rules if self._is_brought(rule)]
+        pruning = Pruning(whole, [rule for rule in rules if rule not in later], self._settings)
+        remaining = [*pruning.remaining, *later]
         self._account(pruning.left_out)
-        read, self._unread = pruning.files(pruning.kept), pruning.files(~pruning.kept)
+        read, self._elsewhere = pruning.files(pruning.kept), pruning.files(~pruning.kept)
         if read is None:
             raise NoRowsLeft(whole.name, self.left_out)
-        if self._unread is None:
-            return whole, pruning.remaining
+        if self._elsewhere is None:
+            return whole, remaining
         self.parts = [part.name for part in read.parts]
-        return SomeFiles(read, pruning), pruning.remaining
+        return SomeFiles(read, pruning), remaining
+
+    def _is_brought(self, rule: Rule) -> bool:
+        join = self._settings.join
+        return bool(join and label_key(rule.column) in map(label_key, join.columns))
 
     def _choose(self, source: Source, rules: Sequence[Rule]) -> Source:
         if not rules:
             return source
         table = Table(source, self._settings)
         rules = [replace(rule, column=table.find(rule.column, rule.key)) for rule in rules]
-        choice = Choice(source, rules, self._settings, None if self.joined else self._unread)
+        choice = Choice(source, rules, self._settings, self._elsewhere)
         self._account(choice.left_out)
         if not len(choice.kept):
             return source
@@ -119,11 +126,12 @@ class Selection:
             rule
             for rule in rules
             if not find_column(source, settings, rule.column)
-            or label_key(rule.column) in map(label_key, join.columns)
+            or self._is_brought(rule)
             or (not listed and _is_in_both(rule, other, settings))
         ]
         source = self._choose(source, [rule for rule in rules if rule not in later])
         self.joined = joined = Joined(source, other, join, settings)
+        self._elsewhere = other
         source = self._choose(joined, later)
         kept = source.kept if isinstance(source, Kept) else np.True_
         self.unmatched = people_in(joined, count_column(joined, settings), kept & ~joined.matched)

@@ -162,7 +162,7 @@ class Choice:
                 for f in (*families, "")
             ]
             answers.append(np.array(passes)[positions])
-        if self._unread and not listed <= seen.found | {""}:
+        if self._unread and rule.column in self._unread.header and listed - seen.found - {""}:
             for _ in seen.families_in(self._unread, rule.column):
                 pass
         for label in rule.labels:
