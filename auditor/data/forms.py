@@ -6,10 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from auditor.arrays import Floats
 from auditor.data.typing.dates import to_datetimes
 from auditor.data.typing.gaps import kinds_of
+
+AS_STORED = "as stored"
+"""In place of a setting, for the form that the source itself gives."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,13 @@ class Moments(Form):
             summer = np.ones(len(moments), bool)
             moments = moments.dt.tz_localize(zone, ambiguous=summer, nonexistent="shift_forward")
         return moments.astype(self.dtype)
+
+    def restores(self, days: Floats, cells: pa.Array) -> bool:
+        """Not so with nanoseconds, far-off times, or the hour that repeats when clocks go back."""
+        try:
+            return pa.array(self(days)).cast(cells.type).equals(cells)
+        except (ValueError, OverflowError):
+            return False
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,18 +4,21 @@ Text does not say whether 10 is `10`, `10.0` or `"10"`, nor whether `None` is a 
 The first reading is what `pandas.read_csv` makes of the column.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from auditor.arrays import Bools, Floats, Ints
 from auditor.config.data import ColumnType
 from auditor.data.dataset import ModelInput
 from auditor.data.forms import Cast, Form
-from auditor.data.typing.dates import to_datetimes
+from auditor.data.typing.dates import Dates, to_datetimes
 from auditor.data.typing.labels import match_to_trained
 from auditor.data.typing.numbers import missing_codes
 from auditor.errors import InputError
@@ -78,10 +81,8 @@ def readings_of_numbers(
         "number": Cast("number", _FLOAT, gaps),
         "fraction": Cast("fraction", _FLOAT, gaps, 100),
     }
-    if declared and (declared.type != "integer" or is_whole):
-        return (casts[declared.type],)
     if declared:
-        return ()
+        return (casts[declared.type],)
     kinds = ["number"]
     if is_whole:
         kinds.insert(int(has_blanks), "integer")
@@ -91,105 +92,100 @@ def readings_of_numbers(
     return tuple(forms)
 
 
-def readings_of_text(
-    cells: pd.Series,
-    is_listed: Bools,
-    declared: ColumnType | None,
-    parsed: Floats | None,
-    *,
-    is_date: bool,
-    is_percent: bool,
-    is_sheet: bool,
-    where: str,
-) -> list[Reading]:
-    """`is_listed` marks the cells under `data.missing`. `parsed` has each one's number or day."""
-    words = cells.map(as_label, na_action="ignore").astype(object)
-    usual = words.isin(BLANK_TO_PANDAS).to_numpy()
-    # What both pandas and the config call missing is a blank under any reading.
-    agreed = usual & is_listed
+@dataclass(frozen=True)
+class TextColumn:
+    """Each of a column's different cells, once."""
 
-    def read(kind: str, blank: Bools, *, trim: bool = False) -> Reading | None:
-        kept = words.mask(blank | agreed)
-        if kind == "text":
-            kept = kept.map(str.strip, na_action="ignore") if trim else kept
-            typed, divisor = pd.Series(kept.tolist()), None
-        else:
-            typed, divisor = _typed(kind, kept, parsed, is_date=is_date)
-        if typed is None:
-            return None
-        matters = blank & ~agreed & (kind == "text" or parsed is None or is_listed)
-        name = "trimmed" if trim else kind
-        return Reading(_setting(name, words[matters].dropna().tolist()), typed, divisor)
+    words: pd.Series
+    is_listed: Bools
+    """Under `data.missing`."""
+    parsed: Floats | None
+    """Its number or day, unless the column holds labels."""
+    is_date: bool
+    is_percent: bool
 
-    if declared:
+    def as_declared(self, declared: ColumnType, where: str) -> Reading:
         keys = {label_key(word) for word in declared.blank}
-        blank = words.map(lambda word: isinstance(word, str) and label_key(word) in keys)
-        kind = "text" if declared.type == "trimmed" else declared.type
-        blank = blank.to_numpy(bool) | (usual & (kind != "text"))
-        if found := read(kind, blank, trim=declared.type == "trimmed"):
-            return [found]
+        blank = self._where(lambda word: label_key(word) in keys)
+        if declared.type not in ("text", "trimmed"):
+            blank = blank | self._blank_to_pandas
+        if found := self._read(declared.type, blank):
+            return found
         raise InputError(f"{where}: not every cell is {declared.type}, as `data.types` says.")
 
-    none, filled = np.zeros(len(cells), bool), words[~usual].dropna()
-    is_plain = pd.to_numeric(filled, errors="coerce").notna().all()
-    kinds = ["integer", "number"] if len(filled) == len(cells) else ["number", "integer"]
-    kinds = [*kinds, "text"] if is_plain else ["boolean", "text", *kinds]
-    kinds += ["fraction"] * is_percent + ["date"] * is_date
-    readings = [read(kind, usual) for kind in kinds]
-    readings += [read("text", none), *(read(kind, usual | is_listed) for kind in kinds)]
-    if len(filled) and filled.map(lambda word: word.startswith(" ")).all() and not is_plain:
-        # Commas with a space after them, which is the file's layout more often than its content.
-        padded = words.map(lambda word: isinstance(word, str) and word.strip() in BLANK_TO_PANDAS)
-        blanks = (padded.to_numpy(bool), none, padded.to_numpy(bool) | is_listed)
-        readings = [*(read("text", blank, trim=True) for blank in blanks), *readings]
-    if is_sheet:
-        own = pd.Series(cells.tolist())
-        is_number = own.dtype.kind in "if" and parsed is not None
-        readings.insert(0, Reading("as stored", own, 1 if is_number else None))
-    return _different([reading for reading in readings if reading])
+    def readings(self, *first: Reading) -> list[Reading]:
+        usual = self._blank_to_pandas
+        filled = self.words[~usual].dropna()
+        kinds = ["integer", "number"] if len(filled) == len(self.words) else ["number", "integer"]
+        if pd.to_numeric(filled, errors="coerce").notna().all():
+            kinds.append("text")
+        else:
+            # A space after each comma is the file's layout more often than its content.
+            is_padded = all(word.startswith(" ") for word in filled)
+            kinds = ["boolean", *["trimmed"] * is_padded, "text", *kinds]
+        kinds += ["fraction"] * self.is_percent + ["date"] * self.is_date
+        tried = [(kind, usual) for kind in kinds]
+        tried += [(kind, np.zeros_like(usual)) for kind in kinds if kind in ("text", "trimmed")]
+        tried += [(kind, usual | self.is_listed) for kind in kinds if self.is_listed.any()]
+        kept = list(first)
+        for reading in filter(None, (self._read(kind, blank) for kind, blank in tried)):
+            if not any(reading.cells.equals(other.cells) for other in kept):
+                kept.append(reading)
+        return kept
 
+    def _where(self, test: Callable[[str], bool]) -> Bools:
+        return np.array([isinstance(word, str) and test(word) for word in self.words], bool)
 
-def _typed(
-    kind: str, words: pd.Series, parsed: Floats | None, *, is_date: bool
-) -> tuple[pd.Series | None, int | None]:
-    filled = words.notna().to_numpy()
-    if kind == "boolean":
-        truths = words.map(lambda word: _TRUTHS.get(str(word).strip().lower(), np.nan))
-        is_whole = (truths.notna() == filled).all() and filled.any()
-        return pd.Series(truths.tolist()) if is_whole else None, None
-    if kind == "date" or is_date:
-        days = None if parsed is None or not is_date else np.where(filled, parsed, np.nan)
-        return None if days is None or kind != "date" else pd.Series(to_datetimes(days)), None
-    codes = [next(iter(missing_codes([str(word)])), np.nan) for word in words]
-    if parsed is not None:
-        numbers = pd.Series(np.where(filled, np.where(np.isnan(parsed), codes, parsed), np.nan))
-    else:
-        numbers = pd.to_numeric(words, errors="coerce").astype(np.float64)
-        if (numbers.notna() != filled).any():
-            return None, None
-    divisor = 100 if kind == "fraction" else 1
-    if kind != "integer":
-        return numbers / divisor, divisor
-    known = numbers.dropna()
-    if not ((known == known.round()) & (known.abs() < 2**63)).all():
-        return None, None
-    # By way of the text where it allows, since a float rounds whole numbers beyond 2**53.
-    whole = [None if n != n else _whole(word, n) for word, n in zip(words, numbers, strict=True)]
-    return pd.Series(whole, dtype=_integer(len(known) < len(numbers))), divisor
+    @cached_property
+    def _blank_to_pandas(self) -> Bools:
+        return self._where(lambda word: word.lstrip(" ") in BLANK_TO_PANDAS)
+
+    def _read(self, kind: str, blank: Bools) -> Reading | None:
+        """None where the cells cannot be read so."""
+        # What both pandas and the config call missing is a blank under any reading.
+        agreed = self._blank_to_pandas & self.is_listed
+        words = self.words.mask(blank | agreed)
+        is_text = kind in ("text", "trimmed")
+        named = blank & ~agreed & (is_text or self.is_listed)
+        setting = _setting(kind, [word.strip() for word in self.words[named]])
+        if is_text:
+            trimmed = words.map(str.strip, na_action="ignore") if kind == "trimmed" else words
+            return Reading(setting, pd.Series(trimmed.tolist()))
+        filled = words.notna().to_numpy()
+        if kind == "boolean":
+            truths = pd.Series([_TRUTHS.get(str(word).strip().lower(), np.nan) for word in words])
+            is_boolean = filled.any() and (truths.notna() == filled).all()
+            return Reading(setting, truths) if is_boolean else None
+        if self.parsed is not None and self.is_date:
+            days = np.where(filled, self.parsed, np.nan)
+            if (codes := filled & np.isnan(days) & self.is_listed).any():  # Such as 9999-12-31.
+                days[codes] = Dates("dmy", 2000, ())(pa.array(words[codes].tolist()))
+            return Reading(setting, pd.Series(to_datetimes(days))) if kind == "date" else None
+        numbers = self._numbers(words)
+        if numbers is None or kind == "date":
+            return None
+        if kind != "integer":
+            divisor = 100 if kind == "fraction" else 1
+            return Reading(setting, numbers / divisor, divisor)
+        known = numbers.dropna()
+        if not ((known == known.round()) & (known.abs() < 2**63)).all():
+            return None
+        # By way of the text where it allows, since a float rounds whole numbers beyond 2**53.
+        whole = [None if np.isnan(n) else _whole(w, n) for w, n in zip(words, numbers, strict=True)]
+        return Reading(setting, pd.Series(whole, dtype=_integer(len(known) < len(whole))), 1)
+
+    def _numbers(self, words: pd.Series) -> pd.Series | None:
+        """A missing code is a number still. Among numbers, a word can only be a blank."""
+        plain = pd.to_numeric(words, errors="coerce").astype(np.float64)
+        if self.parsed is None:
+            return plain if (plain.notna() == words.notna()).all() else None
+        return plain.where(np.isnan(self.parsed), self.parsed).where(words.notna())
 
 
 def _whole(word: str, number: float) -> int:
     with suppress(ValueError):
         return int(word)
     return int(number)
-
-
-def _different(readings: Sequence[Reading]) -> list[Reading]:
-    kept: list[Reading] = []
-    for reading in readings:
-        if not any(reading.cells.equals(other.cells) for other in kept):
-            kept.append(reading)
-    return kept
 
 
 def as_trained(

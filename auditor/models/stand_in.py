@@ -75,10 +75,11 @@ def fit_stand_in(
 
 
 class _LevelMeans:
-    """Puts the target's mean in place of each label.
+    """Target encoding (Micci-Barreca 2001): puts the target's mean in place of each label.
 
     The trees then see only numbers: any count of levels will do, and TreeSHAP is right, which
-    it is not with the learner's native categories.
+    it is not with the learner's native categories. scikit-learn's `TargetEncoder` merges levels
+    whose means are equal, and so loses labels that matter only together.
     """
 
     def __init__(self, features: Sequence[Feature]) -> None:

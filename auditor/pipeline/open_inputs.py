@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
-
-import pandas as pd
 
 from auditor.config.bins import BinSettings
+from auditor.config.period import Period
 from auditor.config.profile import Profile, load_profile, thresholds_in_force
 from auditor.config.settings import Config, ConfigSource, load_config
 from auditor.config.yaml_reader import Origin
-from auditor.data import Table, open_table
+from auditor.data import DataSource as DataSource
+from auditor.data import Table
 from auditor.data.dataset import Dataset
 from auditor.data.features import Feature
 from auditor.errors import InputError, Mistakes
@@ -20,10 +19,9 @@ from auditor.models.base import Model
 from auditor.pipeline.match_columns import ColumnMatcher
 from auditor.pipeline.match_roles import column_roles, matched_labels
 from auditor.pipeline.open_model import open_model
+from auditor.pipeline.period import named_after, open_rows
 from auditor.pipeline.settle_readings import settle_readings
 from auditor.scan.roles import ColumnRoles, feature_key
-
-DataSource: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ class Inputs:
     pairs: tuple[tuple[str, str], ...]
     too_large_to_cross: tuple[str, ...]
     bins: Mapping[str, BinSettings]
+    period: Period | None = None
 
 
 def prepare(
@@ -50,12 +49,13 @@ def prepare(
     data: DataSource | None = None,
     model: object = None,
     trust_model: bool = False,
+    period: Period | None = None,
 ) -> Inputs:
     """`data` and `model`, as paths or as live objects, replace those that the config names."""
     mistakes = Mistakes()
     config, origin = load_config(source, mistakes)
     is_whole = not mistakes
-    config = _with_paths(config, data, model)
+    config = named_after(_with_paths(config, data, model), period)
     folder = origin.path.parent if origin.path else Path()
     table_source = config.data.path if isinstance(data, str | PathLike | None) else data
     adapted = None
@@ -70,7 +70,7 @@ def prepare(
         if table_source is None and is_whole:
             raise InputError(f"{origin.at('data', 'path')}: is required, here or with --data.")
         if table_source is not None:
-            table = open_table(table_source, config.data)
+            table = open_rows(table_source, config, origin, period, not mistakes)
             matcher = ColumnMatcher(config, origin, table, adapted, mistakes)
             # After a mistake, the roles are still read, so that their labels are checked too.
             dataset = table.read(matcher.roles_found() if mistakes else matcher.wanted)
@@ -104,6 +104,7 @@ def prepare(
         matcher.pairs,
         tuple(too_large),
         matcher.bins,
+        period,
     )
 
 

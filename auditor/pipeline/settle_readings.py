@@ -16,9 +16,9 @@ from auditor.analyses import score_mismatch
 from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.data.dataset import Dataset
 from auditor.data.features import Decoder
-from auditor.data.forms import Form
+from auditor.data.forms import AS_STORED, Form
 from auditor.errors import InputError
-from auditor.models.base import Model, Prediction, differ
+from auditor.models.base import Model, Prediction, differ, scores_differ
 from auditor.scan.roles import ColumnRoles, feature_key
 from auditor.schema.notes import Note
 
@@ -92,6 +92,7 @@ class _Trials:
         forms: Mapping[int, Sequence[Form]],
     ) -> None:
         self._model, self._roles, self._frame, self._forms = model, roles, frame, forms
+        self._draws_lots = False
         self._x = roles.matrix(frame)
         self._first = Decoder(roles.features)(self._x)
         self._known: dict[frozenset[tuple[int, int]], Prediction | None] = {}
@@ -133,17 +134,26 @@ class _Trials:
                 yield {column: at for change in several for column, at in change.items()}
 
     def _differs(self, one: Choice, other: Choice) -> Bools:
-        a, b = self.predict(one), self.predict(other)
-        return differ(a, b) if a and b else np.zeros(len(self._x), bool)
+        return self._between(self.predict(one), self.predict(other))
+
+    def _between(self, one: Prediction | None, other: Prediction | None) -> Bools:
+        if one is None or other is None:
+            return np.zeros(len(self._x), bool)
+        return scores_differ(one.score, other.score) if self._draws_lots else differ(one, other)
 
     def _reacts(self, choice: Choice, column: int) -> bool:
         """Whether the scores depend on the column at all, when it is read so."""
         rows: Ints = generator(0, "trial shuffle").permutation(len(self._x))
         before, after = self.predict(choice), self._try(choice, {column: self._x[rows, column]})
-        return not (before and after) or bool(differ(before, after).any())
+        return not (before and after) or bool(self._between(before, after).any())
 
     def settle(self, first: Choice, where: str) -> tuple[Choice, str]:
         """The readings to use, and what settled them."""
+        before, again = self.predict(first), self._try(first, {})
+        assert before is not None
+        if again is None or scores_differ(before.score, again.score).any():
+            return first, "model"  # It is refused later, with the true reason.
+        self._draws_lots = bool(differ(before, again).any())
         rivals: list[Choice] = []
         for change in self._changes():
             change = {c: at for c, at in change.items() if at != first.get(c, 0)}
@@ -156,7 +166,7 @@ class _Trials:
             return first, "model"
         if found := self._by_record(first, rivals):
             return found
-        rivals = [change for change in rivals if not self._is_idle_rival(first, change)]
+        rivals = [change for change in rivals if not self._is_far_fetched(first, change)]
         if not rivals:
             return first, "model"
         raise InputError(self._question(first, rivals, where))
@@ -169,12 +179,17 @@ class _Trials:
                 change = fewer
         return change
 
-    def _is_idle_rival(self, first: Choice, change: Choice) -> bool:
-        """`children == 0` is never true of text: the model would ignore a column that it uses."""
-        return any(
-            self._reacts(first, column) and not self._reacts({**first, **change}, column)
-            for column in change
-        )
+    def _is_far_fetched(self, first: Choice, change: Choice) -> bool:
+        """Whether the model plainly works as it is, and would not if the columns were so read.
+
+        As text, `children == 0` is never true, and `debt > income` compares spellings.
+        """
+        if any(self._forms[column][first.get(column, 0)].setting == AS_STORED for column in change):
+            return True
+        in_use = [column for column in change if self._reacts(first, column)]
+        if len(in_use) == len(change) > 1:
+            return True
+        return any(not self._reacts({**first, **change}, column) for column in in_use)
 
     def _by_record(self, first: Choice, rivals: Sequence[Choice]) -> tuple[Choice, str] | None:
         options: dict[tuple[int, ...], list[Choice]] = {}

@@ -93,7 +93,7 @@ def split(cells: pa.Array) -> tuple[pa.Array | None, pa.Array | None]:
         return (cells.cast(pa.float32()) if pa.types.is_float16(kind) else cells), None
     if pa.types.is_null(kind):
         return cells.cast(pa.float64()), None
-    if _is_text(kind) or (pa.types.is_dictionary(kind) and _is_text(kind.value_type)):
+    if is_text(kind) or (pa.types.is_dictionary(kind) and is_text(kind.value_type)):
         return None, cells
     if pa.types.is_dictionary(kind):
         return split(cells.dictionary_decode())
@@ -108,7 +108,7 @@ def split(cells: pa.Array) -> tuple[pa.Array | None, pa.Array | None]:
     return None, pa.DictionaryArray.from_arrays(coded.indices, names)
 
 
-def _is_text(kind: pa.DataType) -> bool:
+def is_text(kind: pa.DataType) -> bool:
     return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
@@ -154,7 +154,7 @@ def different_cells(cells: pa.Array) -> tuple[list[Cell], Ints]:
 
 def written(cells: pa.Array) -> tuple[pa.Array, Ints]:
     """Like `spelled`, as an array, so that millions of different texts stay out of Python."""
-    if _is_text(cells.type):
+    if is_text(cells.type):
         return distinct(cells)
     labels, positions = spelled(cells)
     return pa.array(labels, pa.large_string()), positions
