@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+OLDEST ?= .venv-oldest
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-oldest lint bench
 
 demo: $(READY)
 	$(BIN)/auditor demo
@@ -22,4 +23,14 @@ bench: $(READY)
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@
+
+# The suite again, with every direct requirement at the lowest version that pyproject.toml allows.
+test-oldest: $(OLDEST)/.installed
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(OLDEST)/bin/pytest $(or $(TESTS),--numprocesses auto --dist worksteal) -ra
+
+$(OLDEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(OLDEST)
+	sed -nE 's/^.*"([a-zA-Z0-9_-]+)>=([0-9.]+)",?$$/\1==\2.*/p' pyproject.toml > $(OLDEST)/oldest.txt
+	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/oldest.txt --editable '.[test]'
 	touch $@

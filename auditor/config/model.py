@@ -15,7 +15,7 @@ from auditor.config.yaml_reader import (
 
 class ModelSource(Section):
     path: RelativePath | None = None
-    """The model's file; relative to this file."""
+    """The model's file or MLflow folder; relative to this file."""
     function: Annotated[str, Field(pattern=r"^[\w.]+:[\w.]+$")] | None = None
     """A Python callable as `module:function`. Needs --trust-model."""
     fit: Literal["score", "decision", "outcome"] | None = None
@@ -26,6 +26,10 @@ class ModelSource(Section):
     """For a model that gives a number. Default: the score's direction, or else the outcome's."""
     threshold: float | None = None
     """The cut-off, for a classifier on the favourable probability. Default: the model's own."""
+    missing: Annotated[float, Field(allow_inf_nan=False)] | Literal["none"] | None = None
+    """For a booster: the number that meant missing in training; 0 for a sparse matrix."""
+    offset: str | None = None
+    """The column that training added to the margin, such as the logarithm of exposure."""
     budget: Annotated[int, Field(ge=10_000)] = 5_000_000
     """About how many rows the explanations may have the model score. Lower it for a slow model."""
 
@@ -37,4 +41,6 @@ class ModelSource(Section):
             raise mistake("give `favourable` for a classifier or `better` for a number, not both.")
         if self.fit and (self.favourable or self.better or self.threshold is not None):
             raise mistake("a stand-in only explains; set labels and thresholds under `data`.")
+        if self.fit and (self.missing is not None or self.offset):
+            raise mistake("`missing` and `offset` are for your own model, not for a stand-in.")
         return self

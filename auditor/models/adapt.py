@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from auditor.errors import InputError
-from auditor.models.adapters.base import Adapter, library_of
-from auditor.models.adapters.boosters import BOOSTING_LIBRARIES, booster_support
+from auditor.models.adapters.base import Adapter, Unstored, library_of
 from auditor.models.adapters.function import FunctionModel
+from auditor.models.adapters.probabilities import ProbabilitiesAdapter
 from auditor.models.adapters.sklearn import EstimatorAdapter, ThresholdAdapter
 from auditor.models.adapters.sklearn_columns import (
     Tracer,
@@ -20,57 +20,88 @@ from auditor.models.adapters.sklearn_columns import (
 from auditor.models.adapters.sklearn_pipeline import PipelineAdapter
 from auditor.models.base import Model, ModelSettings
 from auditor.models.columns import Column, Feed
-from auditor.models.load import Saved
+from auditor.models.formats import format_of_class, support_for
+from auditor.models.formats.unread import refuse_unread_object
+from auditor.models.load import Saved, other_version
 from auditor.models.wrapper import ScoredModel
 from auditor.schema.model import Description
 
-_LIBRARIES = {
-    "sklearn": "scikit-learn",
-    "xgboost": "XGBoost",
-    "lightgbm": "LightGBM",
-    "catboost": "CatBoost",
-}
+_ESTIMATOR_LIBRARIES = ("sklearn", "xgboost", "lightgbm", "catboost")
 _THRESHOLDED = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
 
 
-def adapt(model: object, settings: ModelSettings) -> Model:
+def adapt(model: object, settings: ModelSettings, unstored: Unstored | None = None) -> Model:
     """`model` is what `load_model` returned, or a live object."""
-    saved_with = None
-    if isinstance(model, Saved):
-        saved_with, model = model.version, model.model
-    where = settings.where
-    _require_a_model(model, where)
+    unstored = unstored or Unstored()
+    if not isinstance(model, Saved):
+        return _adapt(model, settings, unstored, None)
+    # Whatever then goes wrong, the version is its likeliest cause.
+    where = f"{settings.where}: {other_version(model.version)} Under this one"
+    try:
+        return _adapt(model.model, replace(settings, where=where), unstored, model.version)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{where} it fails.") from error
+
+
+def live_model(model: object) -> Any:
+    """Without what only holds it."""
+    model = model.model if isinstance(model, Saved) else model
+    while (inner := getattr(support_for(model), "unwrapped", lambda x: x)(model)) is not model:
+        model = inner
+    return model
+
+
+def _adapt(
+    model: Any, settings: ModelSettings, unstored: Unstored, saved_with: str | None
+) -> Model:
+    model = live_model(model)
+    _require_a_model(model, settings.where)
     about = replace(_describe(model), saved_with_version=saved_with)
+    adapted = _wrap(model, settings, unstored, about)
+    adapted.estimator = model
+    return adapted
+
+
+def _wrap(model: Any, settings: ModelSettings, unstored: Unstored, about: Description) -> Model:
+    where = settings.where
     own_names = input_names(model, where)
     named = own_names is None or all(isinstance(name, str) for name in own_names)
     names = _settle_names(own_names, settings)
-    support = booster_support(model)
+    support = support_for(model)
 
-    if support and library_of(model) in BOOSTING_LIBRARIES and (own := support.adapter_for(model)):
-        # A matrix of codes is the quickest input. CatBoost alone needs the labels themselves.
+    if support and (own := _own_adapter(model, settings)):
         columns = [
-            replace(column, name=name, form="code" if column.trained else column.form)
+            replace(column, name=name)
             for name, column in zip(names, support.columns_of(model, where), strict=True)
         ]
-        as_frame = any(column.form == "category" for column in columns)
-        return ScoredModel(own, Feed(columns, named=as_frame), settings, about)
+        return ScoredModel(*own.fed(columns, unstored, where, named=named), settings, about)
 
-    if not (support or _is_estimator(model)):
-        feed = Feed([Column(name, "either", form="text") for name in names], named=named)
-        return FunctionModel(getattr(model, "predict", model), feed, settings, about)  # type: ignore[arg-type]
+    unstored.refuse(where)
+    if support or _is_estimator(model):
+        columns = Tracer(names, where).columns(model)
+        adapter = _adapter(model, columns, settings)
+        return ScoredModel(adapter, Feed(columns, named=named), settings, about)
 
-    columns = Tracer(names, where).columns(model)
-    return ScoredModel(_adapter(model, columns, where), Feed(columns, named=named), settings, about)
+    feed = Feed([Column(name, "either", form="text") for name in names], named=named)
+    if hasattr(model, "predict_proba"):
+        return ScoredModel(ProbabilitiesAdapter(model, settings), feed, settings, about)
+    return FunctionModel(getattr(model, "predict", model), feed, settings, about)
+
+
+def _own_adapter(model: Any, settings: ModelSettings) -> Adapter | None:
+    form = format_of_class(type(model))
+    return form.support().adapter_for(model, settings) if form else None
 
 
 def _require_a_model(model: Any, where: str) -> None:
-    if isinstance(model, type) or not (callable(model) or hasattr(model, "predict")):
-        found = f"the class {model.__name__}" if isinstance(model, type) else type(model).__name__
-        raise InputError(
-            f"{where}: found {found}, which cannot predict. Give the fitted model itself, or a "
-            "function that takes a DataFrame."
-        )
-    if library_of(model) in _LIBRARIES and not _is_fitted(model):
+    predicts = callable(model) or hasattr(model, "predict") or hasattr(model, "predict_proba")
+    predicts = (predicts or support_for(model) is not None) and not isinstance(model, type)
+    refuse_unread_object(model, where, predicts=predicts)
+    if library_of(model) == "statsmodels" and not support_for(model):
+        raise InputError(f"{where}: give the results of the {type(model).__name__}'s `fit()`.")
+    if library_of(model) in _ESTIMATOR_LIBRARIES and not _is_fitted(model):
         raise InputError(f"{where}: the {type(model).__name__} has not been fitted.")
     if sklearn_name(model) and (
         isinstance(getattr(model, "classes_", None), list) or getattr(model, "n_outputs_", 1) > 1
@@ -130,20 +161,27 @@ def _unwrapped(model: Any) -> Any:
     return model
 
 
-def _adapter(model: Any, columns: list[Column], where: str, steps: Sequence[Any] = ()) -> Adapter:
+def _adapter(
+    model: Any, columns: list[Column], settings: ModelSettings, steps: Sequence[Any] = ()
+) -> Adapter:
     """`steps` are those that the enclosing Pipelines run first."""
     model = _unwrapped(model)
     if sklearn_name(model) == "Pipeline":
         *first, last = active_steps(model)
-        return _adapter(last, columns, where, [*steps, *first])
+        return _adapter(last, columns, settings, [*steps, *first])
     if sklearn_name(model) in _THRESHOLDED and model.response_method != "decision_function":
-        inner = _adapter(inner_models(model)[0], columns, where, steps)
+        inner = _adapter(inner_models(model)[0], columns, settings, steps)
         if inner.gives == "probabilities":
             return ThresholdAdapter(model, inner)
-    support = booster_support(model) if library_of(model) in BOOSTING_LIBRARIES else None
-    last = (support and support.adapter_for(model)) or EstimatorAdapter(model)
+    last = _own_adapter(model, settings) or _last_step(model, settings)
     inputs = sum(column.used for column in columns)
-    return PipelineAdapter(steps, last, _sources(steps, columns, where), inputs)
+    return PipelineAdapter(steps, last, _sources(steps, columns, settings.where), inputs)
+
+
+def _last_step(model: Any, settings: ModelSettings) -> Adapter:
+    if hasattr(model, "predict_proba") and not hasattr(model, "classes_"):
+        return ProbabilitiesAdapter(model, settings)
+    return EstimatorAdapter(model)
 
 
 def _sources(steps: Sequence[Any], columns: list[Column], where: str) -> list[int] | None:
@@ -163,14 +201,21 @@ def _describe(model: Any) -> Description:
     last = model
     while inner := active_steps(last)[-1:] if hasattr(last, "steps") else inner_models(last):
         last = inner[0]
-    library = next((x for x in (library_of(last), library_of(model)) if x in _LIBRARIES), None)
-    if library is None:
-        return Description(_kind(model), "Python", "score", 1)
-    version = sys.modules[library].__version__
-    return Description(_kind(model), _LIBRARIES[library], "score", 1, library_version=version)
+    for part in last, model:
+        form = format_of_class(type(part))
+        if form or library_of(part) == "sklearn":
+            library = form.library or form.name if form else "scikit-learn"
+            if library_of(part) == "pandas":
+                return Description("Scorecard", library, "score", 1)
+            package = form.module if form else "sklearn"
+            version = getattr(sys.modules.get(package), "__version__", None)
+            return Description(_kind(model), library, "score", 1, library_version=version)
+    return Description(_kind(model), "Python", "score", 1)
 
 
 def _kind(model: Any) -> str:
+    if library_of(model) == "statsmodels":
+        return type(model.model).__name__
     name = getattr(model, "__name__", type(model).__name__)
     parts = active_steps(model) if hasattr(model, "steps") else inner_models(model)
     kinds = [_kind(part) for part in parts]

@@ -154,12 +154,19 @@ def test_early_stopping_holds_for_scores_and_shap(library, tmp_path):
     estimator = make(library, trees=60, learning_rate=0.9, early_stopping_rounds=10)
     estimator.fit(PLAIN[:300], REPAID[:300], eval_set=[(PLAIN[300:], REPAID[300:])])
     sources = forms(estimator, tmp_path)
-    if library == "xgboost":
-        sources.append(estimator.get_booster())
-        every_tree = sources[-1].inplace_predict(PLAIN)
-        assert not np.allclose(every_tree, estimator.predict_proba(PLAIN)[:, 1], atol=0.05)
     for source in sources:
         check_classifier(source, estimator, PLAIN)
+
+
+def test_a_native_booster_scores_as_its_own_predict_does(tmp_path):
+    rows, later = (xgboost.DMatrix(PLAIN[part], REPAID[part]) for part in np.s_[:300, 300:])
+    options = {"evals": [(later, "later")], "early_stopping_rounds": 10, "verbose_eval": False}
+    booster = xgboost.train({"objective": "binary:logistic", "eta": 0.9}, rows, 60, **options)
+    assert booster.best_iteration + 1 < booster.num_boosted_rounds()
+    booster.save_model(tmp_path / "model.json")
+    for source in booster, loaded(tmp_path / "model.json"):
+        found = predicted(adapted(source, "1"), PLAIN)
+        assert_allclose(found.score, booster.predict(xgboost.DMatrix(PLAIN)), atol=1e-7)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
@@ -228,43 +235,16 @@ def test_unseen_and_missing_levels_do_what_the_library_does():
         predicted(model, TABLE.assign(region=TABLE.region.mask(TABLE.index == 5)))
 
 
-def test_catboost_gets_booleans_and_codes_however_the_file_spells_them():
-    estimator = make("catboost", labels=LABELS, trees=30, one_hot_max_size=5).fit(TABLE, REPAID)
-    respelled = TABLE.assign(owner=TABLE.owner.astype(str).str.upper())
-    found = predicted(adapted(estimator, "1"), respelled)
-    assert_allclose(found.score, estimator.predict_proba(TABLE)[:, 1])
-    as_text = TABLE.astype({"owner": str, "grade": float}).astype({"grade": str})
-    as_text["region"] = TABLE.region.str.upper()
-    estimator = make("catboost", labels=LABELS, trees=30).fit(as_text, REPAID)
-    found = predicted(adapted(estimator, "1"), TABLE)
-    assert_allclose(found.score, estimator.predict_proba(as_text)[:, 1])
-
-
-@pytest.mark.parametrize(
-    "levels",
-    [
-        ["Köln", "Bonn", "Zürich", "Münster"],
-        ["é", "bb", "c", "dddd"],
-        ["東京都", "a", "大阪", "Ørsta"],
-    ],
-)
-def test_xgboost_categories_beyond_ascii(levels, tmp_path):
-    table = CATEGORIES.assign(region=CATEGORIES.region.cat.rename_categories(levels))
-    estimator = make("xgboost").fit(table, REPAID)
-    for source in forms(estimator, tmp_path):
-        check_classifier(source, estimator, table)
-        check_classifier(source, estimator, table[table.region != levels[0]])
-    check_classifier(make_pipeline(estimator), estimator, table)
-
-
-def test_xgboost_categories_that_cannot_be_recovered_are_refused(tmp_path):
+def test_xgboost_categories_that_are_cut_short_or_not_stored_are_refused(tmp_path):
     table = CATEGORIES.assign(region=CATEGORIES.region.cat.rename_categories(list("東西南北")))
     estimator = make("xgboost").fit(table, REPAID)
     content = json.loads(estimator.get_booster().save_raw("json"))
     stored = content["learner"]["gradient_booster"]["model"].pop("cats")
     if len(stored["enc"][1]["values"]) < len("東西南北".encode()):
-        with pytest.raises(InputError, match="'region' can no longer be told apart"):
-            predicted(adapted(estimator, "1"), table)
+        with pytest.raises(InputError, match=r"not ASCII, as those of 'region' are\. Upgrade"):
+            adapted(estimator, "1")
+    else:
+        check_classifier(estimator, estimator, table)
     content["version"] = [2, 1, 0]
     (tmp_path / "old.json").write_text(json.dumps(content, indent=2))
     with pytest.raises(InputError, match="does not record the categories of 'region'"):

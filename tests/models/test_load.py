@@ -118,6 +118,7 @@ def test_a_version_mismatch_is_described(dump, tmp_path, monkeypatch):
     [
         (b"", "not a model file"),
         (b"x,y\n1,2\n", "not a model file"),
+        (b"x,score\n1,2\n", "only as a points table"),
         (b'{"weights": [1]}', "not a model file"),
         (b'{"learner": {"attri', "cannot load this XGBoost model"),
         (b"CBM1 cut short", "cannot load this CatBoost model"),
@@ -137,6 +138,7 @@ def test_a_missing_file_or_library_is_named(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"Did you mean 'model\.txt'"):
         loaded(tmp_path / "modle.txt")
     monkeypatch.setitem(sys.modules, "lightgbm", None)
+    monkeypatch.delitem(sys.modules, "auditor.models.adapters.lightgbm", raising=False)
     with pytest.raises(InputError, match=r"pip install 'fairness-auditor\[lightgbm\]'"):
         loaded(tmp_path / "model.txt")
 

@@ -1,4 +1,4 @@
-"""What each library has to provide. `scored.py` makes a `Model` of it."""
+"""What each library has to provide. `wrapper.py` makes a `Model` of it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -8,7 +8,9 @@ from typing import Any, Literal
 import numpy as np
 
 from auditor.arrays import Floats, Ints
+from auditor.errors import InputError
 from auditor.labels import as_label
+from auditor.models.columns import Column, Feed
 
 TREE_SHAP = "tree (path-dependent)"
 
@@ -37,6 +39,30 @@ class Contributions:
         return cls(TREE_SHAP, units, table[0, :, -1], table[:, :, :-1])
 
 
+def additive(terms: Floats, background: Floats, intercept: float) -> Contributions:
+    """Exact SHAP for a sum of one term an input: each term less its mean in the background."""
+    centre = background.mean(axis=0)
+    baseline = np.array([intercept + centre.sum()])
+    return Contributions("linear", "score", baseline, (terms - centre)[:, None, :])
+
+
+@dataclass(frozen=True)
+class Unstored:
+    """`model.missing` and `model.offset`. None is unstated; NaN and "" state that there is none."""
+
+    missing: float | None = None
+    offset: str | None = None
+
+    def refuse(self, where: str) -> None:
+        """For a model on which they would have no effect."""
+        for key, models in ("missing", "a booster"), ("offset", "a booster or statsmodels results"):
+            if getattr(self, key) is not None:
+                raise InputError(
+                    f"{where}: `model.{key}` is only for {models}, outside any Pipeline. Remove "
+                    "it, or apply it in a `model.function`."
+                )
+
+
 class Adapter(ABC):
     """A fitted model, taking its input in the library's own form."""
 
@@ -44,6 +70,16 @@ class Adapter(ABC):
     classes: tuple[str, ...] = ()
     cut: float | None = None
     """The second class's score at which the model's own choice changes, if there is one."""
+
+    def fed(
+        self, columns: list[Column], unstored: Unstored, where: str, *, named: bool
+    ) -> "tuple[Adapter, Feed]":
+        """Itself as the whole model, and how the table's columns reach it: by default, a frame.
+
+        `named` is False where the columns' names and order come from `data.features`.
+        """
+        unstored.refuse(where)
+        return self, Feed(columns, named=True)
 
     def prepare(self, x: Any) -> Any:
         """Work that the methods below share. Their `x` and `background` have been through it."""
@@ -62,6 +98,9 @@ class Adapter(ABC):
     def explain(self, x: Any, background: Any) -> Contributions | None:
         """Exact SHAP, unless sampling would be quicker."""
         return None
+
+    def check_reading(self, x: Any) -> None:  # noqa: B027
+        """Raise an `InputError` if the model shows that these rows, unprepared, are misread."""
 
     def _classifies(self, classes: Iterable[Any]) -> None:
         """Declare a model that gives each class's probability and predicts the likeliest."""

@@ -1,29 +1,34 @@
 """CatBoost models."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import catboost
 import numpy as np
-import pandas as pd
+from scipy.special import expit
 
-from auditor.arrays import Ints
+from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
-from auditor.models.adapters.base import Adapter, Contributions, tree_shap_is_quick
-from auditor.models.base import CELLS_PER_CALL
+from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_is_quick
+from auditor.models.adapters.boosters import BoosterAdapter
+from auditor.models.adapters.cover import TREES_READ, Trees
+from auditor.models.base import ModelSettings
 from auditor.models.columns import Column
 
 _PROBABILITIES = ("Logloss", "CrossEntropy", "Focal", "MultiClass", "MultiClassOneVsAll")
-_MADE_UP = "no level is spelled like this"
 
 
-def adapter_for(model: Any) -> Adapter | None:
+def load(path: Path, trust: bool) -> object:
+    with path.open("rb") as file:
+        form = "cbm" if file.read(4) == b"CBM1" else "json"
+    return catboost.CatBoost().load_model(str(path), format=form)
+
+
+def adapter_for(model: Any, settings: ModelSettings) -> Adapter | None:
     return CatBoostAdapter(model)
 
 
-class CatBoostAdapter(Adapter):
+class CatBoostAdapter(BoosterAdapter):
     def __init__(self, model: Any) -> None:
         loss = str(model.get_all_params().get("loss_function", "")).partition(":")[0]
         self._model = model
@@ -38,9 +43,31 @@ class CatBoostAdapter(Adapter):
         if self.cut is not None:
             self.cut = model._object._get_binclass_probability_threshold()
 
-    def scores(self, x: Any) -> Any:
+    def scores(self, x: Any, offset: Floats | None = None) -> Any:
+        output = self._output if offset is None else "RawFormulaVal"
         # A ranker's own `predict` has no such option.
-        return catboost.CatBoost.predict(self._model, x, prediction_type=self._output)
+        found = catboost.CatBoost.predict(self._model, x, prediction_type=output)
+        if offset is None:
+            return found
+        margin = found + offset
+        if self.classes:
+            return by_class(expit(margin))
+        return np.exp(margin) if self._output == "Exponent" else margin
+
+    def first_trees(self) -> Trees | None:
+        model = self._model
+        sizes = model.get_tree_leaf_counts()[:TREES_READ]
+        weights = model.get_leaf_weights()
+        if len(weights) < sizes.sum() or not weights.any():
+            return None
+        columns = range(len(model.feature_names_))
+        borders, treatments = model.get_borders(), model._object._get_nan_treatments()
+        return Trees(
+            np.split(weights, sizes.cumsum())[:-1],
+            lambda x: model.calc_leaf_indexes(x, ntree_end=len(sizes)),
+            np.array([len(borders.get(i, ())) for i in columns]),
+            np.array([treatments.get(i, "AsIs") != "AsIs" for i in columns]),
+        )
 
     def choose(self, x: Any, scores: Any) -> Ints:
         if self.cut is None:
@@ -70,39 +97,5 @@ def columns_of(model: Any, where: str) -> list[Column]:
         names = range(len(names))
     columns = [Column(name, "number") for name in names]
     for i in model.get_cat_feature_indices():
-        columns[i] = _HashedColumn(names[i], "label", form="category", model=model, index=i)
+        columns[i] = Column(names[i], "label", form="category")
     return columns
-
-
-@dataclass(frozen=True)
-class _HashedColumn(Column):
-    """CatBoost takes any text without complaint, so a level spelled otherwise is silently lost.
-
-    Its trees give a known spelling away: it reaches other leaves than a made-up level does.
-    """
-
-    model: Any = None
-    index: int = 0
-
-    def values(self, levels: Sequence[str]) -> list[Any]:
-        options = [_spellings(level) for level in levels]
-        tried = list(dict.fromkeys(spelling for spellings in options for spelling in spellings))
-        step = max(1, CELLS_PER_CALL // self.model.tree_count_)
-        known = {x for i in range(0, len(tried), step) for x in self._known(tried[i : i + step])}
-        return [next((x for x in spellings if x in known), spellings[0]) for spellings in options]
-
-    def _known(self, spellings: list[str]) -> Iterable[str]:
-        labels = self.model.get_cat_feature_indices()
-        cells = {i: _MADE_UP if i in labels else 0.0 for i in range(len(self.model.feature_names_))}
-        rows = pd.DataFrame(cells | {self.index: [_MADE_UP, *spellings]})
-        pool = catboost.Pool(rows, cat_features=labels, feature_names=self.model.feature_names_)
-        leaves = self.model.calc_leaf_indexes(pool)
-        return compress(spellings, (leaves[1:] != leaves[0]).any(axis=1))
-
-
-def _spellings(level: str) -> list[str]:
-    """The likeliest first. CatBoost hashes a boolean as 0 or 1, and a whole number as its text."""
-    cases = [level, level.lower(), level.upper(), level.capitalize(), f" {level}", f"{level} "]
-    if level.casefold() in ("false", "true"):
-        return [str(int(level.casefold() == "true")), *cases]
-    return [level, f"{level}.0"] if level.isdigit() else cases

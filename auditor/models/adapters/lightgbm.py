@@ -2,18 +2,36 @@
 
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import lightgbm
+import numpy as np
 from scipy.sparse import issparse
+from scipy.special import expit
 
+from auditor.arrays import Floats
 from auditor.errors import InputError
 from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_is_quick
+from auditor.models.adapters.boosters import BoosterAdapter
+from auditor.models.adapters.cover import TREES_READ, Trees
+from auditor.models.base import ModelSettings
 from auditor.models.columns import Column, plain_values
 
 _PROBABILITIES = ("binary", "cross_entropy", "multiclass", "multiclassova")
 # These put a link between the trees' sum and the number that they predict.
 _LINKED = ("poisson", "gamma", "tweedie", "cross_entropy_lambda", "multiclassova")
+_LOG_LINKED = ("poisson", "gamma", "tweedie")
+# The two bits of a split's `decision_type` that say what was missing in training.
+_GAPS, _NAN_GAPS = 0b1100, 0b1000
+
+
+def load(path: Path, trust: bool) -> object:
+    # As text, since LightGBM aborts the process on Windows line ends or a file cut short.
+    text = path.read_text(encoding="utf-8-sig")
+    if "\nend of parameters" not in text:
+        raise ValueError("the file is cut short")
+    return lightgbm.Booster(model_str=text)
 
 
 def _booster_of(model: Any) -> Any:
@@ -25,12 +43,17 @@ def _entries(text: str, key: str) -> list[str]:
     return re.findall(rf"^{key}=(.*)$", text, re.MULTILINE)
 
 
-def adapter_for(model: Any) -> Adapter | None:
+def _numbers(text: str, key: str) -> list[Floats]:
+    """By tree."""
+    return [np.array(entry.split(), np.float64) for entry in _entries(text, key)]
+
+
+def adapter_for(model: Any, settings: ModelSettings) -> Adapter | None:
     adapter = LightGBMAdapter(model)
     return None if hasattr(model, "classes_") and not adapter.classes else adapter
 
 
-class LightGBMAdapter(Adapter):
+class LightGBMAdapter(BoosterAdapter):
     """A Booster stops at its best iteration by itself, in scores and in SHAP."""
 
     def __init__(self, model: Any) -> None:
@@ -46,9 +69,61 @@ class LightGBMAdapter(Adapter):
         if self._objective in _PROBABILITIES and not isinstance(model, lightgbm.LGBMRegressor):
             self._classifies(getattr(model, "classes_", range(max(2, self._outputs))))
 
-    def scores(self, x: Any) -> Any:
-        found = self._booster.predict(x, **self._options)
+    def scores(self, x: Any, offset: Floats | None = None) -> Any:
+        if offset is None:
+            found = self._booster.predict(x, **self._options)
+        else:
+            found = self._linked(self._booster.predict(x, raw_score=True) + offset)
         return found if self.gives == "number" else by_class(found)
+
+    def _linked(self, margin: Floats) -> Floats:
+        objective = _entries(self._booster.model_to_string(num_iteration=1), "objective")
+        stated = "".join(objective)
+        if self._objective in ("binary", "cross_entropy"):
+            return expit(float(stated.partition("sigmoid:")[2] or 1) * margin)
+        if self._objective == "cross_entropy_lambda":
+            return np.logaddexp(0, margin)
+        if self._objective in _LOG_LINKED:
+            return np.exp(margin)
+        return margin * np.abs(margin) if stated.endswith("sqrt") else margin
+
+    def first_trees(self) -> Trees | None:
+        rounds = max(1, min(TREES_READ, len(self._leaves)) // self._outputs)
+        text = self._booster.model_to_string(num_iteration=rounds)
+        counts = _numbers(text, "leaf_count")
+        if not counts or not all(count.sum() for count in counts):
+            return None
+        columns = np.concatenate(_numbers(text, "split_feature")).astype(np.int64)
+        kinds = np.concatenate(_numbers(text, "decision_type")).astype(np.int64)
+        width = self._booster.num_feature()
+        return Trees(
+            counts,
+            lambda x: self._booster.predict(x, num_iteration=rounds, pred_leaf=True),
+            np.bincount(columns, minlength=width),
+            np.isin(range(width), columns[kinds & _GAPS == _NAN_GAPS]),
+        )
+
+    def shows_an_offset(self) -> bool:
+        """LightGBM adds the target's average to the first tree, and then notes no shrinkage.
+
+        It skips that given an initial score, and where the average is zero: the root then has
+        nothing to correct, or for two classes a weight of ½ × ½ a row.
+        """
+        text = self._booster.model_to_string(num_iteration=1)
+        usual = ("boost_from_average: 1", "is_unbalance: 0", "scale_pos_weight: 1", "sigmoid: 1")
+        if self._objective not in ("binary", "regression", *_LOG_LINKED):
+            return False
+        if not all(f"[{setting}]" in text for setting in usual) or self._leaves[0] == 1:
+            return False
+        shrinkage, value, weight, count = (
+            _numbers(text, key)[0]
+            for key in ("shrinkage", "internal_value", "internal_weight", "internal_count")
+        )
+        if shrinkage[0] == 1:
+            return False
+        if self._objective == "binary":
+            return bool(abs(weight[0] / count[0] - 0.25) > 0.005)
+        return bool(abs(value[0]) > 0.02 * np.abs(_numbers(text, "leaf_value")[0]).mean())
 
     def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._linear_leaves or self._outputs > 2 or self._objective in _LINKED:

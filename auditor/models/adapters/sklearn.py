@@ -44,7 +44,8 @@ class EstimatorAdapter(Adapter):
         if not hasattr(model, "classes_"):
             return
         self.classes = class_labels(model.classes_)
-        self._likeliest = self._name.startswith(_PREDICT_THE_LIKELIEST)
+        self._predicts = hasattr(model, "predict")
+        self._likeliest = self._name.startswith(_PREDICT_THE_LIKELIEST) or not self._predicts
         binary = len(self.classes) == 2
         if hasattr(model, "predict_proba"):
             self.gives = "probabilities"
@@ -66,7 +67,7 @@ class EstimatorAdapter(Adapter):
         return self._model.predict(x)
 
     def choose(self, x: Any, scores: Any) -> Ints:
-        if self.gives == "labels":
+        if self.gives == "labels" or not self._predicts:
             return super().choose(x, scores)
         if self.gives == "margins" or not self._likeliest:
             return predicted_class(self._model, x)

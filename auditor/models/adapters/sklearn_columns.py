@@ -15,8 +15,9 @@ import pandas as pd
 
 from auditor.labels import as_label
 from auditor.models.adapters.base import library_of
-from auditor.models.adapters.boosters import booster_support
+from auditor.models.adapters.encoders import Step, step_of
 from auditor.models.columns import Column, plain_values
+from auditor.models.formats import support_for
 
 _ONE_TO_ONE = {
     "Binarizer",
@@ -85,8 +86,10 @@ def input_names(model: Any, where: str) -> Sequence[Hashable] | None:
         return input_names(active_steps(model)[0], where)
     if inner := inner_models(model):
         return input_names(inner[0], where)
-    if support := booster_support(model):
+    if support := support_for(model):
         return [column.name for column in support.columns_of(model, where)]
+    if library_of(model) == "optbinning" and (step := step_of(model)):
+        return [column.name for column in step.needs]
     if hasattr(model, "feature_names_in_"):
         return list(model.feature_names_in_)
     return range(model.n_features_in_) if hasattr(model, "n_features_in_") else None
@@ -139,7 +142,9 @@ class Tracer:
             for lineage, levels in zip(lineages, step.categories_, strict=True):
                 self._label(lineage, levels)
             return _repeated(lineages, _encoded_widths(step))
-        if support := booster_support(step):
+        if known := step_of(step):
+            return self._through_known(known, lineages)
+        if support := support_for(step):
             for lineage, column in zip(
                 lineages, support.columns_of(step, self._where), strict=True
             ):
@@ -175,6 +180,26 @@ class Tracer:
         self._use(lineages)
         self._opaque.update(each.original for each in lineages if each.original is not None)
         return _mixed(lineages)
+
+    def _through_known(self, step: Step, lineages: list[ColumnLineage]) -> list[ColumnLineage]:
+        """Another library's step, which picks its columns by name."""
+        pairs = list(zip(lineages, step.needs, strict=True))
+        in_order = all(
+            each.original is None or self._columns[each.original].name == need.name
+            for each, need in pairs
+        )
+        if step.outputs is None or not in_order:
+            return self._through_unknown(lineages)
+        changed = {source for source, is_untouched in step.outputs if not is_untouched}
+        for i, (lineage, need) in enumerate(pairs):
+            if need.kind != "either":
+                self._settle(lineage, need)
+            elif i in changed:
+                self._through_unknown([lineage])
+        return [
+            lineages[i] if is_untouched else ColumnLineage(lineages[i].sources)
+            for i, is_untouched in step.outputs
+        ]
 
     def _through_columns(self, step: Any, lineages: list[ColumnLineage]) -> list[ColumnLineage]:
         outputs = []

@@ -1,61 +1,81 @@
 """XGBoost boosters and their scikit-learn wrappers."""
 
+import codecs
 import json
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import cache
+import re
+from collections.abc import Hashable
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 import xgboost
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 
+from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
 from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_is_quick
-from auditor.models.base import ModelInput
+from auditor.models.adapters.boosters import BoosterAdapter
+from auditor.models.adapters.cover import TREES_READ, Trees
+from auditor.models.base import ModelSettings
 from auditor.models.columns import Column
 
 _PROBABILITIES = ("binary:logistic", "multi:softprob", "multi:softmax")
 # These put a link between the trees' sum and the number that they predict.
 _LINKED = ("reg:logistic", "reg:gamma", "reg:tweedie", "count:", "survival:", "binary:hinge")
+_LOGISTIC = ("binary:logistic", "reg:logistic")
+_LOG_LINKED = ("count:poisson", "reg:gamma", "reg:tweedie")
+
+
+def load(path: Path, trust: bool) -> object:
+    # From bytes, since XGBoost would choose its parser by the file's extension.
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8).lstrip()
+    booster = xgboost.Booster(model_file=bytearray(content))
+    # Loading forgets the file's version. From 3.1 on, the intercept is written as a list.
+    if not re.search(rb"base_score.{1,12}\[", content, re.DOTALL):
+        booster.set_attr(saved_before="3.1")
+    return booster
 
 
 def _booster_of(model: Any) -> Any:
     return model.get_booster() if isinstance(model, xgboost.XGBModel) else model
 
 
-def adapter_for(model: Any) -> Adapter | None:
+def adapter_for(model: Any, settings: ModelSettings) -> Adapter | None:
     adapter = XGBoostAdapter(model)
     return None if hasattr(model, "classes_") and not adapter.classes else adapter
 
 
-class XGBoostAdapter(Adapter):
+class XGBoostAdapter(BoosterAdapter):
     def __init__(self, model: Any) -> None:
         self._booster = _booster_of(model)
-        learner = json.loads(self._booster.save_config())["learner"]
+        self._learner = learner = json.loads(self._booster.save_config())["learner"]
         self._objective = learner["objective"]["name"]
         self._linear = learner["gradient_booster"]["name"] == "gblinear"
         self._outputs = max(1, int(learner["learner_model_param"]["num_class"]))
-        self._missing = getattr(model, "missing", np.nan)
-        # A Booster ignores where early stopping ended; its wrapper does not.
-        best = None if self._linear else self._booster.attr("best_iteration")
+        self.missing = np.nan if getattr(model, "missing", None) is None else model.missing
+        # A Booster ignores where early stopping ended. Its wrapper does not, and signs its files.
+        wrapper = self._booster.attr("scikit_learn") or ""
+        stops = (wrapper or isinstance(model, xgboost.XGBModel)) and not self._linear
+        best = self._booster.attr("best_iteration") if stops else None
         self._trees = (0, 0 if best is None else int(best) + 1)
         self.gives = "number"
-        if self._objective in _PROBABILITIES and not isinstance(model, xgboost.XGBRegressor):
+        regresses = isinstance(model, xgboost.XGBRegressor) or "regressor" in wrapper
+        if self._objective in _PROBABILITIES and not regresses:
             self._classifies(range(max(2, self._outputs)))
 
-    def scores(self, x: Any) -> Any:
+    def scores(self, x: Any, offset: Floats | None = None) -> Any:
         margins = self._objective == "multi:softmax"
         if self._linear:
-            found = self._from_matrix(x, output_margin=margins)
+            found = self._from_matrix(x, offset, output_margin=margins)
         else:
             found = self._booster.inplace_predict(
                 x,
                 iteration_range=self._trees,
                 predict_type="margin" if margins else "value",
-                missing=self._missing,
+                missing=self.missing,
+                base_margin=offset,
                 validate_features=False,
             )
         if self.gives == "number":
@@ -73,14 +93,101 @@ class XGBoostAdapter(Adapter):
         table = self._from_matrix(x, pred_contribs=True)
         return Contributions.of_booster(table, self._outputs, classifies=bool(self.classes))
 
-    def _from_matrix(self, x: Any, **options: bool) -> Any:
-        types = self._booster.feature_types if isinstance(x, np.ndarray) else None
-        matrix = xgboost.DMatrix(
-            x, missing=self._missing, feature_types=types, enable_categorical=True
-        )
+    def _from_matrix(self, x: Any, offset: Floats | None = None, **options: bool) -> Any:
         return self._booster.predict(
-            matrix, iteration_range=self._trees, validate_features=False, **options
+            self._matrix(x, offset), iteration_range=self._trees, validate_features=False, **options
         )
+
+    def _matrix(self, x: Any, offset: Floats | None = None) -> Any:
+        types = self._booster.feature_types if isinstance(x, np.ndarray) else None
+        return xgboost.DMatrix(
+            x,
+            missing=self.missing,
+            base_margin=offset,
+            feature_types=types,
+            enable_categorical=True,
+        )
+
+    def margin_without_offset(self) -> float:
+        """An offset takes the place of the intercept, which is stored on the prediction's scale."""
+        base = float(self._learner["learner_model_param"]["base_score"].strip("[]").split(",")[0])
+        if self._objective in _LOGISTIC:
+            return float(logit(base))
+        return float(np.log(base)) if self._objective in _LOG_LINKED else base
+
+    @cached_property
+    def _first(self) -> tuple[Any, list[dict[str, Any]]]:
+        """The first rounds as a booster, and its trees."""
+        rounds = min(max(1, TREES_READ // self._outputs), self._booster.num_boosted_rounds())
+        if self._linear or not rounds:
+            return None, []
+        first = self._booster[:rounds]
+        return first, _stored_model(first)["trees"][:TREES_READ]
+
+    def first_trees(self) -> Trees | None:
+        first, trees = self._first
+        if not trees or any(
+            len(t.get("sum_hessian", ())) != len(t["left_children"]) for t in trees
+        ):
+            return None
+        inner = [np.array(tree["left_children"]) >= 0 for tree in trees]
+
+        def at_splits(key: str) -> Any:
+            return np.concatenate([np.array(t[key])[i] for t, i in zip(trees, inner, strict=True)])
+
+        # Where training had no gaps, the default direction is always the same one.
+        columns, left = at_splits("split_indices"), at_splits("default_left").astype(bool)
+        width = first.num_features()
+        highest = np.full(width, -np.inf)
+        np.fmax.at(highest, columns, at_splits("split_conditions"))
+        return Trees(
+            [np.where(i, 0, t["sum_hessian"]) for t, i in zip(trees, inner, strict=True)],
+            lambda x: first.predict(self._matrix(x), pred_leaf=True, validate_features=False),
+            np.bincount(columns, minlength=width),
+            np.isin(range(width), columns[left]),
+            self._hessians,
+            highest,
+        )
+
+    def _hessians(self, leaves: Ints) -> Floats:
+        """Cover is a sum of hessians, which depend on what the earlier trees made of a row."""
+        trees = self._first[1]
+        if self._objective not in (*_LOGISTIC, "count:poisson"):
+            return np.ones(leaves.shape)
+        steps = np.column_stack(
+            [np.take(tree["split_conditions"], leaves[:, i]) for i, tree in enumerate(trees)]
+        )
+        together = max(1, len(trees) // self._first[0].num_boosted_rounds())
+        before = (steps.cumsum(axis=1) - steps)[:, np.arange(len(trees)) // together * together]
+        margin = self.margin_without_offset() + before
+        return expit(margin) * expit(-margin) if self._objective in _LOGISTIC else np.exp(margin)
+
+    def shows_an_offset(self) -> bool:
+        """The fitted intercept leaves the first root nothing to correct, unless an offset took its
+        place. Sampling rows moves every root a little, so the later ones give the scale of chance.
+        """
+        trees = self._first[1]
+        fitted = self._learner["learner_model_param"].get("boost_from_average") == "1"
+        loss = self._learner["objective"].get("reg_loss_param", {})
+        usual = self._objective in ("reg:squarederror", *_LOGISTIC, *_LOG_LINKED)
+        if not (fitted and usual and float(loss.get("scale_pos_weight", 1)) == 1):
+            return False
+        if len(trees) < 10:
+            return False
+        roots = np.array([tree["base_weights"][0] for tree in trees])
+        if self._may_be_older(roots[0]):
+            return False
+        chance = np.median(np.abs(np.diff(roots, 2)))
+        return bool(abs(roots[0]) > max(5 * chance, 0.02 * np.std(trees[0]["base_weights"])))
+
+    def _may_be_older(self, root: float) -> bool:
+        """XGBoost 1 started from ½, and XGBoost 2 took one Newton step towards the intercept."""
+        start = self.margin_without_offset()
+        if self._objective not in _LOGISTIC:
+            stepped = self._objective in _LOG_LINKED and self._booster.attr("saved_before")
+            return bool(stepped) or bool(np.isclose(start, [0.5, np.log(0.5)]).any())
+        left_over = (start / 4 + 0.5 - expit(start)) / (expit(start) * expit(-start))
+        return start == 0 or bool(np.isclose(root, left_over, rtol=0.25, atol=0.02))
 
 
 def columns_of(model: Any, where: str) -> list[Column]:
@@ -91,7 +198,7 @@ def columns_of(model: Any, where: str) -> list[Column]:
     columns = [Column(name, "number") for name in names]
     if "c" not in types:
         return columns
-    stored = _stored_categories(booster)
+    stored = _stored_model(booster).get("cats", {}).get("enc")
     for i in (i for i, kind in enumerate(types) if kind == "c"):
         if stored:
             columns[i] = _label_column(names[i], stored[i], where)
@@ -104,81 +211,20 @@ def columns_of(model: Any, where: str) -> list[Column]:
     return columns
 
 
-def _stored_categories(booster: Any) -> Any:
+def _stored_model(booster: Any) -> Any:
     trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
-    return trees.get("gbtree", trees)["model"].get("cats", {}).get("enc")
-
-
-@cache
-def _stores_whole_labels() -> bool:
-    """XGBoost 3.2 takes a label's length in letters for its length in bytes, and 3.4 does not."""
-    rows = xgboost.DMatrix(pd.DataFrame({"a": pd.Categorical(["é"])}), [0], enable_categorical=True)
-    return len(_stored_categories(xgboost.train({}, rows, 1))[0]["values"]) == len("é".encode())
+    return trees.get("gbtree", trees)["model"]
 
 
 def _label_column(name: Hashable, stored: dict[str, Any], where: str) -> Column:
-    if "offsets" not in stored:
-        return Column(name, "label", tuple(stored["values"]), "category", refuses_unseen=True)
-    spans = list(pairwise(stored["offsets"]))
-    data = bytes(value % 256 for value in stored["values"])
-    if data.isascii() or _stores_whole_labels():
-        levels = tuple(data[start:end].decode(errors="replace") for start, end in spans)
-        return Column(name, "label", levels, "category", refuses_unseen=True)
-    return _CutColumn.of(name, data, spans, where)
-
-
-@dataclass(frozen=True)
-class _CutColumn(Column):
-    """Labels beyond ASCII, of which XGBoost 3.2 stores one byte for each character.
-
-    So the end of the list is lost. The last levels are told by their length and by what is left
-    of them, and `trained` holds made-up levels that XGBoost stores in just the same way.
-    """
-
-    remains: tuple[bytes, ...] = ()
-    """What is left of each of the last levels."""
-    where: str = ""
-
-    @classmethod
-    def of(cls, name: Hashable, data: bytes, spans: list[tuple[int, int]], where: str) -> Self:
-        text = data.decode(errors="ignore")
-        broken = data[len(text.encode()) :]
-        endings = (b"", b"\xa0", b"\x80", b"\xa0\x80", b"\x80\x80", b"\x90\x80\x80")
-        mended = next(filter(None, ((broken + x).decode(errors="ignore") for x in endings)), "")
-        filled = text + mended + "".join(chr(0xF0000 + i % 0xFFFE) for i in range(len(data)))
-        remains = tuple(
-            text[start:].encode() + broken if start <= len(text) else b""
-            for start, end in spans
-            if end > len(text)
-        )
-        levels = tuple(filled[start:end] for start, end in spans)
-        return cls(
-            name, "label", levels, "category", refuses_unseen=True, remains=remains, where=where
-        )
-
-    def as_input(self) -> ModelInput:
-        return ModelInput(str(self.name), "label")
-
-    def positions(self, levels: Sequence[str]) -> list[int | None]:
-        found = super().positions(levels)
-        trained = self.trained or ()
-        lost = [
-            (position, remains, len(trained[position]))
-            for position, remains in enumerate(self.remains, len(trained) - len(self.remains))
-        ]
-        for position, remains, length in lost:
-            fitting = [
-                i
-                for i, level in enumerate(levels)
-                if found[i] is None and len(level) == length and level.encode().startswith(remains)
-            ]
-            twins = sum(other[1:] == (remains, length) for other in lost)
-            if fitting and len(fitting) * twins > 1:
-                raise InputError(
-                    f"{self.where}: XGBoost cuts short categories that are not ASCII, and those of "
-                    f"{self.name!r} can no longer be told apart. Wrap the model in a "
-                    "`model.function` that restores them in the order of training."
-                )
-            if fitting:
-                found[fitting[0]] = position
-        return found
+    levels = stored["values"]
+    if "offsets" in stored:
+        data = bytes(value % 256 for value in levels)
+        if not data.isascii() and tuple(map(int, xgboost.__version__.split(".")[:2])) < (3, 4):
+            raise InputError(
+                f"{where}: XGBoost {xgboost.__version__} cuts short categories that are not ASCII, "
+                f"as those of {name!r} are. Upgrade to XGBoost 3.4 and train again, or wrap the "
+                "model in a `model.function` that restores the categories."
+            )
+        levels = [data[a:b].decode(errors="replace") for a, b in pairwise(stored["offsets"])]
+    return Column(name, "label", tuple(levels), "category", refuses_unseen=True)

@@ -1,0 +1,77 @@
+"""MLflow model folders. MLmodel says which file holds the model, and that file is read as any
+other would be: by its content, and with trust if it needs it. Only other flavours need MLflow."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from auditor.errors import InputError
+from auditor.models.load import ADD_TRUST, load_path, modules_beside
+
+# The key under which each flavour names its file.
+_FILES = {
+    "sklearn": "pickled_model",
+    "xgboost": "data",
+    "lightgbm": "data",
+    "catboost": "data",
+    "onnx": "data",
+    "statsmodels": "data",
+}
+
+
+def load(path: Path, trust: bool) -> object:
+    flavours = yaml.safe_load((path / "MLmodel").read_bytes())["flavors"]
+    known = next((name for name in _FILES if name in flavours), None)
+    if known is None:
+        return _load_python_function(path, list(flavours), trust)
+    flavour = flavours[known]
+    file = _within(path, flavour[_FILES[known]])
+    if not file.is_file():
+        raise InputError(f"{path}: MLmodel names {file.name}, which is not a file there.")
+    with modules_beside(_within(path, flavour.get("code") or "code"), trust):
+        return load_path(file, trust)
+
+
+def _within(folder: Path, name: str) -> Path:
+    if not (folder / name).resolve().is_relative_to(folder.resolve()):
+        raise InputError(
+            f"{folder}: MLmodel names a file outside the folder, which its checksum would not "
+            "cover. Copy the whole model into the folder."
+        )
+    return folder / name
+
+
+def _load_python_function(path: Path, flavours: list[str], trust: bool) -> object:
+    if not trust:
+        raise InputError(
+            f"{path}: this MLflow model ({', '.join(flavours)}) is loaded by running its code. "
+            + ADD_TRUST
+        )
+    # An audit sends nothing anywhere.
+    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+    import mlflow.pyfunc
+
+    return mlflow.pyfunc.load_model(str(path.resolve()))
+
+
+def unwrapped(model: Any) -> object:
+    """The library's own model where there is one, since MLflow's `predict` gives only labels."""
+    if model.metadata.flavors.keys() & _FILES.keys():
+        raw = model.get_raw_model()
+        return raw if raw is not None else PythonFunction(model)
+    return PythonFunction(model)
+
+
+class PythonFunction:
+    """With the names that its signature gives its columns."""
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        schema = model.metadata.get_input_schema()
+        if schema is not None and schema.has_input_names() and not schema.is_tensor_spec():
+            self.feature_names_in_ = schema.input_names()
+
+    def predict(self, rows: Any) -> Any:
+        return self._model.predict(rows)
