@@ -35,12 +35,9 @@ def check(
     trust_model: options.TrustModel = False,
 ) -> None:
     """Validate the config, data and model, and show how they were read."""
-    from auditor.cli.terminal import terminal_text
-    from auditor.pipeline.check_inputs import checked
-    from auditor.pipeline.open_inputs import prepare
+    from auditor.cli.check import check_text
 
-    inputs = prepare(config, data=data, model=model, trust_model=trust_model)
-    typer.echo(terminal_text("check", checked(inputs)))
+    typer.echo(check_text(config, data, model, trust_model))
 
 
 def schema(

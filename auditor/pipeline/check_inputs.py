@@ -1,27 +1,31 @@
-"""What `auditor check` prints: how the inputs were read, without a full audit."""
+"""How the inputs are read, without a full audit."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from auditor.labels import MISSING
 from auditor.pipeline.describe_inputs import describe
 from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.scan import scan_sample
-from auditor.schema.base import plain
-
-CHECKED_PEOPLE = 2_000
+from auditor.schema.run import RoleSummaries, SetupPart
 
 
-def checked(inputs: Inputs) -> dict[str, Any]:
-    """Counts every group, and tries the model on a small sample."""
-    found = scan_sample(inputs, size=CHECKED_PEOPLE)
+@dataclass(frozen=True)
+class Checked:
+    table: str
+    setup: SetupPart
+    roles: RoleSummaries
+    """With the rare labels that a report does not name, since they may be typing mistakes."""
+    group_sizes: dict[str, dict[str, float]]
+    """By attribute and group."""
+    score_range: tuple[float, float] | None
+
+
+def checked(inputs: Inputs) -> Checked:
+    """Counts every group, and tries the model on the very sample that a run would draw."""
+    found = scan_sample(inputs)
     sizes = zip(inputs.roles.single_attributes, found.row_counts.group_sizes, strict=True)
     groups = {a.name: dict(zip((*a.groups, MISSING), people, strict=True)) for a, people in sizes}
     scores = found.prediction.score if found.prediction else None
-    return plain(
-        vars(describe(inputs, found, fewest_named=0))
-        | {
-            "table": inputs.table.name,
-            "group_sizes": groups,
-            "score_range": None if scores is None else [scores.min(), scores.max()],
-        }
-    )
+    score_range = None if scores is None else (scores.min(), scores.max())
+    roles = describe(inputs, found, fewest_named=0).roles
+    return Checked(inputs.table.name, describe(inputs, found), roles, groups, score_range)
