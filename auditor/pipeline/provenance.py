@@ -24,7 +24,7 @@ def run_record(
     paths = {
         "config": inputs.origin.path,
         "data": config.data.path,
-        "model": config.model.path,
+        "model": inputs.model.path if inputs.model else None,
         "templates": config.report.templates,
         **({"join": config.data.join.path} if config.data.join else {}),
     }
@@ -54,11 +54,11 @@ def now() -> datetime:
 
 
 def input_hashes(inputs: Inputs) -> dict[str, str | None]:
-    selection, config, model = inputs.table.selection, inputs.origin.path, inputs.config.model.path
+    selection, config = inputs.table.selection, inputs.origin.path
     return {
         "config": sha256_of_files([config]) if config else None,
         "data": selection.source.checksum(),
-        "model": sha256_of_files([model]) if model else None,
+        "model": inputs.model.sha256 if inputs.model else None,
         **({"join": selection.joined.other.checksum()} if selection.joined else {}),
     }
 

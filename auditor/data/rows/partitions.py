@@ -43,7 +43,9 @@ class Pruning:
         for rule in self.remaining:
             if rule.kind and not rule.condition.blank:
                 files = zip(parts, self.kept, strict=True)
-                self._keep(rule, np.array([k and not _lies_outside(p, rule) for p, k in files]))
+                outside = np.array([kept and _lies_outside(part, rule) for part, kept in files])
+                if outside.any():
+                    self._keep(rule, ~outside)
 
     def files(self, chosen: Bools) -> Parquet | None:
         parts = [part for part, wanted in zip(self.whole.parts, chosen, strict=True) if wanted]
