@@ -10,10 +10,9 @@ from auditor.scan.groups import EVERYONE
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import NO, YES, Tallies
 from auditor.schema.findings import Finding, not_assessed
-from auditor.schema.information_value import Bin, FeatureIv, GroupIv, IvPart
+from auditor.schema.information_value import BANDS, Bin, FeatureIv, GroupIv, IvPart
 from auditor.stats.basic import ALPHA, Z, divide
 
-BANDS = {"not useful": 0.02, "weak": 0.1, "medium": 0.3, "strong": 0.5, "suspicious": np.inf}
 SHUFFLES = 400
 SHUFFLES_A_GROUP = 20
 # With many bins, one shuffle differs little from the next, so fewer are needed.

@@ -13,6 +13,7 @@ from auditor.config.model import ModelSource
 from auditor.config.profile import Thresholds
 from auditor.config.protected import Protected
 from auditor.config.report import About, Appearance
+from auditor.config.review import ReviewSettings
 from auditor.config.yaml_reader import (
     Label,
     Labels,
@@ -46,6 +47,7 @@ class Config(Section):
     """Features to plot together. Default: the pair that interacts most."""
     about: About = About()
     dispositions: tuple[Disposition, ...] = ()
+    review: ReviewSettings = ReviewSettings()
     report: Appearance = Appearance()
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 

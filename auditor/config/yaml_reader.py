@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from auditor.errors import InputError, Mistakes, suggest
+from auditor.hashing import sha256_of_bytes
 from auditor.labels import as_label
 
 MOST_BYTES = 1_000_000
@@ -107,6 +108,8 @@ class Origin:
 
     path: Path | None = None
     lines: Mapping[KeyPath, int] = field(default_factory=dict)
+    sha256: str | None = None
+    """Of the very bytes that were read."""
 
     def at(self, *keys: str | int) -> str:
         """`audit.yaml, line 4, data.outcome`: the start of a message about that key."""
@@ -142,7 +145,7 @@ def read_yaml(path: Path) -> tuple[Any, Origin]:
     if root is None:
         raise InputError(f"{path}: the file is empty. `auditor init DATA` prints a starter.")
     lines: dict[KeyPath, int] = {}
-    origin = Origin(path, lines)
+    origin = Origin(path, lines, sha256_of_bytes(raw))
     return _plain(root, (), lines, origin), origin
 
 

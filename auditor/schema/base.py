@@ -8,10 +8,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, PlainValidator
+from pydantic import BaseModel, BeforeValidator, PlainValidator, TypeAdapter
 
 from auditor.arrays import Bools, Floats, Ints
 
@@ -73,3 +74,14 @@ Record = TypeVar("Record")
 def narrowed(record: Record, kind: type[Record]) -> Record:
     """Without the fields that a subclass of `kind` adds."""
     return kind(**{name: getattr(record, name) for name in get_type_hints(kind)})
+
+
+@cache
+def adapter_of(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def as_stored(record: Record) -> Record:
+    """An analysis's record as it comes back from report.json, which is how charts take it."""
+    kind: Any = type(record)
+    return adapter_of(kind).validate_python(plain(record))

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
-
-from pydantic import TypeAdapter
 
 from auditor.config.yaml_reader import STORED
 from auditor.schema.alternatives import AlternativesPart
 from auditor.schema.attribution import GapsPart, ShapPart, ShapPlots
+from auditor.schema.base import adapter_of
 from auditor.schema.distributions import DistributionsPart
 from auditor.schema.effects import EffectPlots, EffectsPart
 from auditor.schema.findings import Finding
@@ -64,15 +62,10 @@ class ReportData(
     """As a data URL."""
 
 
-@cache
-def _adapter() -> TypeAdapter[ReportData]:
-    return TypeAdapter(ReportData)
-
-
 def parse_report(contents: Mapping[str, Any]) -> ReportData:
     """From report.json's plain values. Keys that this release does not know are passed over."""
-    return _adapter().validate_python(contents, context=STORED)
+    return adapter_of(ReportData).validate_python(contents, context=STORED)
 
 
 def json_schema() -> dict[str, Any]:
-    return _adapter().json_schema()
+    return adapter_of(ReportData).json_schema()

@@ -17,14 +17,12 @@ from auditor.analyses.sample_data import sample_data, unexamined
 from auditor.checks import verdict
 from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED
 from auditor.schema.findings import Details, Finding, not_assessed
-from auditor.schema.proxies import ProxiesPart, Proxy, ProxyKind, RareValues
+from auditor.schema.proxies import RARE_SHARE, ProxiesPart, Proxy, ProxyKind, RareValues
 from auditor.stats.basic import ALPHA, Z, holm
 from auditor.stats.two_groups import rate_interval, share_error
 
 # A pair is reported if its AUC beats that of both its parts by this much, beyond doubt.
 PAIR_GAIN = 0.05
-# Rare values are always listed, and are raised once they give away this share of a group.
-RARE_SHARE = 0.01
 
 
 @once("Looking for proxies")
