@@ -105,6 +105,11 @@ def test_a_zipped_csv(tmp_path):
     assert "zip archive of 3 files" in refusal(path)
 
 
+@pytest.mark.parametrize("name", ["PAR1", "FEA1", "ORC", "[id]", "<25"])
+def test_a_columns_name_is_not_a_formats_mark(tmp_path, name):
+    assert read(csv_table(tmp_path, f"{name}\tb\n1\t2\n")) == {name: [1], "b": [2]}
+
+
 def test_other_formats_are_named(tmp_path):
     path = tmp_path / "export.xls"
     writers = {

@@ -73,7 +73,7 @@ def test_rows_left_out_cause_no_refusal_and_add_no_level(tmp_path):
     where = {"amount": {"from": 1}, "day": {"from": "2027-01-01"}, "channel": {"not": "test"}}
     assert everything(path, where=where).levels["sex"] == ("F", "M")
     del where["day"]
-    assert "data.where.amount: people.csv, line 4, column 'amount'" in refusal(path, where=where)
+    assert "amount compares numbers: people.csv, line 4" in refusal(path, where=where)
 
 
 def test_messages_name_the_files_own_row(tmp_path):

@@ -20,7 +20,7 @@ from auditor.hashing import portable_path
 
 _TEXT = rb"(?:\xef\xbb\xbf)?\s*"
 _SIGNATURES = {
-    "Parquet": rb"PAR1",
+    "Parquet": rb"PAR1(?![\t -~])",
     "Excel": rb"\xd0\xcf\x11\xe0",
     "SAS": rb"\0{12}\xc2\xea\x81\x60",
     "SAS transport": rb"HEADER RECORD\*{7}LIB",
@@ -28,7 +28,7 @@ _SIGNATURES = {
     "SPSS": rb"\$FL[23]",
     "JSON Lines": _TEXT + rb'\{\s*"',
     # These are only named.
-    "JSON": _TEXT + rb'\[\s*[{\["]',
+    "JSON": _TEXT + rb"\[\s*[{\[]",
     "HTML": _TEXT
     + rb"(?i:<(?:!doctype html|!--|html|table|head|meta|body|div|style)|MIME-Version)",
     "XML": _TEXT + rb"<(?:\?xml|\w[^<>,;\t]*>\s*<)",
@@ -37,8 +37,8 @@ _SIGNATURES = {
     "SQLite": rb"SQLite format 3\0",
     "DuckDB": rb".{8}DUCK\W",
     "Microsoft Access": rb".{4}Standard (?:Jet|ACE) DB",
-    "Feather (Arrow IPC)": rb"ARROW1\0|FEA1|\xff\xff\xff\xff",
-    "ORC": rb"ORC[\0-\x1f]",
+    "Feather (Arrow IPC)": rb"ARROW1\0|FEA1\0|\xff\xff\xff\xff",
+    "ORC": rb"ORC[\0-\x08\x0a\x0e-\x1f]",
     "Avro": rb"Obj\x01",
     "HDF5": rb"\x89HDF",
     "NumPy": rb"\x93NUMPY",

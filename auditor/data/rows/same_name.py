@@ -17,7 +17,9 @@ from auditor.schema.notes import Note
 
 def with_single_names(source: Source, chosen: Mapping[str, int], key: str) -> Source:
     """`key` is where the config makes the choice."""
-    if source.is_parquet and not chosen:
+    if source.is_parquet:
+        if chosen:
+            raise InputError(f"{key}: Parquet columns are read by name. Give each its own.")
         return source
     places = defaultdict(list)
     for at, name in enumerate(source.header):
@@ -26,7 +28,7 @@ def with_single_names(source: Source, chosen: Mapping[str, int], key: str) -> So
     choices = {}
     for given, number in chosen.items():
         which = find_label(tidy(given), names := list(repeated))
-        times = 0 if which is None or source.is_parquet else len(repeated[names[which]])
+        times = 0 if which is None else len(repeated[names[which]])
         if which is None or number > times:
             raise InputError(
                 f"{key}: the header of {source.name} does not have {given!r} "

@@ -1,5 +1,6 @@
 """From an opened source to the rows under review, with an account of all the others."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -118,7 +119,12 @@ class Selection:
         settings, join = self._settings, self._settings.join
         if join is None or join.path is None:
             raise InputError("data.join.path: is required.")
-        other = open_file(join.path, join, set(map(label_key, join.on.values())))
+        try:
+            other = open_file(join.path, join, set(map(label_key, join.on.values())))
+        except InputError as error:
+            raise InputError(
+                re.sub(r"\bdata\.(?=sheet|encoding)", "data.join.", str(error))
+            ) from None
         _check_footer(other, join, "data.join.footer")
         other = with_single_names(other, join.same_name, "data.join.same_name")
         listed = bool(join.columns)

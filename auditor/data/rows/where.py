@@ -124,7 +124,9 @@ class Choice:
                     self._keep(at, self._by_values(at, self._rules[at]))
                     break
                 except InputError as error:
-                    refusals.append(InputError(f"{self._rules[at].key}: {error}"))
+                    rule = self._rules[at]
+                    compares = f" compares {rule.kind}s" if rule.kind else ""
+                    refusals.append(InputError(f"{rule.key}{compares}: {error}"))
             else:
                 raise refusals[0]
             waiting.remove(at)
