@@ -3,10 +3,13 @@
 import base64
 import os
 import platform
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
+from auditor.config.settings import Config
+from auditor.config.yaml_reader import Origin
 from auditor.errors import InputError
 from auditor.hashing import portable_path, sha256_of_files
 from auditor.pipeline.open_inputs import Inputs
@@ -20,17 +23,32 @@ MOST_LOGO_BYTES = 1_000_000
 def run_record(
     inputs: Inputs, started: datetime, durations: dict[str, float], hashes: dict[str, str | None]
 ) -> Run:
-    config = inputs.config
+    selection, model = inputs.table.selection, inputs.model.path if inputs.model else None
+    # Everything has been read by now, so the checksums are of the very rows that were audited.
+    selection.source.check_unchanged()
+    return record_of(
+        inputs.config, inputs.origin, started, durations, hashes, selection.parts, model
+    )
+
+
+def record_of(
+    config: Config,
+    origin: Origin,
+    started: datetime,
+    durations: dict[str, float],
+    hashes: dict[str, str | None],
+    data_parts: Sequence[str] = (),
+    model: Path | None = None,
+) -> Run:
+    """`model` is the file that the model came from, where the config does not name one."""
     paths = {
-        "config": inputs.origin.path,
+        "config": origin.path,
         "data": config.data.path,
-        "model": inputs.model.path if inputs.model else None,
+        "model": model or config.model.path,
         "templates": config.report.templates,
         **({"join": config.data.join.path} if config.data.join else {}),
     }
-    starts = Path(), (inputs.origin.path or Path()).parent
-    # Everything has been read by now, so the checksums are of the very rows that were audited.
-    inputs.table.selection.source.check_unchanged()
+    starts = Path(), (origin.path or Path()).parent
     return Run(
         time=started.isoformat(timespec="seconds"),
         versions={
@@ -41,7 +59,7 @@ def run_record(
         durations=durations,
         paths={name: portable_path(p, *starts) if p else None for name, p in paths.items()},
         hashes=hashes,
-        data_parts=inputs.table.selection.parts,
+        data_parts=list(data_parts),
     )
 
 
