@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, WrapValidator, model_validator
+from pydantic import Field, TypeAdapter, WrapValidator, field_validator, model_validator
 
 from auditor.config.bins import BinSettings
 from auditor.config.rows import Rows
@@ -85,10 +85,7 @@ class Data(Rows):
     """The decimal mark, where the file does not make it plain."""
     date_order: Literal["dmy", "mdy"] | None = None
     """Whether the day or the month comes first, where the dates do not make it plain."""
-    missing: Annotated[
-        Annotated[Labels, Tag("any column")] | Annotated[dict[Label, Labels], Tag("by column")],
-        Discriminator(lambda given: "by column" if isinstance(given, Mapping) else "any column"),
-    ] = ()
+    missing: Labels | dict[Label, Labels] = ()
     """Further cell values that mean "missing": a list for every column, or a list for each."""
     types: dict[
         Label,
@@ -118,6 +115,13 @@ class Data(Rows):
     """Whether these rows were kept out of the model's training."""
     strata: Labels = ()
     """Also compare like with like, within each combination of these columns."""
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _one_form_of_missing(cls, given: object) -> object:
+        """Or a mistake would be reported once for each form."""
+        form = dict[Label, Labels] if isinstance(given, Mapping) else Labels
+        return TypeAdapter(form).validate_python(given)
 
     @model_validator(mode="after")
     def _roles_fit_together(self) -> Self:

@@ -153,7 +153,8 @@ class TextColumn:
             return Reading(setting, pd.Series(trimmed.tolist()))
         filled = words.notna().to_numpy()
         if kind == "boolean":
-            truths = pd.Series([_TRUTHS.get(str(word).strip().lower(), np.nan) for word in words])
+            known = _TRUTHS | {"0": False, "1": True}
+            truths = pd.Series([known.get(str(word).strip().lower(), np.nan) for word in words])
             is_boolean = filled.any() and (truths.notna() == filled).all()
             return Reading(setting, truths) if is_boolean else None
         if self.parsed is not None and self.is_date:

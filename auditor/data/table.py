@@ -12,7 +12,6 @@ from auditor.config.data import Data
 from auditor.data.dataset import ColumnRequest, Dataset, Partition
 from auditor.data.originals import Originals, Settled
 from auditor.data.readers.base import Piece, Source, check_width, reading
-from auditor.data.readers.parquet import Parquet
 from auditor.data.readers.total_rows import StrayRows
 from auditor.data.spool import Held, Spool
 from auditor.data.typing.cells import UNDECODABLE, UNDECODABLE_FIX, tidy
@@ -99,7 +98,7 @@ class Table:
         self._settings = settings
         self.name = source.name
         self.files = source.files
-        self.is_parquet = isinstance(source, Parquet)
+        self.is_parquet = source.is_parquet
         self.columns = tuple(dict.fromkeys(filter(None, source.header)))
         self._positions: dict[str, list[int]] = defaultdict(list)
         for position, name in enumerate(source.header):

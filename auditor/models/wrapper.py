@@ -107,6 +107,9 @@ class ScoredModel(FedModel):
         score, own = self._call(self._score, frame)
         return self._decide(score, frame, own)
 
+    def check_reading(self, frame: pd.DataFrame) -> None:
+        self._call(self._adapter.check_reading, frame)
+
     def _score(self, x: Any) -> tuple[Any, Bools | None]:
         x = self._adapter.prepare(x)
         scores = self._adapter.scores(x)

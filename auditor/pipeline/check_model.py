@@ -9,6 +9,7 @@ from auditor.analyses import score_mismatch
 from auditor.arrays import Floats, reaches
 from auditor.errors import InputError
 from auditor.models.base import Attribution, Model, Prediction, Predictor, differ, scores_differ
+from auditor.models.load import other_version
 from auditor.pipeline.open_inputs import Inputs
 from auditor.scan.sample import Sample
 from auditor.stats.basic import auc_of_scores
@@ -88,6 +89,29 @@ def steadied(
     return steady
 
 
+def refuse_other_version(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> None:
+    """A file from another version of scikit-learn may load, and silently score otherwise."""
+    saved_with = model.description.saved_with_version
+    if saved_with and not _confirming_match(inputs, model, sample, scores):
+        raise InputError(
+            f"{inputs.origin.at('model')}: {other_version(saved_with)} The recorded scores do not "
+            "confirm it."
+        )
+
+
+def _confirming_match(
+    inputs: Inputs, model: Model, sample: Sample, scores: Floats
+) -> score_mismatch.Match | None:
+    role = inputs.roles.score
+    if role is None:
+        return None
+    match = score_mismatch.compare(
+        role.values(sample.role_columns), role.direction, scores, model.description
+    )
+    most_missed = inputs.thresholds["score_mismatch"]
+    return match if match and match.missed <= most_missed * match.rows else None
+
+
 def with_recorded_threshold(
     inputs: Inputs, model: Model, sample: Sample, scores: Floats
 ) -> "Thresholded | None":
@@ -95,12 +119,8 @@ def with_recorded_threshold(
     role = inputs.roles.score
     if role is None or role.threshold is None or inputs.config.model.threshold is not None:
         return None
-    match = score_mismatch.compare(
-        role.values(sample.role_columns), role.direction, scores, model.description
-    )
-    if match is None or match.missed > inputs.thresholds["score_mismatch"] * match.rows:
-        return None
-    return Thresholded(model, match.on_models_scale(role.threshold))
+    match = _confirming_match(inputs, model, sample, scores)
+    return Thresholded(model, match.on_models_scale(role.threshold)) if match else None
 
 
 class Thresholded(Model):

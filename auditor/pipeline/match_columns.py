@@ -42,7 +42,8 @@ class ColumnMatcher:
         data = config.data
         self.bins = {self._feature(n, "data", "bins"): each for n, each in data.bins.items()}
         for name in data.types:
-            self._feature(name, "data", "types")
+            if find_label(name, [column.name for column in self.wanted.values()]) is None:
+                self._feature(name, "data", "types")
         for name in data.missing if isinstance(data.missing, dict) else ():
             self._find(name, "data", "missing", name)
         self.pairs = tuple(
@@ -83,6 +84,8 @@ class ColumnMatcher:
                 self._want(key, column, kind, "data", key)
         for position, stage in enumerate(data.stages):
             self._want(f"stage:{position}", stage.column, "label", "data", "stages", position)
+        if data.stages:
+            self.wanted["decision"] = self.wanted[f"stage:{len(data.stages) - 1}"]
         if data.id is None and data.count is None and config.protected:
             for name in likely_identifiers(self._table.columns):
                 with suppress(InputError):

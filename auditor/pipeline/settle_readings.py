@@ -5,6 +5,7 @@ recorded score or decision settles it, and failing that the user must.
 """
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, islice, product
@@ -23,8 +24,9 @@ from auditor.scan.roles import ColumnRoles, feature_key
 from auditor.schema.notes import Note
 
 TRIAL_ROWS = 1_000
-ROWS_OF_EACH_KIND = 30
-MOST_KINDS = 200
+ROWS_OF_EACH_KIND = 20
+ROWS_TO_FAIL_ON = 8
+MOST_KINDS = 500
 MOST_TRIALS = 200
 # People overrule a model now and then, so recorded decisions need not all agree with it.
 LEAST_AGREEMENT = 0.9
@@ -41,7 +43,7 @@ def settle_readings(
     forms = {column: each for column, each in enumerate(all_forms) if len(each) > 1}
     if not forms:
         return roles, []
-    frame = _trial_rows(roles, dataset, list(forms))
+    frame = _trial_rows(roles, dataset, forms)
     if frame.empty:
         return roles, []
     trials = _Trials(model, roles, frame, forms)
@@ -62,23 +64,33 @@ def settle_readings(
     return replace(roles, features=tuple(features)), notes
 
 
-def _trial_rows(roles: ColumnRoles, dataset: Dataset, columns: Sequence[int]) -> pd.DataFrame:
-    """Rows from all over the table, and some of each kind of value however rare or late it is."""
+def _trial_rows(
+    roles: ColumnRoles, dataset: Dataset, columns: Mapping[int, Sequence[Form]]
+) -> pd.DataFrame:
+    """Rows from all over the table, and some with each value, however rare or late it is.
+
+    Of very many values, only those that might be blanks are sought out.
+    """
     parts, step = [], max(1, dataset.rows // TRIAL_ROWS)
-    seen: dict[int, pd.Series] = {column: pd.Series([], dtype=np.int64) for column in columns}
+    seen: dict[int, Counter[int]] = {column: Counter() for column in columns}
     for partition in dataset.partitions:
         frame = partition.read(roles.keys)
         frame = frame[roles.weights(frame) > 0]
         taken = generator(partition.first_row, "trial rows").integers(step, size=len(frame)) == 0
-        for column in columns:
+        for column, forms in columns.items():
             values = frame[feature_key(roles.features[column].name)].to_numpy()
-            bits = pd.Series(values.view(np.int64))  # So that each kind of gap counts.
-            if len(seen[column]) > MOST_KINDS or bits.nunique() > MOST_KINDS:
-                bits = bits[np.isnan(values)]
-            before = bits.groupby(bits).cumcount() + bits.map(seen[column]).fillna(0)
-            enough = max(2, min(ROWS_OF_EACH_KIND, TRIAL_ROWS // max(bits.nunique(), 1)))
-            taken[bits.index[before < enough]] = True
-            seen[column] = seen[column].add(bits.value_counts(), fill_value=0)
+            bits = values.view(np.int64)  # So that each kind of gap counts.
+            kinds = pd.unique(bits)
+            if len(kinds) + len(seen[column]) > MOST_KINDS:
+                blank = [np.asarray(pd.isna(form(kinds.view(np.float64)))) for form in forms]
+                kinds = kinds[np.any(blank, axis=0) | np.isnan(kinds.view(np.float64))][:MOST_KINDS]
+            for kind in kinds.tolist():
+                if seen[column][kind] < ROWS_OF_EACH_KIND:
+                    rows = np.flatnonzero(bits == kind)
+                    # Those already taken come first, so that only rare values add rows.
+                    rows = np.r_[rows[taken[rows]], rows[~taken[rows]]][:ROWS_OF_EACH_KIND]
+                    taken[rows] = True
+                    seen[column][kind] += len(rows)
         parts.append(frame[taken])
     return pd.concat(parts, ignore_index=True)
 
@@ -92,7 +104,7 @@ class _Trials:
         forms: Mapping[int, Sequence[Form]],
     ) -> None:
         self._model, self._roles, self._frame, self._forms = model, roles, frame, forms
-        self._draws_lots = False
+        self._draws_lots = self._takes_few = False
         self._x = roles.matrix(frame)
         self._first = Decoder(roles.features)(self._x)
         self._known: dict[frozenset[tuple[int, int]], Prediction | None] = {}
@@ -101,15 +113,19 @@ class _Trials:
         """None if the model cannot take the columns so."""
         key = frozenset((column, at) for column, at in choice.items() if at)
         if key not in self._known:
-            self._known[key] = self._try(choice, {})
+            # Most readings make the model fail, which a few rows show at less cost.
+            may_work = not self._takes_few or self._try(choice, {}, ROWS_TO_FAIL_ON)
+            self._known[key] = self._try(choice, {}) if may_work else None
         return self._known[key]
 
-    def _try(self, choice: Choice, values: Mapping[int, Floats]) -> Prediction | None:
+    def _try(
+        self, choice: Choice, values: Mapping[int, Floats], rows: int | None = None
+    ) -> Prediction | None:
         changed = {
-            self._roles.features[c].name: self._forms[c][at](values.get(c, self._x[:, c]))
+            self._roles.features[c].name: self._forms[c][at](values.get(c, self._x[:rows, c]))
             for c, at in {**dict.fromkeys(values, 0), **choice}.items()
         }
-        frame = self._first.copy(deep=False)
+        frame = self._first.iloc[:rows].copy(deep=False)
         for name, cells in changed.items():
             frame[name] = cells
         with warnings.catch_warnings(action="ignore"):
@@ -154,9 +170,23 @@ class _Trials:
         if again is None or scores_differ(before.score, again.score).any():
             return first, "model"  # It is refused later, with the true reason.
         self._draws_lots = bool(differ(before, again).any())
+        self._takes_few = self._try(first, {}, ROWS_TO_FAIL_ON) is not None
+        changes = [
+            {column: at for column, at in change.items() if at != first.get(column, 0)}
+            for change in self._changes()
+        ]
+        harmless = {
+            each
+            for group in changes
+            if len(group) > 1
+            and self.predict({**first, **group})
+            and not self._differs(first, {**first, **group}).any()
+            for each in group.items()
+        }
         rivals: list[Choice] = []
-        for change in self._changes():
-            change = {c: at for c, at in change.items() if at != first.get(c, 0)}
+        for change in changes:
+            if change.items() <= harmless:
+                continue
             # A group counts only for what its columns do together.
             if len(change) > 1:
                 change = {c: at for c, at in change.items() if {c: at} not in rivals}

@@ -172,7 +172,9 @@ def one_hot():
 
 
 def with_month(rows):
-    return rows.assign(x=rows.x + rows.opened.dt.month).astype({"children": str})
+    return rows.assign(x=rows.x + rows.opened.dt.month, job=rows.job.fillna("")).astype(
+        {"children": str}
+    )
 
 
 def as_categories(table):
@@ -285,6 +287,7 @@ def test_a_record_that_fits_no_reading_settles_nothing(tmp_path):
 
 def test_one_late_cell_is_enough_to_ask(tmp_path):
     table = pd.concat([areas(("Car", "House"))] * 40, ignore_index=True)
+    table["area"] += (table.index % 700).astype(str)
     table.loc[len(table) - 2, "area"] = "None"
     with pytest.raises(InputError, match=r'`\{type: text, blank: \["None"\]\}` or `text`'):
         opened(save(table, "csv", tmp_path), lower_for("None"), features=["area", "x"])

@@ -49,6 +49,12 @@ def test_a_model_without_one_answer_for_each_row_is_refused(model, reason):
         audited(model)
 
 
+def test_a_random_model_on_text_is_not_asked_about_types(tmp_path):
+    TABLE.to_csv(tmp_path / "people.csv", index=False)
+    with pytest.raises(InputError, match="second call"):
+        audited(lambda rows: rows.x + RANDOM.normal(size=len(rows)), tmp_path / "people.csv")
+
+
 class DrawsLots(BaseEstimator):
     classes_ = np.array([0, 1])
 

@@ -44,7 +44,7 @@ _CURRENCY = (
 _AMOUNT = (
     rf"^(?P<open>\(?)(?P<sign>[+-]?)(?P<before>{_CURRENCY})?{_SPACE}*(?P<inner>[-(]?)"
     rf"(?P<digits>[\d.,](?:[\d.,{_THOUSANDS}]*\d)?)(?P<shut>\)?)"
-    rf"(?:{_SPACE}*(?P<after>{_CURRENCY}|%)|(?P<word>{_SPACE}+[\pL/²]+\.?|k|m|bn|x|[kcm][gm]))?"
+    rf"(?:{_SPACE}*(?P<after>{_CURRENCY}|%)|(?P<word>{_SPACE}+[\pL/²]+\.?|k|m|bn|[kcm][gm]))?"
     r"(?P<close>[-)]?)$"
 )
 # Where these are written, nobody writes a decimal comma before three digits.
@@ -78,7 +78,8 @@ def folded(text: pa.Array) -> pa.Array:
 
 
 def _declared_missing(lowered: pa.Array, missing: Sequence[str]) -> Bools:
-    return among(lowered, [marker.strip().lower() for marker in missing])
+    markers = [marker.strip().lower() for marker in missing]
+    return among(lowered, [*markers, *map(str, missing_codes(missing))])
 
 
 def missing_codes(missing: Sequence[str]) -> list[float]:
