@@ -100,6 +100,7 @@ def trial(seed):
             ("a code", blank, as_code, as_blank),
             ("sparse", zeros, new, sparse(new)),
             ("two columns swapped", whole, new[:, order], new),
+            ("columns shuffled", whole, new[:, rng.permutation(order)], new),
         ):
             if changed(*model, rows, right) >= 0.01:
                 yield f"misread: {fault}, {name}", refuses(*model, rows)

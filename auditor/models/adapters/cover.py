@@ -28,6 +28,8 @@ _ROWS_SWAPPED = 500
 # The share of the misfit that another reading must remove, where nothing else speaks for it.
 _FAR_BETTER = 0.6
 _BETTER = 0.1
+# Swaps take time to try, and a wrong order of columns fits worse than this.
+_POOR_FIT = 0.08
 # And the gain, times the rows, must be more than chance gives.
 _BEYOND_CHANCE = 2.0
 # A leaf is deserted if it has no rows although its cover promises so many.
@@ -165,11 +167,11 @@ def _suspected_codes(numbers: Floats) -> Iterator[float]:
 def _swap(fit: Callable[[Floats], Fit], numbers: Floats, splits: Ints, names: Any) -> str | None:
     """Swaps the best pair of columns for as long as that helps much."""
     as_read = best = fit(numbers)
-    if as_read.misfit < 0.02:
+    if as_read.misfit < _POOR_FIT:
         return None
     pairs = list(combinations(np.argsort(-splits, kind="stable")[:_MOST_COLUMNS_SWAPPED], 2))
     order = np.arange(numbers.shape[1])
-    for _ in range(min(len(pairs), 6)):
+    for _ in range(min(len(pairs), 10)):
         tried = np.tile(order, (len(pairs), 1))
         for row, (i, j) in zip(tried, pairs, strict=True):
             row[[i, j]] = row[[j, i]]
@@ -184,5 +186,5 @@ def _swap(fit: Callable[[Floats], Fit], numbers: Floats, splits: Ints, names: An
     return (
         "the model does not name its columns, and the table's rows divide among its leaves as the "
         f"training rows did only if {', '.join(map(repr, moved[:6]))} change places. List "
-        "`data.features` in the order of training."
+        "`data.features` in the order of training. If they are, name the model's features."
     )
