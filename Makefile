@@ -31,6 +31,6 @@ test-oldest: $(OLDEST)/.installed
 
 $(OLDEST)/.installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(OLDEST)
-	sed -nE 's/^.*"([a-zA-Z0-9_-]+)>=([0-9.]+)",?$$/\1==\2.*/p' pyproject.toml > $(OLDEST)/oldest.txt
+	grep -oE '[a-zA-Z0-9_.-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/; s/$$/.*/' > $(OLDEST)/oldest.txt
 	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/oldest.txt --editable '.[test]'
 	touch $@

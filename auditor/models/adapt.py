@@ -27,6 +27,8 @@ from auditor.models.wrapper import ScoredModel
 from auditor.schema.model import Description
 
 _ESTIMATOR_LIBRARIES = ("sklearn", "xgboost", "lightgbm", "catboost")
+# Where the name of the class would tell a reader nothing.
+_PLAIN_KINDS = {"pandas": "Scorecard", "onnx": "Graph"}
 _THRESHOLDED = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
 
 
@@ -205,8 +207,6 @@ def _describe(model: Any) -> Description:
         form = format_of_class(type(part))
         if form or library_of(part) == "sklearn":
             library = form.library or form.name if form else "scikit-learn"
-            if library_of(part) == "pandas":
-                return Description("Scorecard", library, "score", 1)
             package = form.module if form else "sklearn"
             version = getattr(sys.modules.get(package), "__version__", None)
             return Description(_kind(model), library, "score", 1, library_version=version)
@@ -214,6 +214,8 @@ def _describe(model: Any) -> Description:
 
 
 def _kind(model: Any) -> str:
+    if plain := _PLAIN_KINDS.get(library_of(model)):
+        return plain
     if library_of(model) == "statsmodels":
         return type(model.model).__name__
     name = getattr(model, "__name__", type(model).__name__)

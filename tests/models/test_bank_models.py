@@ -120,6 +120,7 @@ def points(text, folder):
 def test_a_points_table_written_by_hand(tmp_path):
     model = points(POINTS, tmp_path)
     assert_allclose(predicted(model, PEOPLE).score, [519.5, 498, 550, 501, 532])
+    assert model.inputs[1].levels == ("own, mortgage", "own", "mortgage", "None")
     by_age = np.array([-10.5, 5, 20, 1, 2])
     assert_allclose(explained(model, PEOPLE).values[:, 0], by_age - by_age.mean())
     limits = "feature,from,to,level,points\nage,,25,,1\nage,25,40,,2\nage,40,,,3\nage,,,missing,4\n"
@@ -200,6 +201,16 @@ def test_statsmodels_asks_for_its_exposure():
         adapted(results, better="lower")
     model = opened(results, table, None, better="lower", offset="log_years")
     assert_allclose(predicted(model, table).score, results.fittedvalues)
+    results.remove_data()
+    with pytest.raises(InputError, match="an exposure"):
+        adapted(results, better="lower", features=NUMBERS)
+
+
+def test_statsmodels_without_its_data_goes_by_position():
+    results = sm.Logit(REPAID, sm.add_constant(PLAIN)).fit(disp=0)
+    expected = results.predict()
+    results.remove_data()
+    assert_allclose(predicted(adapted(results, "1", features=NUMBERS), TABLE).score, expected)
 
 
 class Plain:
@@ -244,6 +255,7 @@ def test_onnx_with_an_input_for_each_column(last, zipmap, tmp_path):
     session = pytest.importorskip("onnxruntime").InferenceSession(str(tmp_path / "model"))
     for source in loaded(tmp_path / "model"), graph, session:
         model = adapted(source, "approved")
+        assert set(model.inputs[1].levels) == set(TABLE.region)
         found = predicted(pickle.loads(pickle.dumps(model)), TABLE)
         assert_allclose(found.score, estimator.predict_proba(table)[:, 0], atol=1e-5)
         assert_array_equal(found.decision, estimator.predict(table) == "approved")

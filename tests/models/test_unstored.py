@@ -54,8 +54,9 @@ def test_a_missing_code_is_noticed_and_then_applied(library, tmp_path):
     assert_allclose(found.score, estimator.predict_proba(blank)[:, 1], atol=1e-7)
 
 
-def test_a_sparse_matrix_is_noticed(tmp_path):
-    sparse, names = csr_matrix(X.to_numpy()), list(X)
+@pytest.mark.parametrize("names", [list(X), ["owner"]])
+def test_a_sparse_matrix_is_noticed(names, tmp_path):
+    sparse = csr_matrix(X[names].to_numpy())
     estimator = make("xgboost", max_depth=3).fit(sparse, Y)
     file = forms(estimator, tmp_path)[1]
     with pytest.raises(InputError, match=r"sparse matrix.*`model.missing: 0`"):

@@ -109,7 +109,7 @@ def misreading(
 def _missing_code(
     fit: Callable[[Floats], Fit], numbers: Floats, had_gaps: Bools, names: Any
 ) -> str | None:
-    as_read = None
+    as_read, fitting = None, []
     for code in _suspected_codes(numbers):
         cells = numbers == code
         holds = cells.any(axis=0)
@@ -129,10 +129,9 @@ def _missing_code(
                 as_read, _BETTER if refills and unexplained.any() else _FAR_BETTER
             )
         if is_code:
-            return _ask_about(
-                code, names[apart | unexplained if (apart | unexplained).any() else holds]
-            )
-    return None
+            shown = apart | unexplained
+            fitting.append((other, _ask_about(code, names[shown if shown.any() else holds])))
+    return min(fitting)[1] if fitting else None
 
 
 def _stands_apart(code: float, column: Floats) -> bool:
@@ -154,14 +153,14 @@ def _ask_about(code: float, columns: Any) -> str:
 
 
 def _suspected_codes(numbers: Floats) -> Iterator[float]:
-    """Zero, and values that many rows share at either end of a column's range."""
+    """Zero, and values that many rows share at either end of a column, but not 1 to 8."""
     shared: dict[float, int] = {}
     for column in numbers.T:
         values, counts = np.unique(column[np.isfinite(column)], return_counts=True)
         for i in np.flatnonzero(counts >= max(5, len(column) / 200)):
-            if values[i] == 0 or i in (0, len(values) - 1):
+            if values[i] == 0 or (i in (0, len(values) - 1) and not 0 < values[i] < 9):
                 shared[values[i]] = shared.get(values[i], 0) + counts[i]
-    yield from sorted(shared, key=lambda code: (0 <= code <= 1, -shared[code]))[:_MOST_CODES]
+    yield from sorted(shared, key=lambda code: (code != 0, -shared[code]))[:_MOST_CODES]
 
 
 def _swap(fit: Callable[[Floats], Fit], numbers: Floats, splits: Ints, names: Any) -> str | None:

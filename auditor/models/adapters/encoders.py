@@ -50,10 +50,16 @@ def binned_columns(process: Any) -> list[Column]:
         binning = process.get_binned_variable(name)
         if getattr(binning, "dtype", "numerical") == "numerical":
             columns.append(Column(str(name), "number", used=bool(used)))
-        elif binning.special_codes:
-            columns.append(Column(str(name), "either", used=bool(used)))
         else:
             levels = _levels(level for levels in binning.splits for level in levels)
+            codes = binning.special_codes if binning.special_codes is not None else ()
+            groups = codes.values() if isinstance(codes, dict) else [codes]
+            # One list of codes serves every column, so only those of the levels' kind apply.
+            is_text = any(isinstance(level, str) for level in levels)
+            special = _levels(
+                code for group in groups for code in np.ravel(np.array(group, object))
+            )
+            levels += tuple(x for x in special if isinstance(x, str) == is_text and x not in levels)
             columns.append(Column(str(name), "label", levels, used=bool(used)))
     return columns
 

@@ -99,8 +99,30 @@ def columns_of(model: Any, where: str) -> list[Column]:
     for name, dtype, _, width in inputs:
         for _ in range(width):
             key = name if named else len(columns)
-            columns.append(Column(key, "label" if dtype.kind == "O" else "number"))
+            is_text = dtype.kind == "O"
+            columns.append(
+                _text_column(key, _levels(model, name)) if is_text else Column(key, "number")
+            )
     return columns
+
+
+def _levels(model: Any, name: str) -> tuple[str, ...]:
+    """Those of every encoder that an input reaches. Nodes are stored in the order that they run."""
+    reached, levels = {name}, []
+    for node in model.graph.node:
+        if not reached.isdisjoint(node.input):
+            reached.update(node.output)
+            lists = (
+                x.strings for x in node.attribute if x.name in ("cats_strings", "keys_strings")
+            )
+            levels += [text.decode() for texts in lists for text in texts]
+    return tuple(dict.fromkeys(levels))
+
+
+def _text_column(key: str | int, levels: tuple[str, ...]) -> Column:
+    """Text tensors have no blank, so converters keep what stood for one in training."""
+    blank = next((text for text in ("", "nan", "None") if text in levels), "")
+    return Column(key, "label", levels or None, missing=blank)
 
 
 def adapter_for(model: Any, settings: ModelSettings) -> Adapter:
@@ -121,10 +143,6 @@ class GraphAdapter(Adapter):
             for x in model.graph.input[:1]
             for size in x.type.tensor_type.shape.dim[:1]
         )
-        lists = _attributes(model, "cats_strings", "keys_strings")
-        self._levels = {level for levels in lists for level in levels}
-        # Text tensors have no blank, so converters keep what stood for one in training.
-        self._blank = next((x for x in ("", "nan", "None") if x in self._levels), "")
         self._read_outputs(model, settings)
 
     @cached_property
@@ -183,7 +201,7 @@ class GraphAdapter(Adapter):
             for setting in (x for x in node.attribute if x.name == "zeros"):
                 setting.i = 1  # An encoder then passes a level that it does not know.
         lenient._graph = graph.SerializeToString()
-        made_up = {"O": [self._blank] * 3, "f": [1, 1e3, -1e3]}
+        made_up = {"O": [""] * 3, "f": [1, 1e3, -1e3]}
         kinds = (dtype.kind for _, dtype, _, width in self._inputs for _ in range(width))
         rows = pd.DataFrame(dict(enumerate(made_up.get(kind, [0, 1, 1]) for kind in kinds)))
         try:
@@ -198,8 +216,7 @@ class GraphAdapter(Adapter):
     def _tensor(self, cells: pd.DataFrame, dtype: np.dtype[Any]) -> Any:
         if dtype.kind == "O":
             codes, levels = pd.factorize(cells.to_numpy(object).ravel())
-            texts = [str(x) if str(x) in self._levels else as_label(x) for x in levels]
-            return np.array([*texts, self._blank], object)[codes].reshape(cells.shape)
+            return np.array([*map(as_label, levels), ""], object)[codes].reshape(cells.shape)
         numbers = cells.to_numpy(np.float64)
         if dtype.kind != "f" and (numbers != np.round(numbers)).any():
             raise ValueError("a blank or a fraction where the graph takes whole numbers")

@@ -57,7 +57,7 @@ def _as_text(path: Path) -> pd.DataFrame:
 
 
 def columns_of(model: Any, where: str) -> list[Column]:
-    return [Column(feature.name, "either") for feature in _read(model, where)[0]]
+    return [feature.column() for feature in _read(model, where)[0]]
 
 
 def adapter_for(model: Any, settings: ModelSettings) -> Adapter:
@@ -69,6 +69,17 @@ class Characteristic:
     name: str
     bins: Sequence[Bin]
     where: str
+
+    def column(self) -> Column:
+        """Ranges suit numbers and banded text alike, so the cells decide. Levels are text."""
+        if any(one.ranges for one in self.bins):
+            return Column(self.name, "either")
+        levels = [
+            level for one in self.bins for level in one.levels if level != one.text or not one.takes
+        ]
+        if all(np.isfinite(number_in(x)) and not re.match(r"0\d", x) for x in levels):
+            return Column(self.name, "either")
+        return Column(self.name, "label", tuple(dict.fromkeys(levels)))
 
     def points(self, cells: pd.Series) -> Floats:
         codes, values = pd.factorize(cells)

@@ -63,7 +63,15 @@ def read_bin(text: str, points: float) -> Bin:
     words = {_WORDS[key] for key in map(label_key, parts) if key in _WORDS}
     # Among other levels, "other" is the name of a level.
     takes = words if len(parts) == 1 else words & {"missing"}
-    return Bin(text, points, tuple(dict.fromkeys([text, *parts])), ranges, frozenset(takes))
+    # A comma may join two levels, or be part of one.
+    is_list = text.startswith(("[", "<")) or "%,%" in text
+    return Bin(
+        text,
+        points,
+        tuple(dict.fromkeys(parts if is_list else [text, *parts])),
+        ranges,
+        frozenset(takes),
+    )
 
 
 def number_in(text: str) -> float:

@@ -18,9 +18,11 @@ def _is_a(thing: object, *names: str) -> bool:
     return any(base.__name__ in names for base in type(thing).__mro__)
 
 
-def _terms(model: Any) -> tuple[list[Hashable], int | None]:
+def _terms(results: Any) -> tuple[list[Hashable], int | None]:
     """The columns of its design matrix, by position where it had no names, and the constant's."""
-    data = model.data
+    model, data = results.model, results.model.data
+    if data.xnames is None:  # `remove_data` takes the names too.
+        return list(range(len(results.params))), data.const_idx
     names = list(data.xnames[: model.k_vars] if _is_a(model, "OrderedModel") else data.xnames)
     if model.exog is not None:
         # Some models list a further parameter here, such as the negative binomial's alpha.
@@ -33,13 +35,13 @@ def _terms(model: Any) -> tuple[list[Hashable], int | None]:
 
 def columns_of(results: Any, where: str) -> list[Column]:
     model = results.model
-    if getattr(model.data, "xnames", None) is None or _is_a(model, "TimeSeriesModel"):
+    if _is_a(model, "TimeSeriesModel"):
         raise InputError(
             f"{where}: a statsmodels {type(model).__name__} does not score a table row by row. "
             "Score it in a `model.function`."
         )
     if not hasattr(model, "formula"):
-        names, constant = _terms(model)
+        names, constant = _terms(results)
         return [Column(name, "number") for i, name in enumerate(names) if i != constant]
     terms = str(model.formula).partition("~")[2] or " ".join(model.data.xnames)
     frame = pd.DataFrame(model.data.frame)
@@ -69,7 +71,7 @@ def _classes(model: Any) -> Sequence[Any]:
         return list(model.labels)
     if not (_is_a(model, "BinaryModel") or _is_a(getattr(model, "family", None), "Binomial")):
         return ()
-    names = model.data.ynames
+    names = model.data.ynames if hasattr(model, "formula") else None
     if isinstance(names, list) and all(name.endswith("]") for name in names):
         # A formula makes two columns of a label, and the model is of the first.
         return [_level(name) for name in reversed(names)]
@@ -96,7 +98,10 @@ class ResultsAdapter(Adapter):
         self, columns: list[Column], unstored: Unstored, where: str, *, named: bool
     ) -> tuple[Adapter, Feed]:
         replace(unstored, offset=None).refuse(where)
-        had = [x for x in ("offset", "exposure") if np.any(getattr(self._model, x, None))]
+        # `remove_data` leaves None in the place of one that there was.
+        kept = {x: getattr(self._model, x, 0) for x in ("offset", "exposure")}
+        is_stripped = self._model.exog is None
+        had = [x for x, value in kept.items() if np.any(value) or (is_stripped and value is None)]
         if had and unstored.offset is None:
             raise InputError(
                 f"{where}: the model was fitted with an {had[0]}. Name the column that holds it as "
@@ -111,7 +116,7 @@ class ResultsAdapter(Adapter):
     def _design(self, x: pd.DataFrame) -> Any:
         if self._has_formula:
             return x
-        matrix, constant = x[self._names].to_numpy(np.float64), _terms(self._model)[1]
+        matrix, constant = x[self._names].to_numpy(np.float64), _terms(self._results)[1]
         return matrix if constant is None else np.insert(matrix, constant, 1, axis=1)
 
     def scores(self, x: Any) -> Any:
@@ -121,7 +126,7 @@ class ResultsAdapter(Adapter):
 
     def explain(self, x: Any, background: Any) -> Contributions | None:
         """For a linear predictor; the caller finds out whether the link is the assumed one."""
-        weights, (names, constant) = np.asarray(self._results.params), _terms(self._model)
+        weights, (names, constant) = np.asarray(self._results.params), _terms(self._results)
         if self._has_formula or self._offset or weights.shape != (len(names),):
             return None
         intercept = 0.0 if constant is None else weights[constant]
