@@ -178,6 +178,14 @@ def test_a_count_is_sure_only_in_a_table_of_counts():
     assert "count" not in init(table(sex=SEX, hired=BINARY, n=[1, 2]))[1]["data"]
 
 
+def test_a_points_table_is_asked_for_its_direction_and_names_its_own_inputs():
+    Path("points.csv").write_text("feature,bin,points\npay,<50,0\npay,50+,20\n")
+    text, config = init(table(sex=SEX, other=[1, 2, 3]), "--model", "points.csv")
+    assert config["model"] == {"path": "points.csv", "better": ""}
+    assert list(config["data"]) == ["path"]
+    assert "from 0 to 20" in check(text.replace("better:  ", "better: higher")).stdout
+
+
 def test_a_profile_gets_what_it_needs_and_no_more():
     frame = table(sex=SEX, race=["Black", "White"], age=[30, 50], hired=BINARY, repaid=BINARY)
     text, config = init(frame, "--profile", "nyc-ll144")

@@ -9,9 +9,9 @@ from auditor.cli.starter import names
 from auditor.cli.starter.hmda import register_plan
 from auditor.cli.starter.names import words_of
 from auditor.cli.starter.plan import AGE_BANDS, Attribute, Plan, Reason
-from auditor.cli.starter.survey import Column
+from auditor.cli.starter.survey import Column, refuse_unsplit, survey
 from auditor.config.settings import MOST_ATTRIBUTES
-from auditor.data import vocabulary
+from auditor.data import Table, vocabulary
 from auditor.data.typing.identifiers import identifying, names_a_serial_number
 from auditor.data.typing.numbers import is_number
 from auditor.data.vocabulary import RESULTS, is_non_answer, plain_words
@@ -28,8 +28,9 @@ NOT_DECIDED = {
 }
 
 
-def plan_for(columns: Sequence[Column], model_inputs: Collection[str]) -> Plan:
-    plan = register_plan(columns) or Guesser(columns, model_inputs).plan
+def plan_for(table: Table, model_inputs: Collection[str]) -> Plan:
+    refuse_unsplit(table)
+    plan = register_plan(table) or Guesser(list(survey(table, table.columns)), model_inputs).plan
     for attribute in plan.protected:
         if "bins" in attribute.settings and (codes := _codes_for_no_age(attribute.column)):
             plan.missing[attribute.column.name] = codes

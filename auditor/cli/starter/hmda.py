@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from auditor.cli.starter.plan import AGE_BANDS, Attribute, Plan
-from auditor.cli.starter.survey import Column
+from auditor.cli.starter.survey import Column, survey
+from auditor.data import Table
 from auditor.data.vocabulary import is_non_answer, name_words
 
 APPROVED, DENIED = ("1", "2"), ("3",)
@@ -49,16 +50,21 @@ GROUP_CODES: Mapping[str, Mapping[str | None, str]] = {
 }
 
 
-def register_plan(columns: Sequence[Column]) -> Plan | None:
+def register_plan(table: Table) -> Plan | None:
     """None unless the table is laid out like the register, with `action_taken` in codes."""
-    named = {"_".join(name_words(column.name)): column for column in columns}
-    action = named.get("action_taken")
+    header = {name: "_".join(name_words(name)) for name in table.columns}
+    if "action_taken" not in header.values():
+        return None
+    known = {"action_taken", *AMOUNTS, *CODES}.union(*(names for names, _ in ATTRIBUTES.values()))
+    columns = survey(table, [name for name in table.columns if header[name] in known])
+    named = {header[column.name]: column for column in columns}
+    action = named["action_taken"]
     protected = [
         _attribute(kind, named[found[0]], reference)
         for kind, (names, reference) in ATTRIBUTES.items()
         if (found := [name for name in names if name in named])
     ]
-    if not (action and protected and action.rows_of and set(action.rows_of) <= set("12345678")):
+    if not (protected and action.rows_of and set(action.rows_of) <= set("12345678")):
         return None
     plan = Plan(decision=action, protected=protected, is_hmda=True)
     plan.favourable = _present(APPROVED, action) or list(APPROVED)
@@ -80,7 +86,8 @@ def register_plan(columns: Sequence[Column]) -> Plan | None:
         elif not is_code and column.kind != "number":
             plan.missing[column.name] = ["Exempt"]
     used = {action, *plan.features, *(attribute.column for attribute in protected)}
-    plan.leave_out("register", [column for column in columns if column not in used])
+    if unused := [name for name in header if named.get(header[name]) not in used]:
+        plan.left_out["register"] = unused
     return plan
 
 

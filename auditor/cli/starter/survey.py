@@ -34,7 +34,7 @@ class Column:
         return bool(self.sample.dropna().astype(str).map(is_number).mean() > 0.8)
 
 
-def survey(table: Table) -> list[Column]:
+def refuse_unsplit(table: Table) -> None:
     names = table.columns
     is_joined = any(name.count(mark) >= 2 * len(names) for name in names for mark in SEPARATORS)
     if len(names) < 2 or is_joined:
@@ -42,10 +42,9 @@ def survey(table: Table) -> list[Column]:
             f"{table.name} could not be split into columns. Save it with a header row, and with "
             "commas, semicolons or tabs between the cells."
         )
-    return list(_columns(table, names))
 
 
-def _columns(table: Table, names: Sequence[str]) -> Iterator[Column]:
+def survey(table: Table, names: Sequence[str]) -> Iterator[Column]:
     """Halves the columns until those that cannot be typed stand alone."""
     try:
         dataset = table.read({name: ColumnRequest(name, "either") for name in names})
@@ -55,8 +54,8 @@ def _columns(table: Table, names: Sequence[str]) -> Iterator[Column]:
         if len(names) == 1:
             yield _odd_column(table, names[0])
         else:
-            yield from _columns(table, names[: len(names) // 2])
-            yield from _columns(table, names[len(names) // 2 :])
+            yield from survey(table, names[: len(names) // 2])
+            yield from survey(table, names[len(names) // 2 :])
         return
     for name, (sample, rows_of) in _values(dataset, names).items():
         if name in dataset.levels:

@@ -65,14 +65,20 @@ def _no_groups(attribute: Attribute) -> list[str]:
 
 
 @dataclass(frozen=True)
+class GivenModel:
+    path: Path
+    inputs: list[str]
+    """Empty where the model does not name them."""
+    gives_number: bool
+
+
+@dataclass(frozen=True)
 class Starter:
     plan: Plan
     data: Data
     profile_name: str
     profile: Profile
-    model: Path | None
-    model_inputs: Sequence[str]
-    """Empty where the model does not name them."""
+    model: GivenModel | None
 
     def text(self) -> str:
         lines = [
@@ -174,12 +180,13 @@ class Starter:
 
     def _features(self) -> Iterator[str]:
         plan = self.plan
-        used = self.model_inputs or [column.name for column in plan.features]
+        inputs = self.model.inputs if self.model else []
+        used = inputs or [column.name for column in plan.features]
         used = [*used, *(attribute.column.name for attribute in plan.protected)]
         if missing := {name: marks for name, marks in plan.missing.items() if name in used}:
             yield _line("  missing:", "missing")
             yield from (f"    {flow(name)}: {flow(marks)}" for name, marks in missing.items())
-        if self.model_inputs:
+        if inputs:
             yield from _comment("model_inputs")
             return
         if plan.features:
@@ -236,9 +243,13 @@ class Starter:
         plan = self.plan
         if self.model:
             yield "model:"
-            yield f"  path: {flow(self.model)}"
-            yield _line("  # favourable: LABEL", "model_favourable")
-            yield _line("  # threshold: 0.5", "model_threshold")
+            yield f"  path: {flow(self.model.path)}"
+            if self.model.gives_number:
+                yield _line("  better:", "fill_better")
+                yield _line("  # threshold: NUMBER", "model_cut_off")
+            else:
+                yield _line("  # favourable: LABEL", "model_favourable")
+                yield _line("  # threshold: 0.5", "model_threshold")
         elif self._only_rates_by:
             return
         elif plan.features and not plan.count and (plan.decision or plan.outcome):

@@ -66,6 +66,8 @@ race_and_ethnicity: >-
   The rulebook's categories hold race and ethnicity in one column, with Hispanic or Latino people
   of any race as one group. These two columns are audited apart.
 model_favourable: the model's own favourable class, if it differs from the column's label
+fill_better: "fill in the direction that is good for the person: higher or lower"
+model_cut_off: the cut-off, if the score decides
 model_threshold: "default: the model's own rule"
 stand_in: "a stand-in; with the real model, write {{path: model.skops}}"
 no_model: "or a stand-in, such as {{fit: decision}}"
