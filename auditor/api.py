@@ -3,22 +3,27 @@
 import html
 import logging
 from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from auditor.config.period import Period, choose_period
 from auditor.errors import InputError
 from auditor.hashing import sha256_of_bytes, sha256_of_files
 from auditor.report.documents import DEFAULT_FORMATS, as_json, draw, write_folder
 from auditor.review.gate import tripped
+from auditor.review.history import history_of, read_filed, refuse_rewriting_the_past, same_period_in
 from auditor.schema.base import plain
 from auditor.schema.report import ReportData, parse_report
 from auditor.storage.locate import templates_of
 from auditor.storage.manifest import REPORT
 from auditor.storage.read import read_report
+from auditor.storage.signed import file_signed
 from auditor.storage.verify import Verification, check_folder
+from auditor.storage.write import DEFAULT_PARENT
 
 if TYPE_CHECKING:
     from auditor.config.settings import ConfigSource
@@ -62,16 +67,23 @@ class Report:
         return plain(tripped(self.data, level))
 
     def compare(
-        self, previous: AnyPath | Iterable[AnyPath], *, replacing: AnyPath | None = None
+        self,
+        previous: AnyPath | Iterable[AnyPath],
+        *,
+        baseline: AnyPath | None = None,
+        replacing: AnyPath | None = None,
     ) -> "Report":
-        """A copy that is compared with `previous`: a report's folder, or a folder of those."""
+        """A copy that is compared with `previous`, as `audit` would have done."""
         from auditor.review.compare import reviewed, with_review
-        from auditor.review.history import earlier_reports
+        from auditor.review.dispositions import day_judged
 
-        earlier = earlier_reports(_paths(previous), before=self.data, replaced=_path(replacing))
-        if not earlier:
+        named = None if baseline is None else str(baseline)
+        filed = read_filed(_paths(previous), _path(replacing), named)
+        history = history_of(self.data, filed, is_finished=True, baseline=named)
+        if not (history.earlier or history.passed_over):
             return Report(self.contents, self.templates)
-        return Report(with_review(self.contents, reviewed(self.data, earlier)), self.templates)
+        compared = reviewed(self.data, history, day_judged(self.data))
+        return Report(with_review(self.contents, compared), self.templates)
 
     def save(
         self,
@@ -79,12 +91,16 @@ class Report:
         *,
         formats: Collection[str] = DEFAULT_FORMATS,
         overwrite: bool = False,
+        reviews: AnyPath = DEFAULT_PARENT,
     ) -> Path:
-        """Writes the report's folder, by default a new one under reports/, and returns it."""
-        parts = self.contents, self.data, self.templates
-        saved = write_folder(*parts, _path(folder), formats=formats, overwrite=overwrite)
-        self.folder = saved.resolve()
-        return saved
+        """Writes the report's folder and returns it: `folder`, or else a new one under `reviews`,
+        named after the period or the time."""
+        return save_with(None, self, _path(folder), formats, overwrite, Path(reviews))
+
+    def attach(self, signed_pdf: AnyPath) -> Path:
+        """Files a signed copy of the PDF in the saved folder, where `verify` then covers it."""
+        folder = self.verify().folder
+        return folder / file_signed(folder, Path(signed_pdf)).name
 
     def card(self, into: AnyPath | None = None) -> str:
         """The fairness section of a model card. `into` is a README to put it in, with metrics."""
@@ -95,9 +111,9 @@ class Report:
             sha256 = sha256_of_files([self.folder / REPORT])
         else:
             sha256 = sha256_of_bytes(as_json(self.contents))
-        section = card_markdown(self.contents, sha256)
+        section = card_markdown(self.data, sha256, self.templates)
         if into is not None:
-            update_readme(Path(into), section, card_metrics(self.contents))
+            update_readme(Path(into), section, card_metrics(self.data))
         return section
 
     def verify(
@@ -144,12 +160,36 @@ class Report:
         )
 
 
+def save_with(
+    worker: Executor | None,
+    report: Report,
+    out: Path | None,
+    formats: Collection[str],
+    overwrite: bool,
+    reviews: Path,
+) -> Path:
+    """`Report.save`, with the documents drawn by `worker`."""
+    if out is None and (replaced := same_period_in(reviews, report.data)):
+        from auditor.review.compare import restated, with_review
+
+        report.data = restated(report.data, replaced)
+        report.contents = with_review(report.contents, report.data)
+    parts = report.contents, report.data, report.templates, out
+    saved = write_folder(
+        *parts, formats=formats, overwrite=overwrite, parent=reviews, worker=worker
+    )
+    report.folder = saved.resolve()
+    return saved
+
+
 def audit(
     config: "ConfigSource",
     *,
     data: "DataSource | None" = None,
     model: object = None,
+    period: str | None = None,
     previous: AnyPath | Iterable[AnyPath] = (),
+    baseline: AnyPath | None = None,
     replacing: AnyPath | None = None,
     trust_model: bool = False,
     scheduler: str | None = None,
@@ -157,20 +197,50 @@ def audit(
 ) -> Report:
     """Audits `data` and `model`, or else those that the config names. Neither is changed.
 
-    `config` is a path or a dict. `previous` names earlier report folders to compare with, and
-    `replacing` one among them that is about to be overwritten and so is no earlier review.
-    Bad input raises `InputError`.
+    `config` is a path or a dict. `period` chooses rows by `data.date`: "2027-05", "last-quarter".
+    `previous` names earlier reports' folders, or folders of those, to compare with; `baseline` the
+    period or folder to measure slow change from; and `replacing` a folder that is about to be
+    overwritten, and so is no earlier review. Bad input raises `InputError`.
     """
-    from auditor.pipeline.open_inputs import prepare
-    from auditor.pipeline.run import run_audit
+    from auditor.pipeline.provenance import now
     from auditor.review.compare import reviewed, with_review
-    from auditor.review.history import earlier_reports
+    from auditor.review.dispositions import today
 
-    earlier = earlier_reports(_paths(previous), replaced=_path(replacing))
-    inputs = prepare(config, data=data, model=model, trust_model=trust_model)
-    contents = run_audit(inputs, scheduler, on_stage)
-    contents = with_review(contents, reviewed(parse_report(contents), earlier))
-    return Report(contents, inputs.config.report.templates)
+    # The scheduler that says "last month" runs on the local clock.
+    chosen = None if period is None else choose_period(str(period), now().astimezone().date())
+    named, overwritten = None if baseline is None else str(baseline), _path(replacing)
+    filed = read_filed(_paths(previous), overwritten, named)
+    alone = _audit_alone(config, data, model, chosen, trust_model, scheduler, on_stage)
+    history = history_of(alone.data, filed, baseline=named)
+    if overwritten and not chosen:
+        refuse_rewriting_the_past(overwritten, history)
+    compared = reviewed(alone.data, history, today())
+    return Report(with_review(alone.contents, compared), alone.templates)
+
+
+def _audit_alone(
+    config: "ConfigSource",
+    data: "DataSource | None",
+    model: object,
+    period: Period | None,
+    trust_model: bool,
+    scheduler: str | None,
+    on_stage: Callable[[str], None] | None,
+) -> Report:
+    from auditor.pipeline.empty_period import empty_report
+    from auditor.pipeline.open_inputs import prepare
+    from auditor.pipeline.period import EmptyPeriod
+    from auditor.pipeline.run import run_audit
+    from auditor.report.overrides import check_templates
+
+    try:
+        inputs = prepare(config, data=data, model=model, trust_model=trust_model, period=period)
+    except EmptyPeriod as empty:
+        contents, look = plain(empty_report(empty)), empty.config.report
+    else:
+        check_templates(look := inputs.config.report)
+        contents = run_audit(inputs, scheduler, on_stage)
+    return Report(contents | {"period": plain(period)}, look.templates and look.templates.resolve())
 
 
 def repeat_audit(verification: Verification, trust_model: bool) -> str:
@@ -180,12 +250,18 @@ def repeat_audit(verification: Verification, trust_model: bool) -> str:
     stored = read_report(verification.folder)
     paths = {each.name: each.path for each in verification.inputs}
     needed = ["config", "data"]
-    if stored.data.model and not stored.data.config.model.function:
+    if stored.data.config.model.function:
+        paths.pop("model", None)  # its source file, which the config finds by itself
+    elif stored.data.model:
         needed.append("model")
     if live := " and ".join(name for name in needed if name not in paths):
         raise InputError(f"--repeat: the audit took its {live} from Python, not from a file.")
     repeated = audit(
-        paths["config"], data=paths["data"], model=paths.get("model"), trust_model=trust_model
+        paths["config"],
+        data=paths["data"],
+        model=paths.get("model"),
+        period=stored.data.period.name if stored.data.period else None,
+        trust_model=trust_model,
     )
     return compare_repeat(stored, repeated.data)
 

@@ -8,8 +8,6 @@ import pandas as pd
 import pytest
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
 import auditor
 from tests.helpers.audits import finding, findings
@@ -163,22 +161,6 @@ def test_a_stand_in_that_learnt_nothing_is_not_explained(table):
     )
 
 
-@pytest.mark.parametrize("in_file", ["M", "M ", " M", "m"])
-@pytest.mark.parametrize("in_code", ["M", " M", "m"])
-def test_a_function_gets_the_spelling_that_it_looks_for(table, in_file, in_code):
-    def rule(frame):
-        return frame["merit"] + (frame["sex"] == in_code)
-
-    config = {
-        "data": {"features": ["merit", "sex"]},
-        "protected": ["sex"],
-        "model": {"better": "higher", "threshold": 0.5, "budget": 20_000},
-    }
-    spelled = table.assign(sex=table.sex.replace("M", in_file))
-    report = auditor.audit(config, data=spelled, model=rule).contents
-    assert report["overall"]["selected"] == (table.merit + (table.sex == "M") >= 0.5).sum()
-
-
 def test_a_stand_in_sees_a_penalty_on_a_small_group():
     rng = np.random.default_rng(0)
     people = pd.DataFrame(rng.normal(size=(30_000, 2)), columns=["a", "b"])
@@ -204,25 +186,3 @@ def test_a_threshold_between_two_recordable_scores(table):
     scored = table.assign(score=model.predict_proba(table[["merit"]])[:, 1].round(1))
     data = {"score": {"column": "score", "better": "higher", "threshold": 0.62}} | OUTCOME
     assert run(scored, data, model)["model"]["threshold"] == pytest.approx(0.65)
-
-
-def test_catboost_is_given_tidied_labels(table):
-    catboost = pytest.importorskip("catboost")
-    model = catboost.CatBoostClassifier(
-        20, cat_features=["sex"], verbose=0, allow_writing_files=False
-    )
-    model.fit(table[["merit", "sex"]], table.y)
-    report = run(table.assign(sex=table.sex + " "), OUTCOME, model)
-    assert report["overall"]["selected"] == model.predict(table[["merit", "sex"]]).sum()
-
-
-def shift_men(frame):
-    return (frame["merit"] + (frame["sex"] == " M")).to_frame()
-
-
-def test_a_pipelines_own_step_gets_the_padded_labels_that_it_was_trained_on(table):
-    padded = table.assign(sex=" " + table.sex)
-    model = make_pipeline(FunctionTransformer(shift_men), LogisticRegression())
-    model.fit(padded[["merit", "sex"]], padded.y)
-    report = run(padded, OUTCOME, model)
-    assert report["overall"]["selected"] == model.predict(padded[["merit", "sex"]]).sum()

@@ -48,6 +48,8 @@ for _command in (
     reports.render,
     reports.card,
     reports.verify,
+    reports.attach,
+    reports.overview,
     configure.schema,
 ):
     app.command()(_with_plain_errors(_command))

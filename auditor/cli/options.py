@@ -13,7 +13,7 @@ TrustModel = Annotated[
     typer.Option("--trust-model", help="Load a pickle, joblib or Python model, which runs code."),
 ]
 Out = Annotated[
-    Path | None, typer.Option(help="The report's folder. Default: a new dated one under reports/.")
+    Path | None, typer.Option(help="The report's folder. Default: a new one under reports/.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what --out already holds.")]
 Formats = Annotated[
@@ -22,6 +22,10 @@ Formats = Annotated[
 Previous = Annotated[
     list[Path] | None,
     typer.Option(help="An earlier report, or a folder of them, to compare with. Repeatable."),
+]
+Baseline = Annotated[
+    str | None,
+    typer.Option(help="The period or report to measure slow change from. Default: the first."),
 ]
 
 

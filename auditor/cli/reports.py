@@ -1,11 +1,15 @@
 """The commands that work on a finished report."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from auditor.cli import options
+from auditor.errors import InputError
+
+if TYPE_CHECKING:
+    from auditor.storage.manifest import Signed
 
 Folder = Annotated[Path, typer.Argument(help="The report's folder.", show_default=False)]
 
@@ -14,6 +18,7 @@ def render(
     folder: Folder,
     out: options.Out = None,
     previous: options.Previous = None,
+    baseline: options.Baseline = None,
     overwrite: options.Overwrite = False,
     formats: options.Formats = "html,pdf",
     templates: Annotated[
@@ -28,14 +33,17 @@ def render(
 
     wanted = options.format_list(formats)
     with render_worker(wanted) as worker:
-        from auditor.api import Report
-        from auditor.report.documents import write_folder
+        from auditor.api import Report, save_with
+        from auditor.report.overrides import check_templates
+        from auditor.storage.write import DEFAULT_PARENT
 
         report = Report.load(folder)
-        if previous:
-            report = report.compare(previous, replacing=out)
-        parts = report.contents, report.data, templates or report.templates
-        typer.echo(write_folder(*parts, out, formats=wanted, overwrite=overwrite, worker=worker))
+        if previous or baseline:
+            report = report.compare(previous or (), baseline=baseline, replacing=out)
+        if templates:
+            check_templates(report.data.config.report.model_copy(update={"templates": templates}))
+            report.templates = templates
+        typer.echo(save_with(worker, report, out, wanted, overwrite, DEFAULT_PARENT))
 
 
 def card(
@@ -77,6 +85,8 @@ def verify(
     )
     matching = sum(each.state == "unchanged" for each in found.outputs)
     typer.echo(f"{matching} of {len(found.outputs)} files match {found.folder / MANIFEST}.")
+    for signed in found.signed:
+        typer.echo(_about_signed(signed))
     for name in found.unlisted:
         typer.echo(f"{name} is not part of the report.")
     for each in found.inputs:
@@ -85,3 +95,53 @@ def verify(
     found.refuse_faults()
     if repeat:
         typer.echo(repeat_audit(found, trust_model))
+
+
+def attach(
+    folder: Folder,
+    signed_pdf: Annotated[
+        Path, typer.Argument(help="The signed PDF, or a scan of it.", show_default=False)
+    ],
+) -> None:
+    """File a signed copy of the PDF in a report's folder, where `verify` then covers it."""
+    from auditor.storage.signed import file_signed
+
+    typer.echo(_about_signed(file_signed(folder, signed_pdf)))
+
+
+def _about_signed(signed: "Signed") -> str:
+    kinship = (
+        "It begins with the very bytes of report.pdf."
+        if signed.extends_report
+        else "Whether it shows the same as report.pdf is for a person to check."
+    )
+    return (
+        f"{signed.name} was filed as a signed copy on {signed.time[:10]}. {kinship} Until then, "
+        f"the manifest's SHA-256 was {signed.manifest_before}."
+    )
+
+
+def overview(
+    folders: Annotated[
+        list[Path],
+        typer.Argument(help="Folders that hold reviews, at any depth.", show_default=False),
+    ],
+    out: Annotated[Path, typer.Option(help="Where to write overview.html and overview.csv.")],
+    soon: Annotated[
+        int, typer.Option(min=0, max=3650, help="List what runs out within this many days.")
+    ] = 45,
+) -> None:
+    """Write one page and one table over many systems' reviews."""
+    from auditor.report.overview import overview_files
+    from auditor.review.dispositions import today
+    from auditor.review.overview import standings
+    from auditor.storage.write import replace_file
+
+    systems, faults = standings(folders)
+    for fault in faults:
+        typer.echo(f"Left out: {fault}", err=True)
+    if not systems:
+        raise InputError("None of the reports could be read.")
+    for name, contents in overview_files(systems, faults, out, today(), soon).items():
+        replace_file(out / name, contents)
+        typer.echo(out / name)

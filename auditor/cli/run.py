@@ -29,12 +29,32 @@ def run(
     model: options.Model = None,
     trust_model: options.TrustModel = False,
     formats: options.Formats = "html,pdf",
+    period: Annotated[
+        str | None,
+        typer.Option(
+            help="Choose rows by data.date: 2027-05, 2027-Q2, 2027, last-month or last-quarter."
+        ),
+    ] = None,
     previous: options.Previous = None,
+    reviews: Annotated[
+        Path | None,
+        typer.Option(
+            help="A folder of reviews: compare with those in it, and file this one there."
+        ),
+    ] = None,
+    baseline: options.Baseline = None,
     fail_on: Annotated[
         Gate | None, typer.Option(help="Exit with 3 at this status or worse.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(help="A Dask scheduler's address, to scan Parquet on a cluster.")
+    ] = None,
+    summary_json: Annotated[
+        Path | None, typer.Option(help="Write a short summary as JSON.")
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(help="Write the findings as JUnit XML.")] = None,
+    summary_md: Annotated[
+        Path | None, typer.Option(help="Write a summary in Markdown, as for a GitHub job.")
     ] = None,
 ) -> None:
     """Audit a table and a model, and write the report."""
@@ -43,31 +63,42 @@ def run(
     wanted = options.format_list(formats)
     with render_worker(wanted) as worker, _progress() as stage:
         stage("Reading the inputs")
-        from auditor.api import audit
-        from auditor.report.documents import check_formats, write_folder
-        from auditor.storage.write import check_destination
+        from auditor.api import audit, save_with
+        from auditor.cli.summaries import SummaryFiles
+        from auditor.report.documents import check_formats
+        from auditor.storage.write import DEFAULT_PARENT, check_destination
 
+        summaries, parent = SummaryFiles(summary_json, junit, summary_md), reviews or DEFAULT_PARENT
+        summaries.clear()
         check_formats(wanted)
-        check_destination(out, overwrite)
+        check_destination(out, overwrite, parent)
         report = audit(
             config,
             data=data,
             model=model,
-            previous=previous or (),
+            period=period,
+            previous=[*(previous or ()), *([reviews] if reviews else ())],
+            baseline=baseline,
             replacing=out,
             trust_model=trust_model,
             scheduler=scheduler,
             on_stage=stage,
         )
         stage("Writing the report")
-        parts = report.contents, report.data, report.templates
-        folder = write_folder(*parts, out, formats=wanted, overwrite=overwrite, worker=worker)
+        folder = save_with(worker, report, out, wanted, overwrite, parent)
     from auditor.cli.terminal import terminal_text
+    from auditor.hashing import portable_path
+    from auditor.report.alerts import RunSummary
+    from auditor.report.index import ReportIndex
+    from auditor.wording import catalogue
 
-    stopping = report.gate(fail_on.value) if fail_on else []
+    say = catalogue(report.data.config.report.language, report.templates)
+    level = fail_on.value if fail_on else None
+    summary = RunSummary(ReportIndex(report.data, say), level, portable_path(folder, Path()))
+    summaries.write(summary)
     documents = [folder / f"report.{ending}" for ending in (*wanted, "json")]
-    typer.echo(terminal_text("run", report.contents, documents=documents, stopping=stopping))
-    if stopping:
+    typer.echo(terminal_text("run", summary, say, documents=documents))
+    if summary.stopping:
         raise typer.Exit(GATE_TRIPPED)
 
 

@@ -1,20 +1,42 @@
 """The `dispositions` of a config."""
 
 from datetime import date
+from typing import Literal, Self
 
-from auditor.config.yaml_reader import (
-    Label,
-    Section,
-)
+from pydantic import model_validator
+
+from auditor.config.yaml_reader import Label, Section, mistake
 
 
 class Disposition(Section):
-    """A person's decision to accept a finding for a time."""
+    """A person's decision on a finding: to accept it for a time, or to have it remedied."""
 
     id: Label
-    reason: Label
     by: Label
-    value: float
-    """The finding's value when it was accepted."""
-    until: date
+    """Who accepts it, or who will remedy it."""
+    reason: Label | None = None
+    """Why it is accepted."""
+    value: float | Literal["none"] | None = None
+    """The finding's value when it was accepted; `none` if it had none."""
+    status: Literal["flagged", "review", "inconclusive"] | None = None
+    """The finding's status when it was accepted. No worse one is covered."""
+    until: date | None = None
     """The last day on which the acceptance holds."""
+    remedy: Label | None = None
+    """What will be done about it. This does not lift the gate."""
+    due: date | None = None
+    """The last day for the remedy."""
+
+    @model_validator(mode="after")
+    def _accepts_or_remedies(self) -> Self:
+        given = {key for key, value in self if value is not None}
+        is_remedy = bool(given & {"remedy", "due"})
+        if is_remedy and given & {"reason", "value", "status", "until"}:
+            raise mistake(
+                "give `reason`, `value` and `until` to accept a finding, or `remedy` and `due` to "
+                "have it remedied. For both, write two entries."
+            )
+        needed = ("remedy", "due") if is_remedy else ("reason", "value", "until")
+        if missing := " and ".join(f"`{key}`" for key in needed if key not in given):
+            raise mistake(f"{'a remedy' if is_remedy else 'an acceptance'} needs {missing}.")
+        return self

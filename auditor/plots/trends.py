@@ -1,34 +1,34 @@
 """A finding's value from review to review."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from auditor.plots.canvas import HALF, INK, SLANT, Canvas, chart, floats
-from auditor.plots.outcomes import DASHED
-from auditor.report.index import View, where
-from auditor.review.records import SIGNED
+from auditor.plots.canvas import DASHED, NO_INTERVAL, SLANT, Canvas, chart, floats
+from auditor.plots.figure import HALF, INK
+from auditor.plots.style import ChartStyle
+from auditor.schema.review import Trend
 
-MOST_REVIEWS = 12
+MOST_REVIEWS = 13
 
 
 @chart
-def trend(view: View, finding_id: str, in_points: bool) -> Canvas:
-    report = view.report
-    [series] = where(report["review"]["trends"], id=finding_id)
-    now = {"period": report["config"]["about"]["period"], "time": report["run"]["time"]}
-    reviews = [*report["review"]["earlier"], now][-MOST_REVIEWS:]
-    points = series["points"][-MOST_REVIEWS:]
-    x, values = np.arange(len(points)), floats([point["value"] for point in points])
-    low, high = floats([point["interval"] or (None, None) for point in points]).T
-    limit = floats([series["threshold"]])
-    if series["check"] in SIGNED:
-        limit = limit * (1 if np.nansum(values) > 0 else -1)
-    canvas, style = Canvas(HALF, 135), view.style(series)
+def trend(series: Trend, labels: Sequence[str], style: ChartStyle) -> Canvas:
+    """`labels` has one for each point."""
+    spec, points, look = series.spec, series.points[-MOST_REVIEWS:], style.of(series)
+    x, values = np.arange(len(points)), floats([point.value for point in points])
+    low, high = floats([point.interval or NO_INTERVAL for point in points]).T
+    limit = floats([series.threshold])
+    is_under = spec.worse == "lower" or (spec.worse == "either" and np.nansum(values) < 0)
+    if spec.scale == "difference" and is_under:
+        limit = -limit
+    canvas = Canvas(HALF, 135)
     panel = canvas.panel(34, SLANT, top=6)
     panel.x_range([-0.4, len(x) - 0.6])
     panel.y_range(values, low, high, limit)
-    panel.x_labels([review["period"] or review["time"][:10] for review in reviews])
-    panel.y_numbers(times=100 if in_points else 1)
+    panel.x_labels(labels[-MOST_REVIEWS:])
+    panel.y_numbers(times=1 if spec.style == "decimal" else 100)
     panel.level(limit, INK, linestyle=DASHED)
-    panel.strokes((x, low), (x, high), style.colour, 1)
-    panel.line(x, values, style.colour, marker=style.marker, markersize=4)
+    panel.strokes((x, low), (x, high), look.colour, 1)
+    panel.line(x, values, look.colour, marker=look.marker, markersize=4)
     return canvas

@@ -66,17 +66,18 @@ def write_folder(
     *,
     formats: Collection[str],
     overwrite: bool,
+    parent: Path,
     worker: Executor | None = None,
 ) -> Path:
     """Whatever fails after the audit, its results are saved, and an older report stays whole."""
     check_formats(formats)
-    check_destination(out, overwrite)
+    check_destination(out, overwrite, parent)
     files = {REPORT: as_json(contents)}
-    save = partial(publish, files, report, overwrite=overwrite)
+    save = partial(publish, files, report, overwrite=overwrite, parent=parent)
     try:
         drawn = _start(partial(draw, report, formats, templates), worker)
         files |= _copy_of(templates)
-        files |= _card_and_tables(contents, sha256_of_bytes(files[REPORT]))
+        files |= _card_and_tables(report, sha256_of_bytes(files[REPORT]), templates)
         made = drawn()
         files |= made.files
         if made.obstacle:
@@ -113,8 +114,8 @@ def _copy_of(templates: Path | None) -> dict[str, bytes]:
     return {f"{TEMPLATES}/{n}": (templates / n).read_bytes() for n in template_names(templates)}
 
 
-def _card_and_tables(contents: dict[str, Any], sha256: str) -> dict[str, bytes]:
+def _card_and_tables(report: ReportData, sha256: str, templates: Path | None) -> dict[str, bytes]:
     from auditor.report.csv_export import csv_tables
     from auditor.report.model_card import card_markdown
 
-    return {"card.md": card_markdown(contents, sha256).encode(), **csv_tables(contents)}
+    return {"card.md": card_markdown(report, sha256, templates).encode(), **csv_tables(report)}

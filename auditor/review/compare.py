@@ -2,69 +2,135 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date
 from typing import Any
 
 from auditor.checks import WORST_FIRST
+from auditor.hashing import sha256_of_files
 from auditor.review.dispositions import disposition_states
-from auditor.review.drift import drift_findings
-from auditor.review.finding_changes import changes_between
+from auditor.review.drift import drift_findings, drift_since_either
+from auditor.review.finding_changes import changes_between, most_pressing_first
 from auditor.review.findings import own_findings
+from auditor.review.history import Filed, History
 from auditor.review.same_reference import Readings
 from auditor.review.setup_changes import differences_between, is_same_input
-from auditor.review.trends import trends_over
+from auditor.review.systems import is_same_system
+from auditor.review.trends import Series, trends_over, with_slow_changes
 from auditor.schema.base import plain
+from auditor.schema.findings import Finding
 from auditor.schema.report import ReportData
-from auditor.schema.review import Earlier, Review
+from auditor.schema.review import Change, Earlier, Replaced, Review, Trend
+from auditor.storage.manifest import REPORT
+
+# Every review is set against the same baseline, so each test has to be strict for a year of
+# them, with the trend tests, to raise a false alarm in under one series in twenty.
+BASELINE_ALPHA = 0.001
 
 
-def reviewed(report: ReportData, previous: Sequence[ReportData]) -> ReportData:
-    """A copy with `changes`, `review` and drift findings. `previous` runs from oldest to newest."""
-    result = _compared(report, previous) if previous else report
-    states = disposition_states(
-        report.config.dispositions,
-        result.findings,
-        (previous[-1] if previous else report).review.dispositions,
-        datetime.fromisoformat(report.run.time).date(),
+def reviewed(report: ReportData, history: History, today: date) -> ReportData:
+    """A copy with `changes`, `review` and drift findings."""
+    kept = restated(report, history.replaced).review
+    review = Review(
+        earlier=[listed_as_earlier(each) for each in history.earlier],
+        replaces=kept.replaces,
+        restatement=kept.restatement,
+        passed_over=history.passed_over,
     )
+    result = replace(report, review=review, changes=[], findings=own_findings(report))
+    if not report.rows.audited:
+        return result
+    last = last_review(history)
+    if last and history.baseline:
+        result = _compared(result, history, last, history.baseline)
+    states = disposition_states(result, last.data if last else None, today)
     return replace(result, review=replace(result.review, dispositions=states))
+
+
+def restated(report: ReportData, replaced: Filed | None) -> ReportData:
+    """A copy that says which report of its period it replaces, if any."""
+    if replaced is None:
+        return report
+    number = replaced.data.review.restatement + 1
+    review = replace(report.review, replaces=_replaced(replaced, report), restatement=number)
+    return replace(report, review=review)
+
+
+def last_review(history: History) -> Filed | None:
+    """An empty period has nothing to compare with."""
+    return next((each for each in reversed(history.earlier) if each.data.rows.audited), None)
 
 
 def with_review(contents: dict[str, Any], report: ReportData) -> dict[str, Any]:
     """report.json with the review of `report`, and all else as it was, unknown keys too."""
     own = {finding.id for finding in own_findings(report)}
-    stored = {finding["id"]: finding for finding in contents["findings"]}
+    stored = {finding["id"]: finding for finding in contents["findings"] if finding["id"] in own}
     return contents | {
-        "findings": [
-            stored.get(f.id) if f.id in own and f.id in stored else plain(f)
-            for f in report.findings
-        ],
+        "findings": [stored.get(finding.id) or plain(finding) for finding in report.findings],
         "changes": plain(report.changes),
         "review": plain(report.review),
     }
 
 
-def _compared(report: ReportData, previous: Sequence[ReportData]) -> ReportData:
-    last = previous[-1]
-    readings = [Readings(each) for each in (*previous, report)]
-    review = Review(
-        [_earlier(each) for each in previous],
-        is_same_input(last, report, "data"),
-        is_same_input(last, report, "model"),
-        differences_between(last, report),
-        trends_over(readings),
+def changes_and_trends(
+    report: ReportData, earlier: Sequence[Filed], last: Filed, baseline: Filed
+) -> tuple[list[Change], list[Trend], list[Change]]:
+    """Since the last review, over all the reviews, and since the baseline."""
+    readings = [Readings(each, like=report) for each in (*(e.data for e in earlier), report)]
+    periods = [*(each.period for each in earlier), report.period]
+    # A month without a review still takes its time.
+    days = [period.end.toordinal() for period in periods if period]
+    is_dated = len(set(days)) == len(periods)
+    series = Series(readings, days if is_dated else range(len(periods)), earlier.index(baseline))
+    trends = trends_over(series)
+    changes = changes_between(readings[earlier.index(last)], readings[-1])
+    since_baseline = []
+    if baseline is not last:
+        since_baseline = changes_between(readings[series.baseline], readings[-1], BASELINE_ALPHA)
+    return most_pressing_first(with_slow_changes(changes, trends, series)), trends, since_baseline
+
+
+def _compared(report: ReportData, history: History, last: Filed, baseline: Filed) -> ReportData:
+    changes, trends, since_baseline = changes_and_trends(report, history.earlier, last, baseline)
+    review = replace(
+        report.review,
+        last=history.earlier.index(last),
+        baseline=history.earlier.index(baseline),
+        same_system=is_same_system(report, last.data),
+        same_data=is_same_input(last.data, report, "data") and last.data.period == report.period,
+        same_model=is_same_input(last.data, report, "model"),
+        differences=differences_between(last.data, report),
+        trends=trends,
+        since_baseline=since_baseline,
     )
-    drift = drift_findings(last.distributions, report.distributions, report.thresholds["drift"])
-    return replace(
-        report,
-        findings=sorted(own_findings(report) + drift, key=lambda f: WORST_FIRST.index(f.status)),
-        changes=changes_between(*readings[-2:]),
-        review=review,
+    findings = report.findings + _drift(report, last, baseline)
+    findings.sort(key=lambda finding: WORST_FIRST.index(finding.status))
+    return replace(report, findings=findings, changes=changes, review=review)
+
+
+def _drift(report: ReportData, last: Filed, baseline: Filed) -> list[Finding]:
+    recent, slow = (
+        drift_findings(each.data.distributions, report.distributions, report.thresholds["drift"])
+        for each in (last, baseline)
+    )
+    return (
+        recent
+        if baseline is last
+        else drift_since_either(recent, slow, listed_as_earlier(baseline).label)
     )
 
 
-def _earlier(report: ReportData) -> Earlier:
-    about = report.config.about
-    return Earlier(
-        report.run.time, report.title, about.period, about.name, about.version, report.rows.audited
+def listed_as_earlier(filed: Filed) -> Earlier:
+    report, about = filed.data, filed.data.config.about
+    described = report.run.time, report.title, filed.label, about.name, about.version
+    return Earlier(*described, report.rows.audited, filed.folder.resolve().name)
+
+
+def _replaced(filed: Filed, report: ReportData) -> Replaced:
+    then, now = ([f.id for f in own_findings(r) if f.is_raised] for r in (filed.data, report))
+    return Replaced(
+        **vars(listed_as_earlier(filed)),
+        sha256=sha256_of_files([filed.folder / REPORT]),
+        with_outcome=filed.data.overall.with_outcome,
+        newly_raised=[key for key in now if key not in then],
+        no_longer_raised=[key for key in then if key not in now],
     )

@@ -1,7 +1,7 @@
 """The population stability index (PSI) between the distributions that two reports keep."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chndtr, chndtrinc
@@ -63,6 +63,15 @@ def drift_findings(
         _finding(after.feature, shift, float(adjusted), threshold)
         for (_, after), shift, adjusted in zip(shared, shifts, p, strict=True)
     ]
+
+
+def drift_since_either(recent: list[Finding], slow: list[Finding], baseline: str) -> list[Finding]:
+    """The drift since the last review, unless only that since the baseline is raised."""
+    found = {finding.id: finding for finding in recent}
+    for finding in slow:
+        if finding.is_raised and not (finding.id in found and found[finding.id].is_raised):
+            found[finding.id] = replace(finding, details=finding.details | {"baseline": baseline})
+    return list(found.values())
 
 
 def _name(distribution: Distribution) -> str | None:

@@ -50,16 +50,20 @@ class _Pair:
         return float(normal_p(difference, math.hypot(*errors)))
 
 
-def changes_between(old: Readings, new: Readings) -> list[Change]:
+def changes_between(old: Readings, new: Readings, alpha: float = ALPHA) -> list[Change]:
     """The most pressing first. Findings on features that nobody needs to look at are left out."""
     pairs = [_pair(key, old, new) for key in new.findings | old.findings]
     p_values = [pair.p for pair in pairs]
     judged = {
-        pair.finding.id: _judged(pair, p, float(adjusted), new)
+        pair.finding.id: _judged(pair, p, float(adjusted), alpha, new)
         for pair, p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
     }
     listed = [_with_reliance(c, judged) for c in judged.values() if _is_listed(c, old, new)]
-    return sorted(listed, key=lambda change: (ORDER.index(change.change), not change.is_raised))
+    return most_pressing_first(listed)
+
+
+def most_pressing_first(changes: list[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: (ORDER.index(change.change), not change.is_raised))
 
 
 def _pair(key: str, old: Readings, new: Readings) -> _Pair:
@@ -76,8 +80,8 @@ def _pair(key: str, old: Readings, new: Readings) -> _Pair:
     return pairs[0]
 
 
-def _judged(pair: _Pair, p: float, adjusted_p: float, new: Readings) -> Change:
-    kind, basis = _kind(pair, adjusted_p)
+def _judged(pair: _Pair, p: float, adjusted_p: float, alpha: float, new: Readings) -> Change:
+    kind, basis = _kind(pair, adjusted_p, alpha)
     before, after = (
         None if reading is None or reading.is_ceiling else reading
         for reading in (pair.before, pair.after)
@@ -99,7 +103,7 @@ def _judged(pair: _Pair, p: float, adjusted_p: float, new: Readings) -> Change:
     )
 
 
-def _kind(pair: _Pair, adjusted_p: float) -> tuple[ChangeKind, ChangeBasis]:
+def _kind(pair: _Pair, adjusted_p: float, alpha: float) -> tuple[ChangeKind, ChangeBasis]:
     finding, before, after = pair.finding, pair.before, pair.after
     was_raised, is_raised = pair.previous_status in RAISED, pair.status in RAISED
     if pair.status in (None, "not_assessed"):
@@ -117,7 +121,7 @@ def _kind(pair: _Pair, adjusted_p: float) -> tuple[ChangeKind, ChangeBasis]:
         if is_raised and not was_raised and not before:
             return "new", "first_assessed"
         return "unchanged", "not_comparable"
-    if adjusted_p >= ALPHA:
+    if adjusted_p >= alpha:
         return "unchanged", "test"
     spec = finding.spec
     was, now = before.value - spec.parity, after.value - spec.parity

@@ -8,6 +8,9 @@ from auditor.schema.findings import Finding
 from auditor.schema.report import ReportData
 from auditor.schema.review import Subject
 
+# The least that is material, as a part of the distance from parity to the threshold.
+MATERIAL = 0.25
+
 
 def subject(finding: Finding) -> dict[str, Any]:
     return {field.name: getattr(finding, field.name) for field in fields(Subject)}

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from auditor.checks import WORST_FIRST
 from auditor.errors import InputError, suggest
+from auditor.review.dispositions import real_today
 from auditor.review.findings import is_assessed
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.report import ReportData
@@ -14,11 +15,15 @@ LEVELS = ("flagged", "review", "inconclusive")
 def tripped(report: ReportData, fail_on: str) -> list[Finding]:
     """Findings at that status or worse and not accepted, then required checks that did not run.
 
-    Nobody can accept a check that did not run.
+    Nobody can accept a check that did not run, or a period without rows. An acceptance that has
+    expired since the run no longer counts.
     """
     if fail_on not in LEVELS:
         raise InputError(f"--fail-on: {fail_on!r} is not a level. {suggest(fail_on, LEVELS)}")
-    failing, accepted = LEVELS[: LEVELS.index(fail_on) + 1], report.review.accepted_until
+    if not report.rows.audited:
+        return report.findings
+    failing, today = LEVELS[: LEVELS.index(fail_on) + 1], real_today().isoformat()
+    accepted = {key for key, until in report.review.accepted_until.items() if today <= until}
     found = [f for f in report.findings if f.status in failing and f.id not in accepted]
     for check in report.profile.required_checks:
         found += _did_not_run(report, check)

@@ -5,24 +5,27 @@ two reviews are only ever compared on the same pair of groups.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from auditor.analyses.proxies.detection import PAIR_GAIN, RARE_SHARE
-from auditor.checks import CheckSpec, Status
+from auditor.analyses.proxies.detection import PAIR_GAIN
+from auditor.checks import CheckSpec, Scale, Status
 from auditor.labels import label_key
 from auditor.review.findings import allowance, is_assessed, is_known, own_findings
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding, finding_id
 from auditor.schema.outcomes import GroupRow
+from auditor.schema.proxies import RARE_SHARE
 from auditor.schema.report import ReportData
 from auditor.stats.basic import Z, normal_interval
 from auditor.stats.two_groups import rate_difference, rate_ratio
 
 _Counts = tuple[int | None, int | None]
+_Rate = Callable[[GroupRow], _Counts]
 
 
 def _rest(whole: int | None, part: int | None) -> _Counts:
@@ -31,7 +34,7 @@ def _rest(whole: int | None, part: int | None) -> _Counts:
 
 # The (no, yes) counts behind a group's rates. A finding that one of them gives exactly can be
 # worked out again for any two groups; any other goes through the reference that both share.
-RATES: tuple[Callable[[GroupRow], _Counts], ...] = (
+RATES: tuple[_Rate, ...] = (
     lambda group: _rest(group.rows, group.selected),
     lambda group: _rest(group.rows, group.selected)[::-1],
     lambda group: _rest(group.scored, group.above_median),
@@ -59,14 +62,25 @@ def _family(finding: Finding) -> tuple[str | None, ...]:
 
 
 class Readings:
-    """A report, indexed."""
+    """A report, indexed. Only values that were measured as those of `like` were can be read."""
 
-    def __init__(self, report: ReportData) -> None:
+    def __init__(self, report: ReportData, like: ReportData) -> None:
         self.findings = {finding.id: finding for finding in own_findings(report)}
-        self._groups = {(_key(row.attribute), _key(row.group)): row for row in report.groups}
+        self.changed = {change.id for change in report.changes if change.change != "unchanged"}
+        self._redefined = {k for k, v in like.thresholds.items() if report.thresholds.get(k) != v}
+        self._rates: dict[tuple[str | None, ...], _Rate | None] = {}
+        self._against: dict[tuple[object, ...], dict[str | None, Reading]] = {}
+        self._groups: dict[str | None, dict[str | None, GroupRow]] = defaultdict(dict)
+        for row in report.groups:
+            self._groups[_key(row.attribute)][_key(row.group)] = row
         self._by_group: dict[tuple[str | None, ...], dict[str | None, Finding]] = defaultdict(dict)
         for finding in filter(is_assessed, self.findings.values()):
             self._by_group[_family(finding)][_key(finding.group)] = finding
+
+    @cached_property
+    def assessed_by_scope(self) -> Counter[str]:
+        assessed = filter(is_assessed, self.findings.values())
+        return Counter(finding.spec.scope for finding in assessed if is_known(finding))
 
     def _peers(self, finding: Finding) -> dict[str | None, Finding]:
         """By group, the assessed findings on the same measure and the same segment."""
@@ -74,6 +88,8 @@ class Readings:
 
     def read(self, finding: Finding) -> Reading | None:
         """What this report has for the group and the reference of any report's finding."""
+        if is_known(finding) and getattr(finding.spec, "measured_with", "") in self._redefined:
+            return None
         own = self.findings.get(finding.id)
         if own and is_assessed(own) and _key(own.reference) == _key(finding.reference):
             return _as_recorded(own)
@@ -114,21 +130,23 @@ class Readings:
         spec, peers = finding.spec, self._peers(finding).values()
         if spec.scope != "outcome" or finding.segment or spec.scale not in ("ratio", "difference"):
             return None
-        for rate in RATES:
-            if all(_agrees(peer, self._counted(peer, rate)) for peer in peers):
-                return self._counted(finding, rate)
-        return None
+        if (family := _family(finding)) not in self._rates:
+            fitting = (r for r in RATES if all(_agrees(p, self._counted(p, r)) for p in peers))
+            self._rates[family] = next(fitting, None)
+        rate = self._rates[family]
+        return self._counted(finding, rate) if rate else None
 
-    def _counted(self, finding: Finding, rate: Callable[[GroupRow], _Counts]) -> Reading | None:
-        counts = []
-        for name in (finding.group, finding.reference):
-            row = self._groups.get((_key(finding.attribute), _key(name)))
-            if row is None or None in rate(row):
-                return None
-            counts.append(np.array([rate(row)], float))
-        contrast = rate_ratio if finding.spec.scale == "ratio" else rate_difference
-        value, low, high, error, _ = (float(part[0]) for part in contrast(*counts))
-        return Reading(value, (low, high), error) if math.isfinite(value) else None
+    def _counted(self, finding: Finding, rate: _Rate) -> Reading | None:
+        """Worked out for all of the attribute's groups at once, which costs no more than one."""
+        attribute, reference, scale = (
+            _key(finding.attribute),
+            _key(finding.reference),
+            finding.spec.scale,
+        )
+        if (key := (attribute, reference, scale, rate)) not in self._against:
+            counts = {name: rate(row) for name, row in self._groups[attribute].items()}
+            self._against[key] = _contrasts(counts, reference, scale)
+        return self._against[key].get(_key(finding.group))
 
     def _ceiling(self, finding: Finding) -> Reading | None:
         """Pairs and rare values are recorded only where they stand out from single features."""
@@ -152,6 +170,24 @@ def on_even_scale(reading: Reading, spec: CheckSpec) -> tuple[float, float] | No
     if spec.scale == "ratio":
         return math.log(reading.value), reading.standard_error / reading.value
     return reading.value, reading.standard_error
+
+
+def _contrasts(
+    counts: dict[str | None, _Counts], reference: str | None, scale: Scale
+) -> dict[str | None, Reading]:
+    known = {name: pair for name, pair in counts.items() if None not in pair}
+    if reference not in known:
+        return {}
+    ours = np.array(list(known.values()), float)
+    theirs = np.array([known[reference]] * len(known), float)
+    found = (rate_ratio if scale == "ratio" else rate_difference)(ours, theirs)
+    return {
+        name: Reading(value, (low, high), error)
+        for name, (value, low, high, error, _) in zip(
+            known, np.transpose(found).tolist(), strict=True
+        )
+        if math.isfinite(value)
+    }
 
 
 def _agrees(recorded: Finding, counted: Reading | None) -> bool:

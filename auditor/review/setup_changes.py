@@ -12,7 +12,7 @@ from auditor.schema.review import Difference, DifferenceKind
 from auditor.stats.basic import ALPHA, holm, normal_p
 
 # Settings that are meant to differ at each review, or that have a kind of their own.
-NOT_COMPARED = ("about.period", "dispositions", "report", "thresholds", "names")
+NOT_COMPARED = ("about.period", "dispositions", "review", "report", "thresholds", "names")
 # In Cohen's h: from 50% to 55%, or from 1% to 2.2%.
 SMALLEST_SHIFT_IN_MIX = 0.1
 

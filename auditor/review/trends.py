@@ -1,41 +1,156 @@
-"""Findings over all the reviews at hand, for trend charts."""
+"""Findings over all the reviews at hand, and the test for a trend in them.
 
+The test is a weighted least-squares meta-regression on time, with a multiplicative
+overdispersion (Thompson and Sharp 1999, "Explaining heterogeneity in meta-analysis").
+"""
+
+import math
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from auditor.checks import WORST_FIRST
-from auditor.review.findings import is_assessed, is_known, subject
-from auditor.review.same_reference import Readings
+from auditor.review.findings import MATERIAL, allowance, is_assessed, is_known, subject
+from auditor.review.same_reference import Reading, Readings, on_even_scale
 from auditor.schema.findings import Finding
-from auditor.schema.review import Point, Trend
+from auditor.schema.review import Change, Direction, Point, Trend
+from auditor.stats.basic import ALPHA, normal_p
+
+FEWEST_REVIEWS = 4
+MOST_REVIEWS = 12
+# Each review tests again. Twelve of them make nine tests, which together keep to ALPHA.
+TREND_ALPHA = ALPHA / (MOST_REVIEWS - FEWEST_REVIEWS + 1)
+# The part of that which goes to how groups fare, so that many features do not drown it.
+FOR_OUTCOMES = 0.8
 
 
-def trends_over(reviews: Sequence[Readings]) -> list[Trend]:
-    """Today's impact ratios and whatever was ever raised, worst first."""
-    followed = {
-        key: finding
-        for key, finding in reviews[-1].findings.items()
-        if finding.check == "impact_ratio" and is_assessed(finding)
-    }
-    for review in reviews:
-        followed |= {key: f for key, f in review.findings.items() if f.is_raised and is_known(f)}
-    trends = [_trend(finding, reviews) for finding in followed.values()]
-    drawable = [t for t in trends if sum(point.value is not None for point in t.points) > 1]
-    return sorted(drawable, key=lambda trend: WORST_FIRST.index(trend.worst_status))
+@dataclass(frozen=True)
+class Series:
+    """The reviews in order, this one last."""
+
+    readings: Sequence[Readings]
+    times: Sequence[float]
+    baseline: int
+    """No review before it is tested."""
 
 
-def _trend(finding: Finding, reviews: Sequence[Readings]) -> Trend:
-    points = []
-    for position, review in enumerate(reviews):
-        reading = review.read(finding)
-        status = review.status(finding, reading)
-        if reading is None or reading.is_ceiling:
-            points.append(Point(position, None, None, status))
-        else:
-            points.append(Point(position, reading.value, reading.interval, status))
-    today = reviews[-1].findings.get(finding.id, finding)
-    return Trend(
+def trends_over(series: Series) -> list[Trend]:
+    """Today's impact ratios, whatever was ever raised and whatever has a trend; worst first."""
+    trends = []
+    for finding, was_raised in _followed(series):
+        trend = _trend(finding, series)
+        is_listed = was_raised or trend.direction or finding.check == "impact_ratio"
+        if is_listed and sum(point.value is not None for point in trend.points) > 1:
+            trends.append(trend)
+    return sorted(trends, key=lambda trend: WORST_FIRST.index(trend.worst_status))
+
+
+def with_slow_changes(
+    changes: Sequence[Change], trends: Sequence[Trend], series: Series
+) -> list[Change]:
+    """A finding that is as at the last review has still changed if it has a trend that no review
+    has told of. That trend is tested from the last change that was told."""
+    moving = {trend.id: trend for trend in trends if trend.direction}
+    findings = {finding.id: finding for finding, _ in _followed(series)}
+    result = []
+    for change in changes:
+        trend = moving.get(change.id)
+        if trend and change.change == "unchanged":
+            told = [at for at, r in enumerate(series.readings[:-1]) if change.id in r.changed]
+            since = _trend(
+                findings[change.id], replace(series, baseline=max([series.baseline, *told]))
+            )
+            if since.direction == trend.direction:
+                change = replace(
+                    change,
+                    change="worse" if trend.direction == "worsening" else "better",
+                    basis="trend",
+                    since=since.since,
+                )
+        result.append(change)
+    return result
+
+
+def _followed(series: Series) -> list[tuple[Finding, bool]]:
+    """Each with whether it was ever raised, and on the pair of groups that its change is on."""
+    *earlier, today = series.readings
+    assessed = {key: f for key, f in today.findings.items() if is_known(f) and is_assessed(f)}
+    followed = {key: f for key, f in assessed.items() if f.spec.scope == "outcome"}
+    raised: dict[str, Finding] = {}
+    for review in series.readings:
+        raised |= {key: f for key, f in review.findings.items() if f.is_raised and is_known(f)}
+    for key, finding in raised.items():
+        is_recent = any(review.findings.get(key) is finding for review in (*earlier[-1:], today))
+        followed[key] = finding if is_recent else assessed.get(key, finding)
+    return [(finding, key in raised) for key, finding in followed.items()]
+
+
+def _trend(finding: Finding, series: Series) -> Trend:
+    readings = [review.read(finding) for review in series.readings]
+    points = [
+        Point(position, None, None, status)
+        if reading is None or reading.is_ceiling
+        else Point(position, reading.value, reading.interval, status)
+        for position, (review, reading) in enumerate(zip(series.readings, readings, strict=True))
+        for status in [review.status(finding, reading)]
+    ]
+    today = series.readings[-1].findings.get(finding.id, finding)
+    tested = [
+        (at, reading)
+        for at, reading in list(enumerate(readings))[series.baseline :]
+        if reading and not reading.is_ceiling and _is_testable(reading, finding)
+    ][-MOST_REVIEWS:]
+    trend = Trend(
         **subject(finding),
         threshold=today.threshold,
         worst_status=min((p.status for p in points if p.status), key=WORST_FIRST.index),
         points=points,
     )
+    if len(tested) < FEWEST_REVIEWS or tested[-1][0] != len(readings) - 1:
+        return trend
+    even = [on_even_scale(reading, finding.spec) for _, reading in tested]
+    values, errors = np.array(even).T
+    p, ends = fit_line([series.times[at] for at, _ in tested], values, errors)
+    adjusted = min(1.0, p * _multiplicity(finding, series.readings[-1].assessed_by_scope))
+    direction = _direction(finding, ends) if adjusted < TREND_ALPHA else None
+    return replace(trend, direction=direction, since=tested[0][0], p=p, adjusted_p=adjusted)
+
+
+def _is_testable(reading: Reading, finding: Finding) -> bool:
+    even = on_even_scale(reading, finding.spec)
+    return even is not None and even[1] > 0
+
+
+def fit_line(
+    times: Sequence[float], values: Sequence[float], errors: Sequence[float]
+) -> tuple[float, tuple[float, float]]:
+    """The slope's two-sided p, and the line's value at the first and the last time."""
+    weights = np.asarray(errors) ** -2.0
+    level = np.average(values, weights=weights)
+    x, y = np.asarray(times) - np.average(times, weights=weights), np.asarray(values) - level
+    information = weights @ x**2
+    slope = weights @ (x * y) / information
+    # Periods often differ by more than their samples explain. That widens the slope's error.
+    dispersion = max(1.0, weights @ (y - slope * x) ** 2 / (len(x) - 2))
+    p = float(normal_p(slope, math.sqrt(dispersion / information)))
+    return p, (float(level + slope * x[0]), float(level + slope * x[-1]))
+
+
+def _multiplicity(finding: Finding, assessed: Counter[str]) -> float:
+    """Bonferroni's factor. It counts every finding that could have been raised, and so followed."""
+    if finding.spec.scope == "outcome":
+        return max(assessed["outcome"], 1) / FOR_OUTCOMES
+    return max(assessed.total() - assessed["outcome"], 1) / (1 - FOR_OUTCOMES)
+
+
+def _direction(finding: Finding, ends: tuple[float, float]) -> Direction | None:
+    """None for a movement that is too small to matter, or that stays on the harmless side."""
+    spec = finding.spec
+    first, last = (
+        max(spec.harm(math.exp(end) if spec.scale == "ratio" else end), 0) for end in ends
+    )
+    if abs(last - first) <= MATERIAL * (allowance(finding) or 0):
+        return None
+    return "worsening" if last > first else "improving"

@@ -32,6 +32,8 @@ class Distribution:
 
 class DriftDetails(TypedDict, total=False):
     bins: int
+    baseline: str
+    """The review that the shift is measured from, where that is not the last."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from auditor.checks import CHECKS, CheckSpec, Status
 from auditor.config.period import Period
-from auditor.schema.base import Interval, Number
+from auditor.schema.base import Interval
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Subject:
 ChangeKind = Literal["new", "worse", "no_longer_assessed", "resolved", "better", "unchanged"]
 
 
-ChangeBasis = Literal["test", "reliance", "fact", "first_assessed", "not_comparable"]
+ChangeBasis = Literal["test", "trend", "reliance", "fact", "first_assessed", "not_comparable"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Change(Subject):
 
     change: ChangeKind
     basis: ChangeBasis
-    """`test`: of the two values. `reliance`: a proxy's AUC is as it was, but the tested SHAP gap
+    """`test`: of the two values. `trend`: they do not differ, but the reviews from `since` on show
+    a trend. `reliance`: a proxy's AUC is as it was, but the tested SHAP gap
     shows that the model has begun or ceased to lean on it. `fact`: the model uses a protected
     attribute or it does not. `first_assessed`: the last review has nothing to compare with.
     `not_comparable`: no test could be made."""
@@ -62,6 +63,8 @@ class Change(Subject):
     """Holm-adjusted over every finding that the two reviews share."""
     reason: str | None = None
     """Why it is `no_longer_assessed`, as a code."""
+    since: int | None = None
+    """For the basis `trend`: a position in `review.earlier`."""
 
 
 DifferenceKind = Literal[
@@ -85,7 +88,17 @@ class Difference:
     group: str | None = None
 
 
-State = Literal["accepted", "expired", "grown_worse", "matches_nothing", "not_needed"]
+State = Literal[
+    "accepted",
+    "expired",
+    "grown_worse",
+    "matches_nothing",
+    "not_needed",
+    "planned",
+    "overdue",
+    "remedied",
+]
+"""The last three are those of a remedy."""
 
 
 @dataclass(frozen=True)
@@ -95,9 +108,11 @@ class DispositionState:
     id: str
     """As the finding spells it, or as typed where it matches nothing."""
     reason: str
+    """Or the remedy."""
     by: str
-    accepted_value: Number
+    accepted_value: float | None
     until: str
+    """The last day of an acceptance, or the day on which a remedy is due."""
     state: State
     """Only `accepted` keeps a finding from tripping the gate. `not_needed`: the finding is within
     its threshold or could not be assessed, so there is nothing to accept."""
@@ -109,7 +124,8 @@ class DispositionState:
     nearest: str | None = None
     """For `matches_nothing`: the raised finding whose id is most alike."""
     first_status: Status | None = None
-    """The finding's, in the first review that held this very disposition."""
+    """The finding's, when it was accepted."""
+    kind: Literal["acceptance", "remedy"] = "acceptance"
 
 
 @dataclass(frozen=True)
@@ -122,6 +138,9 @@ class Point:
     status: Status | None
 
 
+Direction = Literal["worsening", "improving"]
+
+
 @dataclass(frozen=True)
 class Trend(Subject):
     """Every point is against the same `reference`, whichever each review had for its own."""
@@ -131,6 +150,12 @@ class Trend(Subject):
     """In any of the reviews."""
     points: list[Point]
     """One for each review, oldest first."""
+    direction: Direction | None = None
+    """None unless the test finds a trend that is large enough to matter."""
+    since: int | None = None
+    """The first review in the test; None where there were too few for one."""
+    p: float | None = None
+    adjusted_p: float | None = None
 
 
 @dataclass(frozen=True)
@@ -144,11 +169,39 @@ class Earlier:
     version: str | None
     """The model's, as the config gave them."""
     rows: int
+    folder: str | None = None
+    """Its name alone."""
+
+    @property
+    def label(self) -> str:
+        return self.period or self.time[:10]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replaced(Earlier):
+    """The report of the same period that this one restates. It stays on file."""
+
+    sha256: str
+    """Of its report.json."""
+    with_outcome: int | None
+    newly_raised: list[str]
+    no_longer_raised: list[str]
+
+
+PassedOverReason = Literal["another_system", "overlaps", "may_be_later"]
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A report on file that was not taken for an earlier review."""
+
+    folder: str
+    reason: PassedOverReason
 
 
 @dataclass(frozen=True)
 class Review:
-    """report.json's `review`. All but trends is about the last of the earlier reviews."""
+    """report.json's `review`. `changes` and `differences` are against the `last` review."""
 
     earlier: list[Earlier] = field(default_factory=list)
     """Oldest first. Empty for a first review."""
@@ -159,6 +212,24 @@ class Review:
     differences: list[Difference] = field(default_factory=list)
     trends: list[Trend] = field(default_factory=list)
     dispositions: list[DispositionState] = field(default_factory=list)
+    last: int | None = None
+    baseline: int | None = None
+    """Positions in `earlier`. The last review is the latest that had rows."""
+    since_baseline: list[Change] = field(default_factory=list)
+    """As `changes`. Empty where the baseline is the last review."""
+    same_system: bool = True
+    """False only where `render` was told to compare with another system's report."""
+    replaces: Replaced | None = None
+    restatement: int = 0
+    """How many reports of this period came before this one."""
+    passed_over: list[PassedOver] = field(default_factory=list)
+
+    @property
+    def last_review(self) -> Earlier | None:
+        """Also for a report from before `last` was recorded."""
+        if self.last is not None:
+            return self.earlier[self.last]
+        return next((each for each in reversed(self.earlier) if each.rows), None)
 
     @property
     def accepted_until(self) -> dict[str, str]:

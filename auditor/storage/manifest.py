@@ -20,16 +20,30 @@ CAUTION = (
 
 FileState = Literal["unchanged", "changed", "missing"]
 # Names come back from disk, and files are removed by them: none may lead out of the folder.
-OutputName = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
+OutputName = Annotated[str, Field(pattern=r"^[^./\\:][^/\\:]*(/[^./\\:][^/\\:]*)*$")]
 
 
 class Input(BaseModel):
     path: str | None
     sha256: str | None
     """`path` is None for what was passed from Python and not as a file."""
+    parts: list[str] = []
+    """The files of a folder that the checksum is of, if not all."""
 
 
-class Manifest(BaseModel):
+class Signed(BaseModel):
+    """A signed copy of the PDF, filed after the run."""
+
+    name: OutputName
+    sha256: str
+    time: str
+    extends_report: bool
+    """It begins with report.pdf's very bytes, as a digital signature leaves them."""
+    manifest_before: str
+    """The manifest's SHA-256 until then, which someone may have kept."""
+
+
+class Manifest(BaseModel, extra="allow"):
     schema_version: Literal[1]
     caution: str
     time: str
@@ -38,6 +52,10 @@ class Manifest(BaseModel):
     inputs: dict[str, Input]
     outputs: dict[OutputName, str]
     """SHA-256 by path within the folder."""
+    signed: list[Signed] = []
+
+    def as_bytes(self) -> bytes:
+        return f"{self.model_dump_json(indent=2, exclude_defaults=True)}\n".encode()
 
 
 def manifest_bytes(files: Mapping[str, bytes], report: ReportData) -> bytes:
@@ -49,12 +67,14 @@ def manifest_bytes(files: Mapping[str, bytes], report: ReportData) -> bytes:
         versions=run.versions,
         seed=report.config.seed,
         inputs={
-            name: Input(path=run.paths.get(name), sha256=sha256)
+            name: Input(
+                path=run.paths.get(name), sha256=sha256, parts=run.data_parts * (name == "data")
+            )
             for name, sha256 in run.hashes.items()
         },
         outputs={name: sha256_of_bytes(files[name]) for name in sorted(files)},
     )
-    return f"{manifest.model_dump_json(indent=2)}\n".encode()
+    return manifest.as_bytes()
 
 
 def read_json(path: Path, newest_version: int) -> dict[str, Any]:

@@ -1,13 +1,22 @@
 """Checks a report's folder, and the inputs of its run, against its manifest."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.errors import InputError
 from auditor.hashing import sha256_of_files
 from auditor.storage.locate import places_of
-from auditor.storage.manifest import MANIFEST, FileState, Manifest, file_state, read_manifest
+from auditor.storage.manifest import (
+    MANIFEST,
+    FileState,
+    Input,
+    Manifest,
+    Signed,
+    file_state,
+    read_manifest,
+)
 from auditor.storage.read import folder_of
 
 
@@ -27,13 +36,14 @@ class Verification:
     inputs: list[Checked]
     unlisted: list[str]
     """Files among the outputs that are no part of the report."""
+    signed: list[Signed]
+    """These are among the outputs."""
     manifest_sha256: str
 
     def refuse_faults(self) -> None:
         faults = [f"{each.name} is {each.state}" for each in self.outputs if _is_fault(each)]
         faults += [
             f"the {each.name} ({each.path}) is {each.state}"
-            + (f" (say where it is with --{each.name})" if each.state == "missing" else "")
             for each in self.inputs
             if _is_fault(each)
         ]
@@ -56,10 +66,14 @@ def check_folder(
         raise InputError(f"--{name}: the audit's {name} was not a file, so none can match it.")
     outputs = [
         Checked(name, folder / name, file_state(folder / name, sha256))
-        for name, sha256 in manifest.outputs.items()
+        for name, sha256 in (
+            manifest.outputs | {each.name: each.sha256 for each in manifest.signed}
+        ).items()
     ]
     unlisted = _unlisted_files(folder, [each.name for each in outputs])
-    return Verification(folder, outputs, inputs, unlisted, sha256_of_files([folder / MANIFEST]))
+    return Verification(
+        folder, outputs, inputs, unlisted, manifest.signed, sha256_of_files([folder / MANIFEST])
+    )
 
 
 def _unlisted_files(folder: Path, outputs: list[str]) -> list[str]:
@@ -84,7 +98,7 @@ def _check_inputs(
         paths = [named] if named else places_of(recorded.path, folder, *beside)
         tried = []
         for path in {path.resolve(): path for path in paths or [Path(recorded.path)]}.values():
-            state = _input_state(path, recorded.sha256)
+            state = _input_state(name, path, recorded)
             tried.append(Checked(name, path, state, all_inputs or bool(named)))
             if state == "unchanged":
                 break
@@ -92,9 +106,14 @@ def _check_inputs(
     return checked
 
 
-def _input_state(path: Path, sha256: str) -> FileState:
+def _input_state(name: str, path: Path, recorded: Input) -> FileState:
     if not path.is_dir():
-        return file_state(path, sha256)
-    from auditor.data.readers.parquet import Parquet
+        return file_state(path, recorded.sha256)
+    from auditor.data import checksum_of
+    from auditor.models.formats.checksum import sha256_of_path
 
-    return "unchanged" if sha256_of_files(Parquet(path).files) == sha256 else "changed"
+    with suppress(InputError):
+        found = sha256_of_path(path) if name == "model" else checksum_of(path, recorded.parts)
+        if found == recorded.sha256:
+            return "unchanged"
+    return "changed"

@@ -18,6 +18,7 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
+from auditor.config.period import period_of
 from auditor.errors import InputError
 from auditor.schema.report import ReportData
 from auditor.storage.manifest import MANIFEST, REPORT, file_state, manifest_bytes, read_manifest
@@ -34,10 +35,10 @@ ABANDONED_AFTER_SECONDS = 24 * 3600
 log = logging.getLogger(__name__)
 
 
-def check_destination(out: Path | None, overwrite: bool) -> None:
+def check_destination(out: Path | None, overwrite: bool, parent: Path = DEFAULT_PARENT) -> None:
     """Refuses now what `publish` would refuse after the audit."""
-    target = out or DEFAULT_PARENT
-    with _explained(target):
+    target = out or parent
+    with explained(target):
         nearest = next(path for path in (target, *target.parents) if os.path.lexists(path))
         if not nearest.is_dir():
             raise InputError(f"{nearest} is not a folder. Choose another place with --out.")
@@ -53,14 +54,18 @@ def holds_report(folder: Path) -> bool:
 
 
 def publish(
-    files: Mapping[str, bytes], report: ReportData, out: Path | None, overwrite: bool
+    files: Mapping[str, bytes],
+    report: ReportData,
+    out: Path | None,
+    overwrite: bool,
+    parent: Path = DEFAULT_PARENT,
 ) -> Path:
-    """Writes the files and their manifest, by default into a new dated folder under reports/."""
+    """Writes the files and their manifest, into `out` or else a new folder under `parent`."""
     everything = {**files, MANIFEST: manifest_bytes(files, report)}
-    check_destination(out, overwrite)
-    with _explained(out or DEFAULT_PARENT):
+    check_destination(out, overwrite, parent)
+    with explained(out or parent):
         if out is None:
-            return _as_dated_folder(everything, datetime.fromisoformat(report.run.time))
+            return _as_new_folder(everything, parent, _folder_name(report))
         if not out.exists():
             with _staged(everything, out.parent) as staged:
                 if _claim(staged, out):
@@ -72,28 +77,38 @@ def publish(
 def settle(folder: Path) -> None:
     """Completes the move of a finished report into the folder, if a run was killed during it."""
     if (folder / READY).is_dir() or (folder / MOVING).is_dir():
-        with _explained(folder), _locked(folder):
+        with explained(folder), locked(folder):
             _move_in(folder)
 
 
 def replace_file(path: Path, contents: bytes) -> None:
     """One file, whole or not at all, with the permissions that it had."""
     target = path.resolve()
-    with _explained(path), _staged({target.name: contents}, target.parent) as staged:
+    with explained(path), _staged({target.name: contents}, target.parent) as staged:
         if target.exists():
             shutil.copymode(target, staged / target.name)
         (staged / target.name).replace(target)
 
 
-def _as_dated_folder(files: Mapping[str, bytes], when: datetime) -> Path:
-    name = f"{when:%Y-%m-%d-%H%M%S}"
+def _folder_name(report: ReportData) -> str:
+    if report.period is None:
+        return f"{datetime.fromisoformat(report.run.time):%Y-%m-%d-%H%M%S}"
+    # From the dates, since a name that was read from a file could lead anywhere.
+    name, restatement = (
+        period_of(report.period.start, report.period.length).name,
+        report.review.restatement,
+    )
+    return f"{name}-restated-{restatement}" if restatement else name
+
+
+def _as_new_folder(files: Mapping[str, bytes], parent: Path, name: str) -> Path:
     names = (name if attempt == 1 else f"{name}-{attempt}" for attempt in count(1))
-    with _staged(files, DEFAULT_PARENT) as staged:
-        return next(DEFAULT_PARENT / n for n in names if _claim(staged, DEFAULT_PARENT / n))
+    with _staged(files, parent) as staged:
+        return next(parent / n for n in names if _claim(staged, parent / n))
 
 
 def _into_existing_folder(files: Mapping[str, bytes], out: Path, overwrite: bool) -> None:
-    with _staged(files, out) as staged, _locked(out):
+    with _staged(files, out) as staged, locked(out):
         _move_in(out)
         _refuse_to_replace(out, overwrite)
         try:
@@ -167,7 +182,7 @@ def _move_in(out: Path, staged: Path | None = None) -> None:
     for leftover in (out / REPLACED, moving):
         shutil.rmtree(leftover, ignore_errors=True)
     for path, kept in renames.kept:
-        log.warning("%s is not as auditor wrote it, and was kept as %s.", path, kept.name)
+        log.warning("%s was in the way of the new report, and was kept as %s.", path, kept.name)
 
 
 def _names_in(folder: Path) -> list[str]:
@@ -177,14 +192,16 @@ def _names_in(folder: Path) -> list[str]:
 def _clear(out: Path, incoming: list[str], renames: _Renames) -> None:
     """Removes what auditor wrote and nobody has changed; anything else in the way is kept aside."""
     try:
-        written = read_manifest(out).outputs
+        manifest = read_manifest(out)
+        # A signature is for the old report. It is kept, under a name that does not pass for new.
+        written, signed = manifest.outputs, [each.name for each in manifest.signed]
     except InputError:
-        written = None
+        written, signed = None, []
     for folder in sorted({folder for name in incoming for folder in _folders_above(out, name)}):
         if folder.is_symlink() or folder.is_file():
             renames.keep_aside(folder)
     # The manifest goes last: until then it tells a later attempt which files are auditor's own.
-    names = {*REPORT_FILES, *incoming, *(written or ())}
+    names = {*REPORT_FILES, *incoming, *(written or ()), *signed}
     for name in sorted(names, key=lambda name: (name != REPORT, name == MANIFEST, name)):
         path = out / name
         if not os.path.lexists(path) or any(map(Path.is_symlink, _folders_above(out, name))):
@@ -223,7 +240,7 @@ def _staged(files: Mapping[str, bytes], parent: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """One run at a time. The system lifts the lock when a process dies, and it leaves no file."""
     if sys.platform == "win32":
         yield
@@ -241,7 +258,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _explained(target: Path) -> Iterator[None]:
+def explained(target: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,11 +1,15 @@
 """A small lender whose applicants and model can be drawn again for each review."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from auditor.review import compare
+from auditor.review.dispositions import day_judged
+from auditor.review.history import Filed, History
 from auditor.schema.report import parse_report
 
 FEATURES = ["income", "debt", "distance"]
@@ -41,5 +45,7 @@ def lender(distance_weight=-0.5):
 
 def reviewed(contents, earlier):
     """report.json's contents, compared with those of earlier reports."""
-    result = compare.reviewed(parse_report(contents), [parse_report(each) for each in earlier])
-    return compare.with_review(contents, result)
+    report = parse_report(contents)
+    filed = [Filed(Path(str(n)), parse_report(each)) for n, each in enumerate(earlier)]
+    history = History(filed, next(iter(filed), None))
+    return compare.with_review(contents, compare.reviewed(report, history, day_judged(report)))

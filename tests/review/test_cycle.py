@@ -17,7 +17,7 @@ RATIO, PROXY = "impact_ratio:group:b", "proxy:group:b:distance"
 
 
 def auditor(*arguments, month=1):
-    epoch = int(datetime(2027, month, 15, tzinfo=UTC).timestamp())
+    epoch = int(datetime(2127, month, 15, tzinfo=UTC).timestamp())
     return command(*arguments, env={"SOURCE_DATE_EPOCH": str(epoch)})
 
 
@@ -54,7 +54,7 @@ def year(tmp_path_factory):
     firm = Lender(tmp_path_factory.mktemp("lender"))
     firm.review("q1", 1, segregation=0)
     second = firm.review("q2", 4, segregation=1.5)
-    decision = {"reason": "A branch is opening", "by": "Model risk", "until": "2027-09-30"}
+    decision = {"reason": "A branch is opening", "by": "Model risk", "until": "2127-09-30"}
     firm.accepted = [
         {"id": finding["id"], "value": round(finding["value"], 2), **decision}
         for finding in raised(second, "flagged")
@@ -87,8 +87,9 @@ def test_accepted_findings_stay_visible_and_a_second_sample_shows_no_change(year
     assert {RATIO, PROXY} <= {finding["id"] for finding in raised(report, "flagged")}
     assert {standing["state"] for standing in report["review"]["dispositions"]} == {"accepted"}
     assert report["changes"] and moved(report) == {} and report["review"]["differences"] == []
-    assert {f["status"] for f in report["findings"] if f["check"] == "drift"} == {"within"}
-    assert "accepted until 2027-09-30" in (year.reports / "q3" / "card.md").read_text("utf-8")
+    drifts = [f for f in report["findings"] if f["check"] == "drift" and f["status"] != "within"]
+    assert drifts and {finding["details"]["baseline"] for finding in drifts} == {"q1"}
+    assert "accepted until 2127-09-30" in (year.reports / "q3" / "card.md").read_text("utf-8")
 
 
 def test_the_fix_is_resolved(year):

@@ -198,4 +198,4 @@ def test_reviewing_again_keeps_or_replaces_the_comparison_and_changes_no_input()
     untouched = copy.deepcopy([old, new])
     once = reviewed(new, [old])
     assert [old, new] == untouched
-    assert reviewed(once, []) == once == reviewed(once, [old])
+    assert auditor.Report(once).compare([]).contents == once == reviewed(once, [old])

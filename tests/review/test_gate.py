@@ -6,10 +6,10 @@ from tests.helpers.audits import audit_counts, counted
 from tests.helpers.quarters import CONFIG, applicants, lender, reviewed
 
 B = "impact_ratio:group:b"
-DECISION = {"id": B, "reason": "Retraining", "by": "Risk", "value": 0.7, "until": "2027-06-30"}
+DECISION = {"id": B, "reason": "Retraining", "by": "Risk", "value": 0.7, "until": "2127-06-30"}
 
 
-def report(chosen, people=10_000, day="2027-06-30", decisions=(), **settings):
+def report(chosen, people=10_000, day="2127-06-30", decisions=(), **settings):
     table = counted(A=(people // 2, people), B=(chosen, people))
     contents = audit_counts(table, {"reference": "A"}, dispositions=list(decisions), **settings)
     return reviewed(contents | {"run": contents["run"] | {"time": f"{day}T23:59:59+00:00"}}, [])
@@ -65,12 +65,12 @@ def test_a_required_check_that_left_no_finding_trips_the_gate():
 @pytest.mark.parametrize(
     ("chosen", "people", "day", "state"),
     [
-        (3500, 10_000, "2027-06-30", "accepted"),
-        (3500, 10_000, "2027-07-01", "expired"),
-        (3300, 10_000, "2027-06-30", "accepted"),
-        (3200, 10_000, "2027-06-30", "grown_worse"),
-        (30, 100, "2027-06-30", "accepted"),
-        (5, 30, "2027-06-30", "grown_worse"),
+        (3500, 10_000, "2127-06-30", "accepted"),
+        (3500, 10_000, "2127-07-01", "expired"),
+        (3300, 10_000, "2127-06-30", "accepted"),
+        (3200, 10_000, "2127-06-30", "grown_worse"),
+        (30, 100, "2127-06-30", "accepted"),
+        (5, 30, "2127-06-30", "grown_worse"),
     ],
 )
 def test_an_acceptance_holds_until_it_expires_or_grows_worse(chosen, people, day, state):
@@ -81,8 +81,8 @@ def test_an_acceptance_holds_until_it_expires_or_grows_worse(chosen, people, day
 
 
 def test_a_renewal_may_stand_beside_the_expired_decision():
-    decisions = [DECISION | {"until": "2027-12-31"}, DECISION]
-    assert stopping(report(3500, day="2027-08-01", decisions=decisions)) == []
+    decisions = [DECISION | {"until": "2127-12-31"}, DECISION]
+    assert stopping(report(3500, day="2127-08-01", decisions=decisions)) == []
 
 
 def test_an_id_may_be_typed_as_the_data_spells_it():
@@ -124,3 +124,68 @@ def test_an_accepted_proxy_trips_the_gate_once_the_model_leans_on_it():
     assert proxy not in stopping(unused, "review")
     assert proxy in stopping(leant_on) and proxy in stopping(review(-0.5, leant_on))
     assert proxy not in stopping(review(-0.5, leant_on, reason="Accepted anew"))
+    # With no earlier review to tell what was accepted, the entry has to say so.
+    assert proxy in stopping(review(-0.5))
+    assert proxy not in stopping(review(-0.5, status="flagged"))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "state"), [(15, "accepted"), (12, "accepted"), (0, "grown_worse")]
+)
+def test_an_acceptance_of_very_few_does_not_cover_nobody(chosen, state):
+    contents = report(chosen, 600, decisions=[DECISION | {"value": 0.05}])
+    assert contents["review"]["dispositions"][0]["state"] == state
+
+
+def test_an_acceptance_covers_no_worse_status_than_it_names():
+    decision = DECISION | {"value": 0.81, "status": "review"}
+    assert stopping(report(4030, decisions=[decision]), "review") == []
+    assert stopping(report(3970, decisions=[decision])) == [B]
+
+
+def test_a_clock_that_is_set_back_revives_no_acceptance(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "315532800")
+    table, decision = (
+        counted(A=(5000, 10_000), B=(3500, 10_000)),
+        DECISION | {"until": "2020-01-01"},
+    )
+    contents = audit_counts(table, dispositions=[decision])
+    assert contents["review"]["dispositions"][0]["state"] == "expired"
+    # Nor does drawing or comparing the finished report again.
+    assert reviewed(contents, [])["review"]["dispositions"][0]["state"] == "expired"
+
+
+def test_the_gate_of_an_old_report_knows_that_its_acceptance_has_ended():
+    contents = report(3500, decisions=[DECISION])
+    contents["review"]["dispositions"][0]["until"] = "2020-01-01"
+    assert stopping(contents) == [B]
+
+
+REMEDY = {"id": B, "remedy": "Retrain", "by": "Retail credit", "due": "2127-06-30"}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "day", "state"),
+    [
+        (3500, "2127-06-30", "planned"),
+        (3500, "2127-07-01", "overdue"),
+        (5000, "2127-07-01", "remedied"),
+    ],
+)
+def test_a_remedy_falls_due_and_never_lifts_the_gate(chosen, day, state):
+    contents = report(chosen, day=day, decisions=[REMEDY])
+    assert contents["review"]["dispositions"][0]["state"] == state
+    assert stopping(contents) == ([] if state == "remedied" else [B])
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        (REMEDY | {"due": None}, "a remedy needs `due`"),
+        (DECISION | {"reason": None, "until": None}, "an acceptance needs `reason` and `until`"),
+        (DECISION | REMEDY, "write two entries"),
+    ],
+)
+def test_an_entry_that_is_not_filled_in_is_refused(entry, message):
+    with pytest.raises(InputError, match=message):
+        report(3500, decisions=[entry])

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from auditor.errors import InputError
-from auditor.review.history import earlier_reports
+from auditor.review.history import history_of, read_filed, refuse_rewriting_the_past
 from auditor.schema.report import parse_report
 from auditor.storage.read import read_report
 from auditor.storage.verify import check_folder
@@ -131,7 +131,7 @@ def test_a_run_killed_at_any_step_leaves_a_whole_report_or_none(report, tmp_path
         write(report, live / "out", "new", overwrite=True)
     seen = set()
     for moment in moments:
-        titles = [found.title for found in earlier_reports([moment])]
+        titles = [found.data.title for found in read_filed([moment])]
         seen.add(tuple(titles))
         if titles == ["new"]:
             assert whole_edition(moment / "out") == "new"
@@ -209,26 +209,30 @@ def test_runs_into_one_folder_never_mix(report, tmp_path, name, overwrite):
 
 def test_a_folder_of_reports_is_read_in_order_of_time_and_each_run_once(report, tmp_path):
     for name, day in [("a", 3), ("b", 1), ("c", 2), ("c-drawn-again", 2)]:
-        write(report, tmp_path / name, f"day{day}", day=day)
+        write(report, tmp_path / name, f"day {day}", day=day)
 
-    def titles(*paths, **options):
-        return [found.title for found in earlier_reports(paths, **options)]
+    def titles(*paths, before=None, replaced=None):
+        filed = read_filed(paths, replaced)
+        history = history_of(before or parse_report(report), filed, is_finished=bool(before))
+        if replaced:
+            refuse_rewriting_the_past(replaced, history)
+        return [found.data.title for found in history.earlier]
 
-    assert titles(tmp_path, tmp_path / "b") == ["day1", "day2", "day3"]
-    assert titles(tmp_path, before=read_report(tmp_path / "c").data) == ["day1"]
-    assert titles(tmp_path / "a", before=read_report(tmp_path / "c").data) == ["day3"]
-    assert titles(tmp_path, replaced=tmp_path / "a") == ["day1", "day2"]
+    assert titles(tmp_path, tmp_path / "b") == ["day 1", "day 2", "day 3"]
+    assert titles(tmp_path, before=read_report(tmp_path / "c").data) == ["day 1"]
+    assert titles(tmp_path / "a", before=read_report(tmp_path / "c").data) == ["day 3"]
+    assert titles(tmp_path, replaced=tmp_path / "a") == ["day 1", "day 2"]
     with pytest.raises(InputError, match="is older than"):
         titles(tmp_path, replaced=tmp_path / "b")
 
 
 def test_only_an_empty_folder_stands_for_a_first_review(tmp_path):
-    assert earlier_reports([tmp_path]) == []
+    assert read_filed([tmp_path]) == []
     with pytest.raises(InputError, match="no such folder"):
-        earlier_reports([tmp_path / "typo"])
+        read_filed([tmp_path / "typo"])
     (tmp_path / "applicants.csv").touch()
     with pytest.raises(InputError, match="holds no report"):
-        earlier_reports([tmp_path])
+        read_filed([tmp_path])
 
 
 @pytest.mark.parametrize(
