@@ -11,7 +11,7 @@ from pathlib import Path
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.errors import InputError
-from auditor.hashing import portable_path, sha256_of_files
+from auditor.hashing import portable_path
 from auditor.pipeline.open_inputs import Inputs
 from auditor.schema.run import Run
 
@@ -72,9 +72,9 @@ def now() -> datetime:
 
 
 def input_hashes(inputs: Inputs) -> dict[str, str | None]:
-    selection, config = inputs.table.selection, inputs.origin.path
+    selection = inputs.table.selection
     return {
-        "config": sha256_of_files([config]) if config else None,
+        "config": inputs.origin.sha256,
         "data": selection.source.checksum(),
         "model": inputs.model.sha256 if inputs.model else None,
         **({"join": selection.joined.other.checksum()} if selection.joined else {}),

@@ -56,6 +56,8 @@ class DelimitedText(Source):
             )
         self._dialect = find_dialect(text)
         separator = self._dialect.separator
+        nothing = rb'[^\S\n]|[%s\x1a]|""(?!")|\xc2\xa0' % re.escape(separator).encode()
+        self._blank_row = re.compile(rb"\n(?:%s)*+(?=\n)" % nothing)
         self.usual_decimal = "." if separator in ", " else None
 
         head = self._dialect.head(re.sub(r'\A"?sep=.*', "", text))
@@ -106,6 +108,8 @@ class DelimitedText(Source):
                 continue
             lines = _count(block, "\n")
             table, blanks = self._parse_plain(block, lines, wanted), 0
+            if table is None:
+                table, blanks = self._parse_without_blanks(block, lines, wanted)
             try:
                 if table is None:
                     table, blanks = self._parse_any(block, line, wanted)
@@ -155,11 +159,16 @@ class DelimitedText(Source):
             return None
         if any(pc.any(_is_filled(cells)).as_py() for cells in unnamed):
             return None
-        if not pc.all(_is_filled(table["0"])).as_py():
-            blank_row = rb'\n(?:[^\S\n]|[%s"\x1a]|\xc2\xa0)*+\n' % re.escape(separator).encode()
-            if re.search(blank_row, b"\n" + block):
-                return None
-        return table
+        may_be_blank = not pc.all(_is_filled(table["0"])).as_py()
+        return None if may_be_blank and self._blank_row.search(b"\n" + block) else table
+
+    def _parse_without_blanks(
+        self, block: bytes, lines: int, wanted: Sequence[int]
+    ) -> tuple[pa.Table | None, int]:
+        """Only where no cell has several lines, one of which might have been taken for a row."""
+        filled, blanks = self._blank_row.subn(b"", b"\n" + block)
+        table = self._parse_plain(filled[1:], lines - blanks, wanted) if blanks else None
+        return table if table is not None and table.num_rows == lines - blanks else None, blanks
 
     def _follows_rfc_4180(self, block: bytes) -> bool:
         """Whether each quote opens a cell, closes one, or is doubled within one."""
