@@ -24,6 +24,8 @@ class ColumnRequest:
     """What a model records of this input. Its cells are then not tidied, and can be restored."""
     is_feature: bool = False
     """Values of a feature that identify people are withheld."""
+    is_protected: bool = False
+    """Among its numbers or dates, a non-answer such as `Declined` is missing."""
 
 
 @dataclass(frozen=True)

@@ -160,7 +160,7 @@ class Predictor:
         )
 
     def try_predict(self, x: Floats) -> Prediction | None:
-        """For a few rows."""
+        """In one call, however many the rows."""
         return self.model.try_predict(self.frame(x))
 
     def exact_shap(self, x: Floats, background: Floats) -> Attribution | None:

@@ -25,7 +25,10 @@ def find(predictor: Predictor, x: Floats, seed: int) -> list[int]:
             trials = np.tile(rows, (len(columns), 1, 1))
             for trial, column in zip(trials, columns, strict=True):
                 trial[:, column] = random.permutation(_to_try(pool[:, column], size))
-            scores = predictor.predict(np.vstack([rows, *trials])).score.reshape(-1, size)
+            # Rows that nobody has may be beyond the model, which then is not shown to be idle.
+            if (found := predictor.try_predict(np.vstack([rows, *trials]))) is None:
+                continue
+            scores = found.score.reshape(-1, size)
             moved = scores_differ(scores[0], scores[1:]).any(axis=1)
             still += list(compress(columns, np.ravel(~moved)))
         idle = still

@@ -99,6 +99,7 @@ class ColumnMatcher:
             for group, column in (settings.probabilities or {"": settings.born or name}).items():
                 key = match_labels.protected_key(name, group)
                 self._want(key, column, "date" if settings.born else kind, "protected", name)
+                self.wanted[key] = replace(self.wanted[key], is_protected=True)
                 if self.attribute_of.setdefault(self.wanted[key].name, name) != name:
                     self._mistakes.add(f"{self._origin.at('protected', name)}: given twice.")
 

@@ -8,11 +8,15 @@ import pyarrow as pa
 import pytest
 
 import auditor
+from auditor.config.data import Data
+from auditor.data import open_table
+from auditor.data.dataset import ColumnRequest
 from auditor.data.typing.dates import date_label, to_days
 from auditor.data.typing.identifiers import identifying
 from auditor.data.typing.keys import hashed
 from auditor.errors import InputError
-from tests.helpers.tables import everything, read, refusal, save
+from auditor.schema.notes import Note
+from tests.helpers.tables import cells, everything, read, refusal, save
 
 MOMENTS = pd.to_datetime(["1965-01-31 00:00", "2001-02-03 00:00", "2024-12-13 00:00"])
 DAYS = [(moment.date() - date(1970, 1, 1)).days for moment in MOMENTS]
@@ -90,6 +94,19 @@ def test_few_amounts_with_a_word_are_labels_and_unclear_money_is_asked_about(tmp
     assert "data.decimal" in refusal(save(column(["5.000 €", "12.000 €"]), "csv", tmp_path))
 
 
+def test_codes_that_start_with_digits_stay_labels():
+    codes = [f"{n}{end}" for n in range(1, 30) for end in ("A", "B", "x", "nd")]
+    assert read(column(codes))["x"] == codes
+
+
+@pytest.mark.parametrize(("kind", "cell", "value"), [("number", 41, 41), ("date", "1970-01-03", 2)])
+def test_a_non_answer_among_protected_numbers_or_dates_is_missing(kind, cell, value):
+    table = open_table(column([cell, "Prefer not to say", "Unknown"]), Data())
+    dataset = table.read({"x": ColumnRequest("x", kind, is_protected=True)})
+    assert cells(dataset, ["x"])["x"] == [value, None, None]
+    assert dataset.notes == [Note("missing_markers", "x", 2)]
+
+
 def test_missing_codes_belong_to_a_column():
     frame = pd.DataFrame({"a": [4, 5], "b": [4, 5]})
     assert read(frame, missing={"A": 5}) == {"a": [4, None], "b": [4, 5]}
@@ -107,6 +124,7 @@ def test_missing_codes_belong_to_a_column():
         ("a", ["12 High Street", "Hauptstraße 5", "3 rue Lepic"]),
         ("a", ["Mary Okafor", "Nguyen, John", "Thandiwe Dube", "Oisín Ó Sé"]),
         ("LastName", ["Dube", "Okafor", "Sato", "Kim", "Roy", "Haddad"]),
+        ("manager_name", ["Dube", "Sato"]),
         ("customer_id", list("abcdef")),
     ],
 )

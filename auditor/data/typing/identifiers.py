@@ -67,7 +67,7 @@ _FULL_NAME = rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\
 _SHARE_OF_NAMES = 0.15
 _FEWEST_NAMES = 2
 # A flag such as `has_phone` or `address: same, moved` has no more levels than this.
-_MOST_FLAGS = 5
+MOST_FLAGS = 5
 
 
 def _words(column: str) -> str:
@@ -91,7 +91,7 @@ def identifying(column: str, levels: Sequence[str], rows: Ints) -> Bools:
     names = matches(text, f"(?i){_FULL_NAME}").sum()
     is_named_so = bool(_NAMED.search(words) or _NUMBERED.search(words))
     whole_column = (
-        (is_named_so and len(levels) > _MOST_FLAGS)
+        (is_named_so and (len(levels) > MOST_FLAGS or words[1:].endswith("name")))
         or (not is_place and (rows == 1).sum() > max(MOST_CODES, rows.sum() / 2))
         or (not is_place and names >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(levels)))
         or personal.sum() > len(levels) / 2

@@ -10,12 +10,30 @@ import pyarrow as pa
 from auditor.config.data import Data
 from auditor.data.dataset import ColumnRequest
 from auditor.data.readers.base import MOST_LABELS, Source, quoted
-from auditor.data.typing.cells import UNDECODABLE, UNDECODABLE_FIX, Example, count_each, spelled
+from auditor.data.typing.cells import (
+    UNDECODABLE,
+    UNDECODABLE_FIX,
+    Example,
+    count_each,
+    distinct,
+    is_temporal,
+    spelled,
+    split,
+)
 from auditor.data.typing.dates import DateInference, Dates, Order
-from auditor.data.typing.identifiers import names_a_serial_number
+from auditor.data.typing.identifiers import MOST_FLAGS, names_a_serial_number
 from auditor.data.typing.labels import Levels, settle_levels
-from auditor.data.typing.numbers import MOST_CODES, OTHER_MARK, NumberInference, Numbers, is_money
+from auditor.data.typing.numbers import (
+    MOST_CODES,
+    OTHER_MARK,
+    NumberInference,
+    Numbers,
+    is_money,
+    matches,
+)
+from auditor.data.vocabulary import is_non_answer
 from auditor.errors import InputError
+from auditor.labels import label_key
 from auditor.schema.notes import Note
 
 NEARLY_ALL = 0.9
@@ -41,9 +59,12 @@ class ColumnInference:
         self.dates = DateInference(self.missing, asked_for=wanted.kind == "date")
         self.spellings: Counter[str] = Counter()
         self._spellings_complete = True
+        self._non_answers = 0
 
     def add(self, cells: pa.Array, first_row: int) -> pa.Array:
         """Gives the cells back in the form that is cheapest to keep and read again."""
+        if self.wanted.is_protected and self._kind != "label":
+            cells = self._without_non_answers(cells)
         if self._kind in ("date", "either"):
             only_dates = self.dates.add(cells, first_row)
             if only_dates or self._kind == "date":
@@ -71,6 +92,21 @@ class ColumnInference:
             return cells  # Its stored numbers must not become text, which a decimal comma changes.
         codes = pa.array(positions.astype(np.int32), mask=positions < 0)
         return pa.DictionaryArray.from_arrays(codes, pa.array(spellings, pa.large_string()))
+
+    def _without_non_answers(self, cells: pa.Array) -> pa.Array:
+        if is_temporal(cells.type) or (text := split(cells)[1]) is None:
+            return cells
+        spellings, positions = distinct(text)
+        words = np.flatnonzero(matches(spellings, r"^\D+$"))
+        listed = {label_key(marker) for marker in self.missing}
+        found = [
+            at
+            for at, word in zip(words, spellings.take(words).to_pylist(), strict=True)
+            if is_non_answer(word) and label_key(word) not in listed
+        ]
+        unanswered = np.isin(positions, found)
+        self._non_answers += int(unanswered.sum())
+        return cells.take(pa.array(np.arange(len(cells)), mask=unanswered)) if found else cells
 
     def check(self) -> None:
         """Refuses what is already certain, without waiting for the rest of the rows."""
@@ -126,7 +162,7 @@ class ColumnInference:
         values = self.numbers.some_values
         return (
             self.wanted.is_feature
-            and len(values) > MOST_CODES
+            and len(values) > MOST_FLAGS
             and names_a_serial_number(self.wanted.name)
             and all(
                 isinstance(v, float) and v.is_integer() and v >= SMALLEST_SERIAL_NUMBER
@@ -166,7 +202,7 @@ class ColumnInference:
                 "is not in the same unit as the column's other numbers. Write them all in one "
                 "unit, or list the column under `data.categorical` if it holds labels.",
             )
-        counts = self.numbers.counts
+        counts = self.numbers.counts + Counter(marker=self._non_answers)
         kinds = {
             "marker": "missing_markers",
             "declared": "declared_missing",
@@ -185,6 +221,8 @@ class ColumnInference:
         notes = [Note(f"dates_{order}", name)] if "unsure" in self.dates.first else []
         if year is not None:
             notes.append(Note("short_years", name, details={"first": str(year)}))
+        if self._non_answers:
+            notes.append(Note("missing_markers", name, self._non_answers))
         if words := self.dates.counts["word"]:
             notes.append(Note("words_missing", name, words))
         return Dates(order, year or 2000, self.missing), notes
