@@ -8,6 +8,7 @@ from auditor.config.yaml_reader import STORED
 from auditor.schema.alternatives import AlternativesPart
 from auditor.schema.attribution import GapsPart, ShapPart, ShapPlots
 from auditor.schema.base import adapter_of
+from auditor.schema.challenger import ChallengerPart
 from auditor.schema.distributions import DistributionsPart
 from auditor.schema.effects import EffectPlots, EffectsPart
 from auditor.schema.findings import Finding
@@ -19,6 +20,7 @@ from auditor.schema.protected_input import DirectUsePart
 from auditor.schema.proxies import ProxiesPart
 from auditor.schema.review import ReviewPart
 from auditor.schema.run import Run, SetupPart
+from auditor.schema.subgroups import SubgroupsPart
 
 SCHEMA_VERSION = 1
 """A key may be added, with a default. Any other change needs a new version and a migration."""
@@ -40,11 +42,13 @@ class _Head:
 class ReportData(
     ReviewPart,
     EffectsPart,
+    ChallengerPart,
     AlternativesPart,
     ProxiesPart,
     GapsPart,
     DirectUsePart,
     ShapPart,
+    SubgroupsPart,
     OutcomesPart,
     DistributionsPart,
     IvPart,
