@@ -9,7 +9,6 @@ from auditor.errors import InputError
 from auditor.models.adapt import adapt
 from auditor.models.adapters.base import Unstored
 from auditor.models.base import Model, ModelSettings
-from auditor.models.formats.checksum import sha256_of_object, sha256_of_path, source_file
 from auditor.models.load import Saved, load_model, other_version
 
 
@@ -46,6 +45,9 @@ def open_model(
     )
     settings = ModelSettings(favourable, better, source.threshold, data.features, where)
     model = adapt(given, settings, unstored)
+    # joblib is slow to import, and an audit without a model needs none of it.
+    from auditor.models.formats.checksum import sha256_of_object, sha256_of_path, source_file
+
     model.path = source_file(source.function, folder) if source.function else source.path
     model.sha256 = sha256_of_path(model.path) if model.path else sha256_of_object(model.estimator)
     return model

@@ -109,6 +109,22 @@ def test_an_offset_is_added_as_in_training(library, counts, tmp_path):
         assert len(opened(source, table, offset="", **meaning).inputs) == 3
 
 
+@pytest.mark.parametrize(
+    ("library", "options"),
+    [
+        ("xgboost", {"subsample": 0.7}),
+        ("xgboost", {"base_score": 9}),
+        ("lightgbm", {"boosting_type": "dart", "drop_rate": 0.5}),
+        ("lightgbm", {"boost_from_average": False}),
+    ],
+)
+def test_a_table_cut_by_a_column_shows_neither_an_offset_nor_a_code(library, options):
+    table = X.assign(years=X.years.round())
+    later = table.years > 8
+    estimator = make(library, "Regressor", trees=20, **options).fit(table[later], X.years[later])
+    check(opened(estimator, table, None, better="higher"), table[~later])
+
+
 def test_the_config_reaches_the_model_and_never_does_nothing(tmp_path):
     estimator = make("xgboost", missing=-999).fit(CODED, Y)
     estimator.save_model(tmp_path / "model.json")

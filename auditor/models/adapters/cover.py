@@ -8,6 +8,7 @@ between the two distributions over a tree's leaves, averaged over the first tree
 benchmarks/misreading.py measures how often this refuses, rightly and wrongly.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -153,14 +154,22 @@ def _ask_about(code: float, columns: Any) -> str:
 
 
 def _suspected_codes(numbers: Floats) -> Iterator[float]:
-    """Zero, and values that many rows share at either end of a column, but not 1 to 8."""
+    """Zero, and likely codes that many rows share at either end of a column."""
     shared: dict[float, int] = {}
     for column in numbers.T:
         values, counts = np.unique(column[np.isfinite(column)], return_counts=True)
         for i in np.flatnonzero(counts >= max(5, len(column) / 200)):
-            if values[i] == 0 or (i in (0, len(values) - 1) and not 0 < values[i] < 9):
+            is_end = i in (0, len(values) - 1)
+            if values[i] == 0 or (is_end and _looks_like_a_code(values[i], column)):
                 shared[values[i]] = shared.get(values[i], 0) + counts[i]
     yield from sorted(shared, key=lambda code: (code != 0, -shared[code]))[:_MOST_CODES]
+
+
+def _looks_like_a_code(value: float, column: Floats) -> bool:
+    is_nines = re.fullmatch(r"9+[78]?", f"{value:.0f}") is not None
+    return value % 1 == 0 and (
+        value < 0 or is_nines or (value > 9 and _stands_apart(value, column))
+    )
 
 
 def _swap(fit: Callable[[Floats], Fit], numbers: Floats, splits: Ints, names: Any) -> str | None:

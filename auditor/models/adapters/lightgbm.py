@@ -110,7 +110,13 @@ class LightGBMAdapter(BoosterAdapter):
         nothing to correct, or for two classes a weight of ½ × ½ a row.
         """
         text = self._booster.model_to_string(num_iteration=1)
-        usual = ("boost_from_average: 1", "is_unbalance: 0", "scale_pos_weight: 1", "sigmoid: 1")
+        usual = (
+            "boosting: gbdt",
+            "boost_from_average: 1",
+            "is_unbalance: 0",
+            "scale_pos_weight: 1",
+            "sigmoid: 1",
+        )
         if self._objective not in ("binary", "regression", *_LOG_LINKED):
             return False
         if not all(f"[{setting}]" in text for setting in usual) or self._leaves[0] == 1:

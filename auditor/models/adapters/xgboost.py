@@ -177,6 +177,10 @@ class XGBoostAdapter(BoosterAdapter):
         roots = np.array([tree["base_weights"][0] for tree in trees])
         if self._may_be_older(roots[0]):
             return False
+        # Each tree makes up a part of what is lacking, where chance would jump about.
+        with np.errstate(all="ignore"):
+            if not (np.abs(roots[1:4] / roots[:3] - 0.75) < 0.45).all():
+                return False
         chance = np.median(np.abs(np.diff(roots, 2)))
         return bool(abs(roots[0]) > max(5 * chance, 0.02 * np.std(trees[0]["base_weights"])))
 

@@ -1,6 +1,5 @@
 """A SHA-256 for every model: a file, a folder, a function's source file or a live object."""
 
-import pickle
 import sys
 from functools import partial
 from importlib.util import find_spec
@@ -8,6 +7,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import pandas as pd
 from joblib.hashing import NumpyHasher
 
 from auditor.hashing import sha256_of_files
@@ -53,11 +53,14 @@ class _StateHasher(NumpyHasher):  # type: ignore[misc]
             thing = (thing.co_code, thing.co_consts, thing.co_names)
         elif isinstance(thing, frozenset):
             thing = set(thing)
-        elif isinstance(thing, FunctionType | type) and _is_the_users(thing):
-            thing = self._contents(thing)
         try:
+            if isinstance(thing, FunctionType | type) and _is_the_users(thing):
+                thing = self._contents(thing)
+            elif isinstance(thing, pd.DataFrame | pd.Series):
+                # Some models keep their training table, which is slow to pickle cell by cell.
+                thing = (pd.util.hash_pandas_object(thing).to_numpy(), list(pd.DataFrame(thing)))
             super().save(thing)
-        except (pickle.PicklingError, TypeError, AttributeError, NotImplementedError, ValueError):
+        except Exception:
             # A lock, a connection or a handle: nothing of the model's own.
             super().save(type(thing).__qualname__)
 
