@@ -89,6 +89,7 @@ def test_what_was_skipped_or_assumed_is_noted(tmp_path):
         (CLEAN.replace("city", "sex"), "'sex' more than once, as columns 1 and 2"),
         (CLEAN + "Total,,1\n", "line 6 looks like a totals row"),
         (CLEAN + "Subtotal,,1\n" + ROWS + "Subtotal,,2\n", "line 11 looks like a totals"),
+        (CLEAN + 'F,5" nail,"1\n', "line 6: a quoted cell is not closed"),
         (CLEAN + "Average,,10735.9\n", "line 6 looks like a totals row"),
         (CLEAN + 'F,"Bern,1\nM,"Bern",2\n', "line 6: a quoted cell is not closed"),
         (CLEAN + "Source: our records,,\n", "line 6 looks like a footnote"),

@@ -154,7 +154,7 @@ class DelimitedText(Source):
             return None
         unnamed = (table[str(at)] for at in range(len(self.header), self._width))
         last_line = block[block.rfind(b"\n", 0, -1) + 1 :]
-        is_a_row_a_line = table.num_rows == lines and not last_line.count(b'"') % 2
+        is_a_row_a_line = table.num_rows == lines and self._dialect.is_whole(last_line.decode())
         if not (is_a_row_a_line or self._follows_rfc_4180(block)):
             return None
         if any(pc.any(_is_filled(cells)).as_py() for cells in unnamed):

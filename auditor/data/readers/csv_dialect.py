@@ -45,6 +45,12 @@ class Dialect(NamedTuple):
         except csv.Error as error:
             raise csv.Error(line, str(error)) from None
 
+    def is_whole(self, line: str) -> bool:
+        """Whether a row that starts on this line also ends on it."""
+        with suppress(csv.Error):
+            return not any(cell.endswith("\n") for row in self._reader([line]) for cell in row)
+        return False
+
     def check_quotes(self, row: str, line: int) -> None:
         """A stray quote swallows the rows up to the next one, which then has text after it."""
         unpadded = re.sub(rf'" +(?=[{re.escape(self.separator)}\n])', '"', row)
