@@ -62,6 +62,8 @@ class CheckSpec:
     style: Style = "decimal"
     measures: Mapping[str, tuple[Scale, Style]] = field(default_factory=dict)
     """Those of its measures that have a scale and a style of their own."""
+    measured_with: str | None = None
+    """A key of `thresholds` that defines the value: values taken with another do not compare."""
 
     @property
     def parity(self) -> float:
@@ -100,6 +102,15 @@ CHECKS: Mapping[str, CheckSpec] = {
         at_worst="flagged",
         section="outcomes",
     ),
+    "segment_impact": CheckSpec(
+        analysis="outcomes.by_group",
+        threshold="impact_ratio",
+        scale="ratio",
+        worse="lower",
+        scope="outcome",
+        at_worst="flagged",
+        section="outcomes",
+    ),
     "error_rate": CheckSpec(
         analysis="outcomes.by_group",
         threshold=0.1,
@@ -118,6 +129,34 @@ CHECKS: Mapping[str, CheckSpec] = {
         scope="outcome",
         at_worst="flagged",
         section="outcomes",
+    ),
+    "missing_data": CheckSpec(
+        analysis="outcomes.by_group",
+        threshold="impact_ratio",
+        scale="ratio",
+        worse="lower",
+        scope="outcome",
+        at_worst="review",
+        section="outcomes",
+    ),
+    "denial_ratio": CheckSpec(
+        analysis="outcomes.by_group",
+        threshold=1.5,
+        scale="ratio",
+        worse="higher",
+        scope="outcome",
+        at_worst="review",
+        section="outcomes",
+    ),
+    "higher_bar": CheckSpec(
+        analysis="outcomes.by_group",
+        threshold=0.05,
+        scale="difference",
+        worse="higher",
+        scope="outcome",
+        at_worst="review",
+        section="outcomes",
+        style="points",
     ),
     "calibration": CheckSpec(
         analysis="outcomes.by_group",
@@ -190,6 +229,7 @@ CHECKS: Mapping[str, CheckSpec] = {
     "ice_crossing": CheckSpec(
         analysis="effects.pdp",
         threshold=0.2,
+        measured_with="ice_movement",
         scale="size",
         worse="higher",
         scope="feature",

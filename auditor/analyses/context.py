@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, Generic, TypeVar
 
+from auditor.config.bins import BinSettings
 from auditor.config.profile import Profile
 from auditor.config.settings import Config
 from auditor.scan.binning import Binning
+from auditor.scan.bins import Bins
 from auditor.scan.result import ScanResult
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import Tallies
@@ -43,11 +45,17 @@ class Context:
     """Announces and times a piece of work."""
     needs_bins: bool = True
     """Whether features are binned and tallied, which only Information Value asks for."""
+    bins: Mapping[str, BinSettings] = field(default_factory=dict)
     computed: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
     def binning(self) -> Binning:
-        return self.scan.fit_binning(self.needs_bins)
+        x, everyone = self.scan.sample.x, self.scan.sample.everyone
+        bins = [
+            Bins.fit(feature, x[everyone, column], self.bins.get(feature.name))
+            for column, feature in enumerate(self.roles.features if self.needs_bins else ())
+        ]
+        return self.scan.fit_binning(bins)
 
     @cached_property
     def tallies(self) -> Tallies:

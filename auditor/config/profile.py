@@ -22,6 +22,17 @@ def _known_check(name: str, info: ValidationInfo) -> str:
 
 
 CheckName = Annotated[str, AfterValidator(_known_check)]
+GroupCheck = Literal[
+    "impact_ratio",
+    "segment_impact",
+    "conditional_impact",
+    "error_rate",
+    "score_gap",
+    "missing_data",
+    "denial_ratio",
+    "higher_bar",
+    "calibration",
+]
 DEFAULTS = {
     name: check.threshold for name, check in CHECKS.items() if isinstance(check.threshold, float)
 }
@@ -77,6 +88,10 @@ class Requirement(Section):
     """The section that answers it; none means that it is not covered."""
     check: CheckName | None = None
     """The check that has to have run for the section to answer it."""
+    attributes: tuple[Literal["sex", "race", "age"], ...] = ()
+    """Those that have to be among the audited; `race` includes ethnicity and origin."""
+    needs_stages: bool = False
+    """It is answered only with `data.stages`."""
 
 
 class Profile(Section):
@@ -89,11 +104,17 @@ class Profile(Section):
     thresholds: Thresholds = Thresholds()
     threshold_sources: dict[str, str] = Field(default_factory=dict)
     """Who set a threshold. One without a source is reported as auditor's convention."""
+    worst_status: dict[GroupCheck, Literal["flagged", "review"]] = Field(default_factory=dict)
+    """What a real gap past the threshold is, where the check's own status will not do."""
     reference: ReferenceRule = ReferenceRule()
     required_checks: tuple[CheckName, ...] = ()
     """A gate does not pass unless these could run."""
     required_tables: tuple[Literal["intersections", "scoring_rate", "public_summary"], ...] = ()
     allows_inferred_groups: bool = True
+    allows_exclusions: bool = False
+    """Whether the config may leave a group under 2% out of the ratios, by name."""
+    publishes_small_groups: bool = False
+    """Whether the rate of a group of under 5 people has to be shown."""
     requirements: tuple[Requirement, ...] = ()
 
 

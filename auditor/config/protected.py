@@ -33,10 +33,17 @@ class Protected(Section):
     """Labels that mean the group is not known, besides non-answers such as "Declined"."""
     keep: Labels = ()
     """Labels that stay groups of their own, though they look like non-answers or synonyms."""
+    exclude: dict[Label, Label] = Field(default_factory=dict)
+    """Where the profile allows: a group under 2% to leave out of the ratios, and the reason."""
     probabilities: Annotated[dict[Label, Label], Field(max_length=MOST_PROBABILITY_GROUPS)] = Field(
         default_factory=dict
     )
     """In place of a label column: each group, and the column with its probability."""
+    columns: Labels = ()
+    """Other inputs that spell out the attribute, such as dummies. Plain ones are found anyway."""
+    allowed_input: Annotated[bool | SomeLabels, Field(union_mode="left_to_right")] = False
+    """The law lets the model use it, so long as these groups are not marked down. `true`: the
+    highest band, or else every group but the reference."""
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

@@ -10,9 +10,7 @@ from auditor.config.data import Better, Decision, Outcome
 from auditor.config.protected import MOST_GROUPS
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
-from auditor.errors import MOST_CHOICES_LISTED, InputError, suggest
-from auditor.labels import CROSS, find_label
-from auditor.pipeline.vocabulary import (
+from auditor.data.vocabulary import (
     RESULTS,
     SUCCESSES,
     Vocabulary,
@@ -20,6 +18,8 @@ from auditor.pipeline.vocabulary import (
     is_not_recorded,
     plain_words,
 )
+from auditor.errors import MOST_CHOICES_LISTED, InputError, suggest
+from auditor.labels import CROSS, find_label
 from auditor.scan.groups import Attribute, Crossed, cross
 from auditor.scan.roles import Role
 from auditor.schema.notes import Note
@@ -36,9 +36,8 @@ def direction_of(better: Better | None) -> Literal[1, -1]:
 
 
 def labelled_role(
-    key: str, settings: Outcome | Decision, column: str, levels: Sequence[str], origin: Origin
+    key: str, settings: Outcome | Decision, column: str, levels: Sequence[str], where: str
 ) -> tuple[Role, list[Note]]:
-    where = origin.at("data", key, "favourable")
     if len(levels) > MOST_OUTCOME_LABELS:
         raise InputError(
             f"{where}: column {column!r} has {len(levels):,} different values, and the limit for "
@@ -73,7 +72,7 @@ def labelled_role(
             "`unfavourable`, or under `data.missing` to leave its rows out."
         )
     value_of |= dict.fromkeys(others, 0.0)
-    if key == "decision" and 0 not in value_of.values():
+    if key != "outcome" and 0 not in value_of.values():
         # Beside "+" or "yes" alone, a dash is the other answer.
         value_of.setdefault("-", 0.0)
     synonyms = defaultdict(list)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from auditor.config.data import Decision, Outcome, Score
+from auditor.config.profile import Profile
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.data.dataset import Dataset
@@ -10,9 +12,10 @@ from auditor.errors import Mistakes
 from auditor.models.base import Model
 from auditor.pipeline import match_labels
 from auditor.pipeline.match_columns import ColumnMatcher
+from auditor.pipeline.match_exclusions import with_exclusions
 from auditor.pipeline.match_groups import protected_attribute
 from auditor.scan.groups import Attribute, Inferred
-from auditor.scan.roles import ColumnRoles, Role, feature_key
+from auditor.scan.roles import ColumnRoles, Funnel, Role, feature_key
 from auditor.schema.notes import Note
 from auditor.schema.run import Basis
 
@@ -31,15 +34,26 @@ def matched_labels(
     matched = MatchedLabels(
         {}, [], {key: levels[key] for key in found if key.startswith("stratum:")}, []
     )
-    for key in [key for key in ("outcome", "decision", "score") if key in found]:
-        settings, column = getattr(config.data, key), found[key].name
+    data = config.data
+    recorded: dict[str, tuple[Outcome | Decision | Score | None, tuple[str | int, ...]]] = {
+        "outcome": (data.outcome, ("outcome",)),
+        "decision": (data.decision, ("decision",)),
+        "score": (data.score, ("score",)),
+        **{f"stage:{i}": (stage, ("stages", i)) for i, stage in enumerate(data.stages)},
+    }
+    for key, (settings, place) in recorded.items():
+        if settings is None or key not in found:
+            continue
+        column, where = found[key].name, origin.at("data", *place, "favourable")
         with mistakes.gathered():
-            if key in levels:
-                role, notes = match_labels.labelled_role(key, settings, column, levels[key], origin)
-                matched.notes.extend(notes)
+            if isinstance(settings, Score):
+                direction = match_labels.direction_of(settings.better)
+                role = Role(key, column, None, direction, settings.threshold)
+            elif isinstance(settings, Outcome) and settings.better:
+                role = Role(key, column, None, match_labels.direction_of(settings.better))
             else:
-                cut = getattr(settings, "threshold", None)
-                role = Role(key, column, None, match_labels.direction_of(settings.better), cut)
+                role, notes = match_labels.labelled_role(key, settings, column, levels[key], where)
+                matched.notes.extend(notes)
             matched.recorded[key] = role
     for name, groups in config.protected.items():
         if groups.probabilities or match_labels.protected_key(name) in found:
@@ -58,12 +72,17 @@ def column_roles(
     dataset: Dataset,
     matched: MatchedLabels,
     model: Model | None,
+    profile: Profile | None = None,
 ) -> tuple[ColumnRoles, list[str]]:
     recorded, protected, strata, _ = matched
     levels = dataset.levels
     labelled = [attribute for attribute in protected if isinstance(attribute, Attribute)]
     crossed, too_large = match_labels.intersections(config, labelled, origin)
-    outcome, score = recorded.get("outcome"), recorded.get("score")
+    outcome, decision, score = map(recorded.get, ("outcome", "decision", "score"))
+    if stages := tuple(role for key, role in recorded.items() if key.startswith("stage:")):
+        decision = Funnel("decision", stages[-1].column, stages[-1].value_of_level, stages=stages)
+    likely_ids = {k: matcher.wanted[k].name for k in matcher.role_keys if k.startswith("maybe_id:")}
+    data = config.data
     if recorded.keys() == {"outcome"} and outcome and outcome.is_numeric and not model:
         score = outcome
     features = (
@@ -72,15 +91,21 @@ def column_roles(
     )
     roles = ColumnRoles(
         features=tuple(features),
-        attributes=(*labelled, *crossed),
+        attributes=with_exclusions([*labelled, *crossed], config, profile, origin),
         inferred=tuple(attribute for attribute in protected if isinstance(attribute, Inferred)),
         outcome=outcome,
-        decision=recorded.get("decision"),
+        decision=decision,
         score=score,
-        count_key="count" if config.data.count else None,
+        count_key="count" if data.count else None,
         strata=strata,
-        basis=_basis("decision" in recorded, score, model),
-        role_keys=matcher.role_keys,
+        basis=_basis(decision is not None, score, model),
+        role_keys=tuple(key for key in matcher.role_keys if key not in likely_ids),
+        weight_key="weight" if data.weight else None,
+        id_key="id" if data.id_column else None,
+        date_key="date" if data.date else None,
+        may_repeat=data.id is None and data.count is None and bool(labelled),
+        likely_ids=likely_ids if labelled else {},
+        publishes_small_rates=bool(profile and profile.publishes_small_groups),
     )
     return roles, too_large
 

@@ -10,14 +10,16 @@ import pandas as pd
 from auditor.arrays import Floats
 from auditor.models.base import Prediction
 from auditor.scan.bins import Bins
+from auditor.scan.count import RowCounts
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.sample import Sample
+from auditor.scan.segments import Axis, segment_axes, strata_of
 from auditor.schema.information_value import IvTarget
 from auditor.schema.model import Description
 
 HISTOGRAM_CELLS = 400_000
 FEWEST_SCORE_BINS = 1_000
-# The sample's median misses everyone's by this many standard errors about once in 10**15 audits.
+# If the sample's median misses everyone's by more standard errors, the rows are tallied again.
 MEDIAN_WINDOW_ERRORS = 8
 
 
@@ -34,6 +36,8 @@ class ScoreScale:
     centre: float
     """Subtracted before squaring, which would otherwise lose a small spread on a large score."""
     median_window: tuple[float, float]
+    cut: float
+    """The median, as far as it is known."""
 
     def predicted_outcome(self, oriented: Floats) -> Floats:
         if self.is_probability:
@@ -46,6 +50,8 @@ class Binning:
     bins: Sequence[Bins]
     scale: ScoreScale | None
     target: IvTarget | None
+    axes: Sequence[Axis]
+    """Those of the segments and, if there are several stratum columns, their combinations."""
 
 
 def oriented_scores(
@@ -58,16 +64,13 @@ def oriented_scores(
 
 
 def fit_binning(
-    roles: ColumnRoles,
+    row_counts: RowCounts,
     sample: Sample,
     prediction: Prediction | None,
     model: Description | None,
-    with_bins: bool,
+    bins: Sequence[Bins],
 ) -> Binning:
-    bins = [
-        Bins.fit(feature, sample.x[sample.everyone, column])
-        for column, feature in enumerate(roles.features if with_bins else ())
-    ]
+    roles = row_counts.roles
     direction = roles.score.direction if roles.score else model.direction if model else 1
     sampled = oriented_scores(roles, sample.role_columns, prediction, direction)
     scores, scale = _known(sampled, sample), None
@@ -83,7 +86,10 @@ def fit_binning(
         target = IvTarget("decision")
     elif scale:
         target = _split("score", scores, direction)
-    return Binning(bins, scale, target)
+    axes = segment_axes(roles, row_counts.months)
+    if len(roles.strata) > 1:
+        axes.append(strata_of(roles, *roles.strata))
+    return Binning(bins, scale, target, axes)
 
 
 def _known(values: Floats | None, sample: Sample) -> Floats:
@@ -132,15 +138,14 @@ def _fit_scale(
         from_0_to_1 = bool(np.all((direction * ordered >= 0) & (direction * ordered <= 1)))
         is_probability = predicts = from_0_to_1
     centre = float(ordered[middle])
-    return ScoreScale(direction, is_probability, predicts, edges, centre, (low, high))
+    cut = float(np.median(ordered))
+    return ScoreScale(direction, is_probability, predicts, edges, centre, (low, high), cut)
 
 
-def is_favourable(
-    target: IvTarget, outcome: Floats | None, selected: Floats | None, oriented: Floats | None
-) -> Floats | None:
-    scores = None if oriented is None else oriented * target.direction
+def is_favourable(target: IvTarget, outcome: Floats, selected: Floats, oriented: Floats) -> Floats:
+    scores = oriented * target.direction
     values = {"outcome": outcome, "decision": selected, "score": scores}[target.source]
-    if values is None or target.split_at is None:
+    if target.split_at is None:
         return values
     is_better = target.direction * values > target.direction * target.split_at
     return np.where(np.isnan(values), np.nan, is_better)

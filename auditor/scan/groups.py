@@ -1,7 +1,7 @@
 """Protected attributes: who belongs to which group."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import reduce
@@ -25,6 +25,13 @@ class Attribute(ABC):
     """As the config names it; None leaves it to the profile's rule."""
     non_answers: frozenset[str] = field(default=frozenset(), kw_only=True)
     """Groups such as "Declined" that the config keeps. None of them may be the reference."""
+    excluded: Mapping[str, str] = field(default_factory=dict, kw_only=True, hash=False)
+    """Groups that the config leaves out of the ratios, each with the reason."""
+
+    @property
+    def singles(self) -> tuple["Attribute", ...]:
+        """Itself, or the attributes that it crosses."""
+        return (self,)
 
     @abstractmethod
     def codes(self, frame: pd.DataFrame) -> Ints:
@@ -115,6 +122,10 @@ def band_names(edges: Sequence[float]) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class Crossed(Attribute):
     parts: tuple[Attribute, ...]
+
+    @property
+    def singles(self) -> tuple[Attribute, ...]:
+        return self.parts
 
     def codes(self, frame: pd.DataFrame) -> Ints:
         combined = np.zeros(len(frame), np.int64)

@@ -1,11 +1,27 @@
 """Recognises a table in which people have several rows, although `data.id` does not say so."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+import pandas as pd
+
+from auditor.arrays import Floats
+from auditor.errors import InputError
 from auditor.labels import label_key
+from auditor.scan.fingerprints import bucket_of, fingerprints, scrambled
+from auditor.scan.roles import ColumnRoles
+from auditor.stats.basic import divide
 
 MOST_CANDIDATES = 4
+FEWEST_REPEATED = 20
+# The rows of the average row's person. Below this, no interval can be much over a tenth too narrow.
+REPEATS = 1.25
+LEAST_AGREEMENT = 0.8
+# Without an identifier the signs are weaker, so more is asked of them.
+FEWEST_COPIED = 100
+COPIES = 1.9
+STILL_DISTINCT = 0.95
 
 _PERSON = (
     "applicant|candidate|person|people|individual|customer|cust|client|borrower|employee|emp|worker"
@@ -14,7 +30,7 @@ _PERSON = (
 )
 _RECORD = "account|acct|application|app|loan|policy|case|household|contract|badge|file"
 _KEY = "id|identifier|key|no|nr|num|number|nummer|ref|reference|code|uuid|guid|hash|token|name"
-_ALONE = "ssn|sin|nino|mrn|cif|[pu]id|uuid|guid|e?mail|emailaddress|fullname|name|ref|key"
+_ALONE = "ssn|sin|nino|mrn|cif|[pu]id|uuid|guid|e?mail|emailaddress|fullname|ref|key"
 _PLAINLY = re.compile(rf"({_PERSON})({_KEY})?|({_KEY})({_PERSON})|id|{_ALONE}")
 _PERHAPS = re.compile(rf".*({_PERSON}|{_RECORD})({_KEY})|{_RECORD}")
 _ENDS_IN_ID = re.compile(r"(?i:(^|[\W_])id([\W_]|$))|[a-z]I[dD]$")
@@ -30,3 +46,68 @@ def likely_identifiers(columns: Iterable[str]) -> list[str]:
 
     ranked = sorted((rank, name) for name in columns if (rank := doubt(name)) is not None)
     return [name for _, name in ranked[:MOST_CANDIDATES]]
+
+
+def sightings(roles: ColumnRoles, frame: pd.DataFrame, one_in: int) -> list[pd.DataFrame]:
+    """For each likely identifier: rows by value and groups, for one value in so many."""
+    found = []
+    for key in roles.likely_ids:
+        values = frame[key].to_numpy()
+        is_kept = ~np.isnan(values) & (bucket_of(fingerprints([values], len(frame)), one_in) == 0)
+        kept = frame[is_kept]
+        columns = [values[is_kept], *(a.codes(kept) for a in roles.single_attributes)]
+        found.append(pd.DataFrame(dict(enumerate(columns))).value_counts().reset_index())
+    return found
+
+
+def refuse_repeated_ids(roles: ColumnRoles, parts: Sequence[Sequence[pd.DataFrame]]) -> None:
+    """A person's rows agree on their groups. Those of a branch or a vacancy do not."""
+    for position, column in enumerate(roles.likely_ids.values()):
+        seen = pd.concat([part[position] for part in parts])
+        rows = seen.groupby(0)["count"].sum().to_numpy(float)
+        if np.count_nonzero(rows > 1) < FEWEST_REPEATED or rows @ rows < REPEATS * rows.sum():
+            continue
+        agreements = [
+            _agreement(seen[seen[place] < len(attribute.groups)], place)
+            for place, attribute in enumerate(roles.single_attributes, 1)
+        ]
+        if np.fmin.reduce(agreements) >= LEAST_AGREEMENT:
+            raise InputError(
+                f"data.id: people seem to have several rows each: column {column!r} repeats, "
+                f"{rows.mean():.1f} times on average, and its rows agree on the protected groups. "
+                f"Counted as different people, they would make chance look like proof. Add "
+                f"`id: {column}` under `data`, or `id: none` if every row is a different person."
+            )
+
+
+def _agreement(seen: pd.DataFrame, attribute: int) -> float:
+    """Fleiss's kappa: how far beyond chance two rows with one value have the same group."""
+
+    def pairs(*keys: int) -> float:
+        rows = seen.groupby(list(keys))["count"].sum().to_numpy(float)
+        return float(rows @ (rows - 1))
+
+    rows = float(seen["count"].sum())
+    chance = divide(pairs(attribute), rows * (rows - 1))
+    return float(divide(divide(pairs(0, attribute), pairs(0)) - chance, 1 - chance))
+
+
+def refuse_copied_rows(x: Floats, copies: Floats) -> None:
+    """From the features of the distinct rows, and how often each row occurs.
+
+    Coarse data has equal rows by chance, but then also rows that differ in one column only.
+    """
+    rows, features = x.shape
+    if rows < FEWEST_COPIED or features < 2 or copies.mean() < COPIES:
+        return
+    prints = [
+        scrambled(fingerprints([column], rows) + place) for place, column in enumerate(x.T, 1)
+    ]
+    whole = np.sum(prints, axis=0)
+    if all(len(pd.unique(whole - own)) >= STILL_DISTINCT * rows for own in prints):
+        raise InputError(
+            f"data.id: the table seems to hold each person several times: rows that are alike in "
+            f"every audited column occur {copies.mean():.1f} times on average. Remove the copies, "
+            "name the person's column as `data.id`, or add `id: none` under `data` if every row "
+            "is a different person."
+        )

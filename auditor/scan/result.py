@@ -1,15 +1,29 @@
-"""What the first two passes leave, and the way to the third."""
+"""What the first two passes leave, and the third pass: every row is scored and tallied."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from math import ceil
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from auditor.arrays import Bools
 from auditor.data.dataset import Partition
+from auditor.data.spool import Spool, Spooled
 from auditor.models.base import Prediction, Predictor
 from auditor.scan.binning import Binning, fit_binning
+from auditor.scan.bins import Bins
 from auditor.scan.count import Mapper, RowCounts
+from auditor.scan.fingerprints import bucket_of, fingerprints
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.sample import Sample
-from auditor.scan.tallies import Tallies, take_tallies
+from auditor.scan.tallies import Tallies, added
+from auditor.scan.tally_rows import ScoredRows, with_results
+
+ROWS_A_BUCKET = 2**18
 
 
 @dataclass(frozen=True)
@@ -24,17 +38,92 @@ class ScanResult:
     prediction: Prediction | None = None
     """Its scores for the sample."""
 
-    def fit_binning(self, with_bins: bool) -> Binning:
+    def fit_binning(self, bins: Sequence[Bins]) -> Binning:
         description = self.predictor.description if self.predictor else None
-        return fit_binning(self.roles, self.sample, self.prediction, description, with_bins)
+        return fit_binning(self.row_counts, self.sample, self.prediction, description, bins)
 
     def take_tallies(self, binning: Binning) -> Tallies:
-        return take_tallies(
-            self.roles,
-            binning,
-            self.predictor,
-            self.partitions,
-            self.sample,
-            self.prediction,
-            self.mapper,
-        )
+        tallies, scale = self._tally(binning), binning.scale
+        if scale is None or tallies.everyone.scores is None:
+            return tallies
+        if np.isinf(tallies.median):
+            # The sample missed the median, so the histogram says where it is.
+            below = tallies.everyone.scores.histogram[0].sum(1).cumsum()
+            middle = int(np.searchsorted(below, below[-1] / 2))
+            ends = np.concatenate([[-np.inf] * 6, scale.edges, [np.inf] * 6])
+            scale = replace(scale, median_window=(ends[middle], ends[middle + 12]))
+            tallies = self._tally(replace(binning, scale=scale))
+        if self.roles.basis == "score_median" and binning.axes and tallies.median != scale.cut:
+            # Segments count scores above the cut, which has to be the median itself.
+            again = self._tally(replace(binning, bins=(), scale=replace(scale, cut=tallies.median)))
+            tallies = replace(again, bins=tallies.bins)
+        return tallies
+
+    def _tally(self, binning: Binning) -> Tallies:
+        roles, sample, total = self.row_counts.roles, self.sample, Tallies()
+        if sample.is_whole_table:
+            frame = with_results(roles, binning, sample.role_columns, self.prediction)
+            rows = ScoredRows(roles, binning, frame)
+            total = added(rows.tally_bins(sample.x), rows.tally_groups())
+            if len(sample.x) == self.row_counts.read:
+                return total
+        work = partial(_score_and_tally, roles, binning, self.predictor, sample.is_whole_table)
+        people = _ByPerson(roles, ceil(self.row_counts.read / ROWS_A_BUCKET))
+        for tallies, frame_left in self.mapper(work, self.partitions):
+            total = added(total, tallies)
+            if frame_left is not None:
+                people.keep(frame_left)
+        by_person = (ScoredRows(roles, binning, each).tally_groups() for each in people.buckets())
+        return reduce(added, by_person, total)
+
+
+def _score_and_tally(
+    roles: ColumnRoles,
+    binning: Binning,
+    predictor: Predictor | None,
+    has_sample_tallied: bool,
+    partition: Partition,
+) -> tuple[Tallies, pd.DataFrame | None]:
+    """With ids, the scored rows are given back: a person may have more in other partitions."""
+    frame = partition.read(roles.keys)
+    if has_sample_tallied:
+        frame = frame[(roles.audited(frame) == 0) | roles.is_left_out(frame)]
+    if not len(frame):
+        return Tallies(), None
+    x, is_audited = roles.matrix(frame), roles.audited(frame) > 0
+    needs_model = roles.score is None or roles.basis == "model"
+    parts: Iterable[tuple[slice | Bools, bool]] = [(slice(None), True)]
+    if not is_audited.all():
+        parts = [(is_audited, True), (~is_audited, False)]
+    scored, tallies = [], Tallies()
+    for chosen, is_scored in parts:
+        if not len(own := x[chosen]):
+            continue
+        prediction = predictor.predict(own) if predictor and needs_model and is_scored else None
+        scored.append(with_results(roles, binning, frame[chosen], prediction))
+        rows = ScoredRows(roles, binning, scored[-1])
+        tallies = added(tallies, rows.tally_bins(own) if is_scored else Tallies())
+        tallies = added(tallies, Tallies() if roles.id_key else rows.tally_groups())
+    return tallies, pd.concat(scored) if roles.id_key else None
+
+
+class _ByPerson:
+    """A hash partition on disk, which brings each person's rows together in bounded memory."""
+
+    def __init__(self, roles: ColumnRoles, buckets: int) -> None:
+        self._roles, self._spool = roles, Spool()
+        self._pieces: dict[int, list[Spooled]] = defaultdict(list)
+        self._buckets = buckets
+
+    def keep(self, frame: pd.DataFrame) -> None:
+        ids = frame[self._roles.id_key].to_numpy()
+        # A row without an id is a person of its own, and may go anywhere.
+        ids = np.where(np.isnan(ids), np.arange(len(ids)), ids)
+        for bucket, rows in frame.groupby(bucket_of(fingerprints([ids], len(ids)), self._buckets)):
+            columns = pa.RecordBatch.from_pandas(rows, preserve_index=False).to_struct_array()
+            self._pieces[bucket].append(self._spool.keep({"rows": columns}))
+
+    def buckets(self) -> Iterator[pd.DataFrame]:
+        for _, pieces in sorted(self._pieces.items()):
+            columns = pa.chunked_array([piece.fetch(["rows"])["rows"] for piece in pieces])
+            yield pa.Table.from_struct_array(columns).to_pandas()

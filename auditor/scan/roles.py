@@ -1,13 +1,13 @@
 """Which column plays which role, and how a partition's rows become people."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from auditor.arrays import Floats, Ints, reaches
+from auditor.arrays import Bools, Floats, Ints, reaches
 from auditor.data.features import Feature, to_codes
 from auditor.models.base import Prediction
 from auditor.scan.groups import Attribute, Crossed, Inferred
@@ -43,6 +43,29 @@ class Role:
             return frame[self.key].to_numpy()
         return np.array([*self.value_of_level, np.nan])[frame[self.key].cat.codes]
 
+    def steps(self, frame: pd.DataFrame) -> Iterator[tuple["Role", Bools]]:
+        """Each column that it is made of, and the rows that got as far as that."""
+        yield self, np.ones(len(frame), bool)
+
+
+@dataclass(frozen=True)
+class Funnel(Role):
+    """The decision of a process in stages: favourable for those who passed them all."""
+
+    stages: tuple[Role, ...] = ()
+
+    def values(self, frame: pd.DataFrame) -> Floats:
+        passed = np.ones(len(frame))
+        for stage in self.stages:
+            passed = np.where(passed == 1, stage.values(frame), passed)
+        return passed
+
+    def steps(self, frame: pd.DataFrame) -> Iterator[tuple[Role, Bools]]:
+        reached = np.ones(len(frame), bool)
+        for stage in self.stages:
+            yield stage, reached
+            reached = reached & (stage.values(frame) == 1)
+
 
 @dataclass(frozen=True)
 class ColumnRoles:
@@ -57,7 +80,30 @@ class ColumnRoles:
     """Each stratum column's key and its levels."""
     basis: Basis
     role_keys: tuple[str, ...]
-    """Every key but the features'."""
+    """Every key but those of the features and of `likely_ids`."""
+    weight_key: str | None = None
+    id_key: str | None = None
+    date_key: str | None = None
+    """Set where periods are judged as segments."""
+    may_repeat: bool = False
+    """The config leaves open whether a person has several rows."""
+    likely_ids: Mapping[str, str] = field(default_factory=dict)
+    """The keys and names of the columns that would then show it."""
+    publishes_small_rates: bool = False
+    """The rulebook wants the rate of a group however small."""
+    mean_weight: float = 1.0
+    """Known after the first pass, as is `left_out`."""
+    left_out: Mapping[str, Bools] = field(default_factory=dict)
+    """By attribute, the groups so small that any total would give their results away."""
+
+    @property
+    def has_design(self) -> bool:
+        """Rows are not independent and of equal weight."""
+        return bool(self.weight_key or self.id_key)
+
+    @property
+    def stages(self) -> tuple[Role, ...]:
+        return self.decision.stages if isinstance(self.decision, Funnel) else ()
 
     @property
     def keys(self) -> list[str]:
@@ -76,19 +122,27 @@ class ColumnRoles:
             return self.outcome
         return self.score if self.basis in ("score_threshold", "score_median") else None
 
-    @property
-    def strata_shape(self) -> tuple[int, ...]:
-        """Missing is a stratum too."""
-        return tuple(len(levels) + 1 for levels in self.strata.values())
-
     def counts(self, frame: pd.DataFrame) -> Floats:
         """How many people each row stands for."""
         return frame[self.count_key].to_numpy() if self.count_key else np.ones(len(frame))
 
-    def weights(self, frame: pd.DataFrame) -> Floats:
+    def audited(self, frame: pd.DataFrame) -> Floats:
         """How many audited people each row stands for."""
         counts, required = self.counts(frame), self.required
         return counts * ~np.isnan(required.values(frame)) if required else counts
+
+    def weights(self, frame: pd.DataFrame) -> Floats:
+        """The weight of each of a row's people. It averages 1."""
+        if self.weight_key is None:
+            return np.ones(len(frame))
+        return np.nan_to_num(frame[self.weight_key].to_numpy() / self.mean_weight, posinf=0)
+
+    def is_left_out(self, frame: pd.DataFrame) -> Bools:
+        found = np.zeros(len(frame), bool)
+        for attribute in self.single_attributes:
+            if attribute.name in self.left_out:
+                found |= self.left_out[attribute.name][attribute.codes(frame)]
+        return found
 
     def matrix(self, frame: pd.DataFrame, rows: Ints | None = None) -> Floats:
         x = np.empty((len(frame if rows is None else rows), len(self.features)), order="F")
@@ -96,10 +150,6 @@ class ColumnRoles:
             values = to_codes(frame[feature_key(feature.name)])
             x[:, position] = values if rows is None else values[rows]
         return x
-
-    def stratum(self, frame: pd.DataFrame) -> Ints:
-        codes = [frame[key].cat.codes.to_numpy(np.int64) for key in self.strata]
-        return np.asarray(np.ravel_multi_index(codes, self.strata_shape, mode="wrap"))
 
     def selected(self, frame: pd.DataFrame, prediction: Prediction | None) -> Floats | None:
         """1 where the decision is favourable and 0 where not; None if there are no decisions."""

@@ -1,10 +1,18 @@
 """How each group fares: rates, errors and scores."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from typing_extensions import TypedDict
 
+from auditor.checks import Status
 from auditor.schema.base import Interval, Number, Numbers
+
+SegmentKind = Literal["stratum", "stage", "period"]
+Disclosure = Literal["exact", "rounded", "withheld", "rate_required"]
+"""`withheld`: only the head count is given. `rounded`: results are moved towards the average by
+up to five people's worth, so that no subtraction gives a withheld one. `rate_required`: too few
+people, but the rulebook wants their rate."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +20,17 @@ class Measures:
     """Those of docs/methods.md. None where a measure does not apply, or is undefined."""
 
     rows: int
+    """Counts are of rows. With `data.weight` the rates are weighted, and the counts are not."""
+    people: int | None = None
+    """With `data.id`."""
+    weight: float | None = None
+    """With `data.weight`: its sum."""
+    effective_rows: float | None = None
+    """With either: how many independent rows of equal weight the selection rate is worth."""
+    left_out: int | None = None
+    """Further rows, of people in another attribute's group of under 5. They are in no figure."""
+    unrecorded: int | None = None
+    """Further rows, which could not be audited for want of a decision."""
     selected: int | None = None
     scored: int | None = None
     above_median: int | None = None
@@ -36,6 +55,10 @@ class Measures:
     impact_ratio_interval: Interval | None = None
     difference: float | None = None
     difference_interval: Interval | None = None
+    denial_ratio: float | None = None
+    denial_ratio_interval: Interval | None = None
+    denial_odds_ratio: float | None = None
+    denial_odds_ratio_interval: Interval | None = None
     conditional_ratio: float | None = None
     conditional_ratio_interval: Interval | None = None
     base_rate: float | None = None
@@ -44,6 +67,9 @@ class Measures:
     tpr_interval: Interval | None = None
     fpr: float | None = None
     fpr_interval: Interval | None = None
+    fnr: float | None = None
+    """The share refused among those whose outcome was favourable."""
+    fnr_interval: Interval | None = None
     precision: float | None = None
     precision_interval: Interval | None = None
     accuracy: float | None = None
@@ -66,6 +92,9 @@ class Measures:
     mean_error_interval: Interval | None = None
     mae: float | None = None
     mae_interval: Interval | None = None
+    actual_to_expected: float | None = None
+    """For a numeric outcome: its total over that of the predictions."""
+    actual_to_expected_interval: Interval | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +105,8 @@ class Overall(Measures):
     outcome_known_if_refused: float | None = None
     outcome_known_if_selected: float | None = None
     outcomes_are_lopsided: bool = False
+    fit_suggests_training: bool = False
+    """The model fits these rows as it would those that it was trained on."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +116,9 @@ class GroupIdentity:
     reference: str
     is_unknown: bool
     too_small_to_be_reference: bool
+    disclosure: Disclosure = "exact"
+    excluded_because: str | None = None
+    """The config's reason for leaving the group out of the ratios."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,8 +146,33 @@ class StratumRate:
     group: str
     stratum: str
     rows: int
-    selected: int
+    selected: int | None
+    """None where the rate is rounded."""
     selection_rate: Number
+
+
+@dataclass(frozen=True, kw_only=True)
+class SegmentRow:
+    """One group in one segment. Without decisions, its rate is the scoring rate."""
+
+    segment: str
+    """The level, after its column's name where another segment is called the same."""
+    kind: SegmentKind
+    column: str | None
+    """That of a stratum."""
+    level: str
+    attribute: str
+    group: str
+    reference: str | None
+    rows: int
+    """At a stage: those who passed the one before, and have a result."""
+    disclosure: Disclosure = "exact"
+    selected: int | None = None
+    selection_rate: float | None = None
+    selection_rate_interval: Interval | None = None
+    impact_ratio: float | None = None
+    impact_ratio_interval: Interval | None = None
+    status: Status | None = None
 
 
 @dataclass(frozen=True)
@@ -159,6 +218,26 @@ class OutcomeDetails(TypedDict, total=False):
     raw_ratio: float | None
     disagrees: bool
     reverses: bool
+    homogeneity_p: float | None
+    """Breslow and Day's, adjusted, where segments disagree."""
+    weighted: bool
+    rate: float | None
+    reference_rate: float | None
+    rows: int
+    reference_rows: int
+    segment_kind: SegmentKind
+    column: str
+    level: str
+    repeats_impact_ratio: bool
+    """The group's impact ratio is flagged, or raised as gravely."""
+    reference_never_refused: bool
+    """The value then counts half a refusal for the reference."""
+    unknown_rows: int
+    unknown_rate: float | None
+    known_rate: float | None
+    unrecorded_unevenly: bool
+    unrecorded_share: float | None
+    reference_unrecorded_share: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,6 +246,7 @@ class OutcomesPart:
     attributes: list[AttributeSummary] = field(default_factory=list)
     groups: list[GroupRow] = field(default_factory=list)
     strata: list[StratumRate] = field(default_factory=list)
+    segments: list[SegmentRow] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -44,16 +44,17 @@ def student_p(difference: ArrayLike, standard_error: ArrayLike, freedom: ArrayLi
         return np.where(size == 0, 1.0, 2 * stdtr(freedom, -size / np.asarray(standard_error)))
 
 
-def holm(p_values: ArrayLike) -> Floats:
+def holm(p_values: ArrayLike, untried: int = 0) -> Floats:
     """Holm-adjusted p-values. A NaN is a test that could not be made: it stays and does not count.
 
+    `untried` more tests belong to the family, and are taken as p = 1.
     statsmodels has this too, but runs the garbage collector on every call.
     """
     p = np.asarray(p_values, float)
     tests = int(np.count_nonzero(~np.isnan(p)))
     order = np.argsort(p, axis=None)[:tests]
     adjusted = np.full(p.size, np.nan)
-    adjusted[order] = np.maximum.accumulate(p.ravel()[order] * np.arange(tests, 0, -1))
+    adjusted[order] = np.maximum.accumulate(p.ravel()[order] * (np.arange(tests, 0, -1) + untried))
     return np.minimum(adjusted, 1).reshape(p.shape)
 
 

@@ -6,6 +6,7 @@ A contrast takes arrays whose first axis runs over pairs of groups. Undefined is
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtrc
 from scipy.stats import hypergeom
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
@@ -15,6 +16,7 @@ from auditor.stats.basic import ALPHA, Z, divide, normal_p, student_p, student_r
 
 # Below this expected count in any cell, the normal approximation gives way to the exact test.
 FEWEST_EXPECTED = 20
+FEWEST_EXPECTED_A_STRATUM = 2
 
 
 class Estimate(NamedTuple):
@@ -109,6 +111,22 @@ def rate_difference(group: Floats, other: Floats, alpha: float = ALPHA) -> Contr
     return Contrast(value, low, high, error, _rate_p(group, other))
 
 
+def odds_ratio(group: Floats, other: Floats) -> Contrast:
+    """Of the odds of yes, with Woolf's interval, which adds half a person if a cell is empty."""
+    value = divide(group[:, 1] * other[:, 0], group[:, 0] * other[:, 1])
+    cells = np.hstack([group, other])
+    cells = cells + 0.5 * (cells == 0).any(1, keepdims=True)
+    middle = np.where(
+        np.isnan(value), np.nan, cells[:, 1] * cells[:, 2] / cells[:, 0] / cells[:, 3]
+    )
+    log_error = np.sqrt((1 / cells).sum(1))
+    low, high = (
+        np.where(value == 0, 0, middle / np.exp(Z * log_error)),
+        middle * np.exp(Z * log_error),
+    )
+    return Contrast(value, low, high, middle * log_error, _rate_p(group, other))
+
+
 def _spread(sums: Floats) -> tuple[Floats, Floats, Floats]:
     """People, mean and variance from (people, sum, sum of squares)."""
     people = np.where(sums[..., 0] > 0, sums[..., 0], np.nan)
@@ -167,3 +185,30 @@ def stratified_ratio(group: Floats, other: Floats) -> Contrast:
     p[top + bottom == 0] = np.nan
     reach = np.exp(Z * log_error)
     return Contrast(value, value / reach, value * reach, value * log_error, p)
+
+
+def breslow_day(group: Floats, other: Floats) -> float:
+    """Breslow and Day's test, with Tarone's correction, that strata share one odds ratio.
+
+    From counts by stratum and (no, yes). Strata too thin for the chi-square are left out.
+    """
+    n_g, n_o, yes = group.sum(1), other.sum(1), group[:, 1] + other[:, 1]
+    expected = divide(np.minimum(n_g, n_o) * np.minimum(yes, n_g + n_o - yes), n_g + n_o)
+    kept = expected >= FEWEST_EXPECTED_A_STRATUM
+    (no_g, yes_g), (no_o, yes_o), n_g, n_o, yes = (
+        group[kept].T,
+        other[kept].T,
+        n_g[kept],
+        n_o[kept],
+        yes[kept],
+    )
+    odds = float(divide((yes_g * no_o / (n_g + n_o)).sum(), (no_g * yes_o / (n_g + n_o)).sum()))
+    if kept.sum() < 2 or not odds > 0:
+        return np.nan
+    linear, constant = odds * (n_g + yes) + n_o - yes, odds * n_g * yes
+    fitted = 2 * constant / (linear + np.sqrt(linear**2 + 4 * (1 - odds) * constant))
+    variance = 1 / (1 / fitted + 1 / (n_g - fitted) + 1 / (yes - fitted) + 1 / (n_o - yes + fitted))
+    statistic = ((yes_g - fitted) ** 2 / variance).sum() - (
+        yes_g - fitted
+    ).sum() ** 2 / variance.sum()
+    return float(chdtrc(kept.sum() - 1, max(statistic, 0)))

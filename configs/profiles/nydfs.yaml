@@ -23,6 +23,8 @@ requirements:
     section: causes
   - asks: Denial odds ratio, one of several measures to choose from
     citation: Circular Letter 7, paragraph 18
+    section: outcomes
+    check: denial_ratio
   - asks: A legitimate, lawful and fair explanation of a disproportionate adverse effect
   - asks: A search for a less discriminatory alternative
     section: alternatives

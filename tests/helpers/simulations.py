@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, from_sums, judge_groups
-from auditor.analyses.outcomes.selection_rates import ratio_rule
+from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
 from auditor.config.profile import ReferenceRule
 from auditor.scan.groups import Everyone
 from auditor.stats.two_groups import rate, rate_ratio
@@ -20,7 +19,8 @@ def flagged_groups(sizes, rates, rng):
     group_set = GroupSet.with_reference(
         attribute, counts.sum(1), rate(counts).value, ReferenceRule()
     )
-    judged = judge_groups(Pairs(group_set, from_sums(rate_ratio, counts)), ratio_rule(0.8, counts))
+    rule = Rule("impact_ratio", None, 0.8, "nobody_selected", "flagged")
+    judged = judge_groups(Pairs(group_set, from_sums(rate_ratio, counts)), rule)
     return {finding.group for finding in judged if finding.status == "flagged"}
 
 

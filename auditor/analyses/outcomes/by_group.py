@@ -1,41 +1,41 @@
 """Are outcomes unequal? Every measure and verdict for each group, from the tallies."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import product
 
 import numpy as np
 
 from auditor.analyses.context import Context, Result, once
-from auditor.analyses.outcomes import error_rates, scores, selection_rates
-from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
-from auditor.analyses.outcomes.group_probabilities import assess_inferred
-from auditor.analyses.outcomes.group_table import Columns, group_records, measures_of
-from auditor.arrays import Floats
-from auditor.config.profile import Profile
-from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED, MISSING
-from auditor.scan.binning import ScoreScale
-from auditor.scan.groups import EVERYONE, Attribute, Crossed, Inferred
-from auditor.scan.roles import ColumnRoles
-from auditor.scan.tallies import UNKNOWN, YES, Tallies
-from auditor.schema.findings import Finding, not_assessed
-from auditor.schema.outcomes import (
-    AttributeSummary,
-    OutcomePlots,
-    OutcomesPart,
-    Overall,
-    StratumRate,
+from auditor.analyses.outcomes import error_rates, measures, refusals, scores, selection_rates
+from auditor.analyses.outcomes.compare_groups import (
+    GroupSet,
+    Pairs,
+    Standards,
+    from_sums,
+    judge_groups,
+    not_within,
+    with_details,
 )
-from auditor.stats.two_groups import mean, mean_difference, rate, rate_ratio
+from auditor.analyses.outcomes.disclosure import Published, as_they_are, publishable
+from auditor.analyses.outcomes.group_probabilities import assess_inferred
+from auditor.analyses.outcomes.group_table import Columns, group_records, hidden, measures_of
+from auditor.analyses.outcomes.missing_data import Gaps, allowing_for_missing, judge_missing
+from auditor.analyses.outcomes.obstacles import obstacles
+from auditor.analyses.outcomes.segments import SegmentTable, allowing_for_segments, judge_segments
+from auditor.arrays import Floats
+from auditor.scan.groups import Attribute, Crossed, Inferred
+from auditor.scan.segments import Strata
+from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.outcomes import AttributeSummary, OutcomePlots, OutcomesPart, Overall
+from auditor.stats.two_groups import mean_difference, rate, rate_ratio
 
-MOST_STRATA_LISTED = 50
+Assessed = tuple[Columns, list[Finding]]
 
 
 @once("Testing outcomes")
 def run(context: Context) -> Result[OutcomesPart]:
-    tests = OutcomeTests(
-        context.roles, context.tallies, context.binning.scale, context.profile, context.thresholds
-    )
+    tests = OutcomeTests(context)
     part = tests.run()
     findings = tests.findings + [
         not_assessed("impact_ratio", name, "too_many_groups") for name in context.too_large_to_cross
@@ -48,248 +48,223 @@ def run(context: Context) -> Result[OutcomesPart]:
 class OutcomeTests:
     """A measure and its verdict rest on the same table of pairs, so they are made together."""
 
-    def __init__(
-        self,
-        roles: ColumnRoles,
-        tallies: Tallies,
-        scale: ScoreScale | None,
-        profile: Profile,
-        thresholds: Mapping[str, float],
-    ) -> None:
-        self.roles, self.tallies, self.scale = roles, tallies, scale
-        self.profile, self.thresholds = profile, thresholds
-        self.median = scores.median(tallies["near_median", EVERYONE.name]) if scale else np.nan
-        self.has_decisions = roles.basis != "score_median"
-        self.has_labelled_outcome = roles.outcome is not None and not roles.outcome.is_numeric
-        self.cannot_run = self._reasons()
+    def __init__(self, context: Context) -> None:
+        self.roles, self.tallies = context.scan.row_counts.roles, context.tallies
+        self.scale, self.axes = context.binning.scale, context.binning.axes
+        self.standards = Standards(context.profile, context.thresholds)
+        self.median = self.tallies.median
+        self.has_decisions = self.roles.basis != "score_median"
+        self.cannot_run = obstacles(self.roles, self.scale, self.tallies.everyone)
+        self.strata = next(
+            (a for a in self.axes if isinstance(a, Strata) and a.keys == tuple(self.roles.strata)),
+            None,
+        )
+        self.held_out = context.config.data.held_out
+        self.scores_are_the_models = context.scan.predictor is not None and not self.roles.score
+        self.overall = self._overall()
         self.findings: list[Finding] = []
         self.plots = OutcomePlots()
 
     def run(self) -> OutcomesPart:
-        result = OutcomesPart(overall=self._overall())
+        result, gaps = OutcomesPart(overall=self.overall), []
+        published = publishable(self.roles, self.tallies, self.median)
+        tables: list[SegmentTable] = []
         for attribute in self.roles.attributes:
-            self._assess(attribute, result)
+            own = published[attribute.name]
+            group_set = self._assess(attribute, own, result)
+            decisions = own.tally.decisions
+            if not self.has_decisions and own.above is not None:
+                decisions = replace(decisions, weights=own.above)
+            gaps.append(
+                Gaps(group_set, decisions, own.tally.recorded, isinstance(attribute, Crossed))
+            )
+            tables += self._segment_tables(attribute, own)
+        self._qualify_pooled_ratios(tables, gaps, result)
         for inferred in self.roles.inferred:
             self._assess_inferred(inferred, result)
+        self.findings = [self._qualified(finding) for finding in self.findings]
         return result
 
-    def _reasons(self) -> dict[str, str]:
-        """Why a check cannot run on these inputs. The first reason that holds is given."""
-        roles, scale = self.roles, self.scale
-        no_outcome = roles.outcome is None or (
-            self.has_labelled_outcome
-            and not self.tallies["cells", EVERYONE.name][..., :UNKNOWN].any()
-        )
-        blanks_beside_one_outcome = bool(
-            roles.outcome
-            and roles.outcome.has_one_kind
-            and self.tallies["cells", ""][..., UNKNOWN].any()
-        )
-        obstacles: list[tuple[str, str, bool]] = [
-            ("conditional_impact", "no_decisions", bool(roles.strata) and not self.has_decisions),
-            ("error_rate", "no_outcome", no_outcome),
-            ("error_rate", "numeric_outcome", not self.has_labelled_outcome),
-            ("error_rate", "blanks_beside_one_outcome", blanks_beside_one_outcome),
-            ("error_rate", "no_decisions", roles.basis in ("score_median", "outcome")),
-            ("score_gap", "no_score", scale is None),
-            ("calibration", "no_score", scale is None),
-            ("calibration", "no_outcome", no_outcome),
-            ("calibration", "numeric_outcome", not self.has_labelled_outcome),
-            ("calibration", "blanks_beside_one_outcome", blanks_beside_one_outcome),
-            ("calibration", "score_not_probability", not (scale and scale.is_probability)),
-        ]
-        return {check: reason for check, reason, holds in reversed(obstacles) if holds}
-
     def _overall(self) -> Overall:
-        cells = self.tallies["cells", EVERYONE.name]
-        columns = self._own_measures(EVERYONE, self._above_median(EVERYONE))
-        judged = self.has_labelled_outcome and "error_rate" not in self.cannot_run
-        refused, selected = error_rates.outcome_coverage(cells[0]) if judged else (None, None)
+        everyone = self.tallies.everyone
+        cells, judged = everyone.cells[0], "error_rate" not in self.cannot_run
+        refused, selected = error_rates.outcome_coverage(cells) if judged else (None, None)
         return Overall(
-            **measures_of(columns, 0),
+            **measures_of(self._own_measures(as_they_are(everyone, self.median)), 0),
             median_score=self.scale.direction * self.median if self.scale else None,
             outcome_known_if_refused=refused,
             outcome_known_if_selected=selected,
-            outcomes_are_lopsided=bool(judged and error_rates.is_lopsided(cells[0])),
+            outcomes_are_lopsided=bool(judged and error_rates.is_lopsided(cells)),
+            fit_suggests_training=self.scores_are_the_models
+            and everyone.scores is not None
+            and error_rates.fit_suggests_training(everyone.scores, bool(self.held_out)),
         )
 
-    def _decisions(self, attribute: Attribute) -> Floats:
-        return self.tallies["cells", attribute.name].sum(2)[:, :UNKNOWN]
-
-    def _above_median(self, attribute: Attribute) -> Floats | None:
-        """People by group, at or below the median score and above it; None without scores."""
-        if not self.scale:
-            return None
-        near_median = self.tallies["near_median", attribute.name]
-        return scores.counts_above(near_median, self.median, len(attribute.groups) + 1)
-
-    def _own_measures(self, attribute: Attribute, above: Floats | None) -> Columns:
-        """Those that need no reference."""
-        cells = self.tallies["cells", attribute.name]
-        people = cells.sum((1, 2))
-        columns: Columns = {"rows": people, "share": people / people.sum()}
-        if self.has_decisions:
-            counts = self._decisions(attribute)
-            columns |= {"selected": counts[:, YES], "selection_rate": rate(counts)}
-        if self.has_labelled_outcome:
-            known = cells.sum(1)[:, :UNKNOWN]
-            columns |= {"with_outcome": known.sum(1), "base_rate": rate(known)}
-        if "error_rate" not in self.cannot_run:
-            columns |= error_rates.confusion_columns(cells)
-        if self.scale and above is not None:
-            columns |= {
-                "scored": above.sum(1),
-                "above_median": above[:, YES],
-                "scoring_rate": rate(above),
-                "mean_score": scores.mean_score(self.tallies["scores", attribute.name], self.scale),
-                "auc": error_rates.auc_column(self.tallies["histogram", attribute.name]),
-            }
-        if (residuals := self.tallies.get(("residuals", attribute.name))) is not None:
-            if "calibration" not in self.cannot_run:
-                columns["calibration"] = mean(residuals)
-            elif not self.has_labelled_outcome:
-                columns |= error_rates.regression_columns(residuals)
-        return columns
-
-    def _group_set(self, attribute: Attribute, counts: Floats) -> GroupSet:
-        people = self.tallies["cells", attribute.name].sum((1, 2))
-        return GroupSet.with_reference(
-            attribute, people, rate(counts).value, self.profile.reference
+    def _own_measures(self, own: Published) -> Columns:
+        return (
+            measures.sizes(own, self.roles)
+            | measures.rates(own, self.roles)
+            | measures.outcomes_and_scores(own, self.roles, self.scale, self.cannot_run)
         )
 
-    def _assess(self, attribute: Attribute, result: OutcomesPart) -> None:
-        above = self._above_median(attribute)
-        counts = self._decisions(attribute) if self.has_decisions else above
+    def _group_set(self, attribute: Attribute, own: Published, counts: Floats) -> GroupSet:
+        tally, rule = own.tally, self.standards.profile.reference
+        rows, rates = tally.heads.sum((1, 2)) + tally.left_out, rate(counts).value
+        found = GroupSet.with_reference(attribute, rows, rates, rule, tally.decisions.people)
+        return found.without(own.rate_cover.withheld)
+
+    def _assess(self, attribute: Attribute, own: Published, result: OutcomesPart) -> GroupSet:
+        counts = own.tally.decisions.weights if self.has_decisions else own.above
         assert counts is not None
-        group_set = self._group_set(attribute, counts)
-        by_score = None if above is None else self._group_set(attribute, above)
-        columns = self._own_measures(attribute, above) | selection_rates.unknown_columns(
-            counts, group_set
-        )
-        for measures, findings in (
-            self._test_selection(attribute, group_set),
-            self._test_scores(attribute, group_set, above, by_score),
-            self._test_errors(attribute, group_set),
+        group_set = self._group_set(attribute, own, counts)
+        by_score = None if own.above is None else self._group_set(attribute, own, own.above)
+        private = group_set.without(own.cover.withheld)
+        columns = self._own_measures(own)
+        compared = selection_rates.unknown_columns(counts, group_set)
+        for more, findings in (
+            self._test_selection(own, group_set),
+            self._test_scores(own, private, by_score),
+            self._test_errors(own, private),
         ):
-            columns |= measures
+            compared |= more
             self.findings.extend(findings)
+        columns |= hidden(compared, np.isin(np.arange(len(counts)), list(group_set.skipped)))
         self.findings.extend(
             not_assessed(check, attribute.name, reason) for check, reason in self.cannot_run.items()
         )
         parts = tuple(p.name for p in attribute.parts) if isinstance(attribute, Crossed) else ()
+        disclosure = [own.rate_cover.disclosure(group) for group in range(len(counts))]
+        records = group_records(group_set, columns, disclosure, attribute.excluded)
+        result.groups.extend(records)
         result.attributes.append(
             AttributeSummary(
                 attribute.name,
                 group_set.reference_name,
                 group_set.is_named,
-                unknown=int(self.tallies["cells", attribute.name][-1].sum()),
+                unknown=sum(record.rows for record in records if record.is_unknown),
                 parts=parts,
                 scoring_reference=by_score.reference_name if by_score else None,
             )
         )
-        result.groups.extend(group_records(group_set, columns))
-        if parts:
-            return
-        result.strata.extend(self._stratum_rates(attribute))
-        if self.scale:
-            charted = (self.tallies["histogram", attribute.name], group_set, self.scale)
-            self.plots.threshold_curves.extend(scores.threshold_curves(*charted))
-            self.plots.calibration_curves.extend(scores.calibration_curves(*charted))
-            self.plots.score_spreads.extend(scores.score_spreads(*charted))
+        if not parts:
+            if self.strata and self.has_decisions:
+                result.strata.extend(selection_rates.stratum_rates(attribute, self.strata, own))
+            self._add_plots(own, private.without(own.cover.hidden))
+        return group_set
 
-    def _test_selection(
-        self, attribute: Attribute, group_set: GroupSet
-    ) -> tuple[Columns, list[Finding]]:
+    def _add_plots(self, own: Published, group_set: GroupSet) -> None:
+        if not (self.scale and own.tally.scores):
+            return
+        histogram = own.tally.scores.histogram * ~own.cover.hidden[:, None, None]
+        effective, charted = own.tally.effective("above", histogram), (group_set, self.scale)
+        if histogram.any():
+            self.plots.threshold_curves.extend(
+                scores.threshold_curves(histogram, effective, *charted)
+            )
+            by_outcome = own.tally.effective("base_rate", histogram)
+            self.plots.calibration_curves.extend(scores.calibration_curves(by_outcome, *charted))
+            self.plots.score_spreads.extend(scores.score_spreads(effective, *charted))
+
+    def _test_selection(self, own: Published, group_set: GroupSet) -> Assessed:
         if not self.has_decisions:
             return {}, []
-        counts = self._decisions(attribute)
+        decisions, standards = own.tally.decisions, self.standards
+        counts, overall_rate = decisions.effective, self.overall.selection_rate or 0
         ratios = Pairs(group_set, from_sums(rate_ratio, counts))
-        rule = selection_rates.ratio_rule(self.thresholds["impact_ratio"], counts)
-        columns, findings = (
-            selection_rates.selection_columns(counts, ratios),
-            judge_groups(ratios, rule),
-        )
-        if (strata := self.tallies.get(("strata", attribute.name))) is not None:
-            adjusted = selection_rates.stratified_pairs(strata, group_set)
+        impacts = judge_groups(ratios, selection_rates.ratio_rule(standards, counts))
+        columns, findings = refusals.assess_refusals(counts, group_set, impacts, standards)
+        shares = selection_rates.selection_columns(decisions, overall_rate, ratios)
+        columns |= hidden(shares, own.rate_cover.withheld)
+        if self.strata:
+            # A sum over strata of products gives no cell away, so it rests on the exact tallies.
+            strata = self.tallies.groups[group_set.attribute].segments[self.strata].weights
+            adjusted = selection_rates.stratified_pairs(strata, decisions.design, group_set)
             columns |= selection_rates.strata_columns(strata, adjusted)
-            findings += selection_rates.judge_strata(adjusted, strata, ratios, findings, rule)
-        return columns, findings
+            findings += selection_rates.judge_strata(adjusted, strata, ratios, impacts, standards)
+        return columns, impacts + findings
 
     def _test_scores(
-        self,
-        attribute: Attribute,
-        group_set: GroupSet,
-        above: Floats | None,
-        by_score: GroupSet | None,
-    ) -> tuple[Columns, list[Finding]]:
-        if above is None or by_score is None:
+        self, own: Published, group_set: GroupSet, by_score: GroupSet | None
+    ) -> Assessed:
+        if own.tally.scores is None or own.above is None or by_score is None:
             return {}, []
-        standardised = partial(mean_difference, standardised=True)
-        gaps = Pairs(group_set, from_sums(standardised, self.tallies["scores", attribute.name]))
-        rule = Rule("score_gap", None, self.thresholds["score_gap"], "too_few_scores")
-        findings = judge_groups(gaps, rule)
+        sums = own.tally.effective("score", own.tally.scores.sums)
+        gaps = Pairs(group_set, from_sums(partial(mean_difference, standardised=True), sums))
+        measurable = group_set.able_to_measure(sums[:, 0])
+        judged = gaps if measurable is group_set else replace(gaps, group_set=measurable)
+        findings = judge_groups(judged, self.standards.rule("score_gap", "too_few_scores"))
 
+        above = own.tally.effective("above", own.above)
         ratios = Pairs(by_score, from_sums(rate_ratio, above))
-        if not self.has_decisions or "scoring_rate" in self.profile.required_tables:
-            rule = selection_rates.ratio_rule(
-                self.thresholds["impact_ratio"], above, "scoring_rate"
-            )
+        if not self.has_decisions or "scoring_rate" in self.standards.profile.required_tables:
+            rule = selection_rates.ratio_rule(self.standards, above, "scoring_rate")
             findings += judge_groups(ratios, rule)
-        columns: Columns = {
+        return {
             "smd": gaps.against_reference(),
             "scoring_ratio": ratios.against_reference(),
-        }
-        return columns, findings
+        }, findings
 
-    def _test_errors(
-        self, attribute: Attribute, group_set: GroupSet
-    ) -> tuple[Columns, list[Finding]]:
-        columns: Columns = {}
-        findings = []
+    def _test_errors(self, own: Published, group_set: GroupSet) -> Assessed:
+        tally, columns, findings = own.tally, Columns(), []
         if "error_rate" not in self.cannot_run:
-            cells = self.tallies["cells", attribute.name]
-            findings += error_rates.judge_error_rates(
-                cells, group_set, self.thresholds["error_rate"]
-            )
-            columns["equalised_odds"] = error_rates.equalised_odds(cells, group_set)
+            findings += error_rates.judge_error_rates(tally, group_set, self.standards)
+            findings += refusals.judge_higher_bar(tally, group_set, self.standards)
+            columns["equalised_odds"] = error_rates.equalised_odds(tally, group_set)
         if "calibration" not in self.cannot_run:
+            assert tally.scores and tally.scores.residuals is not None
+            residuals = tally.effective("residual", tally.scores.residuals)
             findings += error_rates.judge_calibration(
-                self.tallies["residuals", attribute.name],
-                self.tallies["histogram", attribute.name],
-                group_set,
-                self.thresholds["calibration"],
+                residuals, tally.scores.histogram, group_set, self.standards
             )
         return columns, findings
 
-    def _stratum_rates(self, attribute: Attribute) -> list[StratumRate]:
-        strata = self.tallies.get(("strata", attribute.name))
-        if strata is None:
-            return []
-        levels = [(*levels, MISSING) for levels in self.roles.strata.values()]
-        names = [CROSS.join(combination) for combination in product(*levels)]
-        sizes = strata.sum((0, 2))
-        largest = np.argsort(-sizes, kind="stable")[:MOST_STRATA_LISTED]
-        return [
-            StratumRate(attribute.name, group, names[s], int(no + yes), int(yes), yes / (no + yes))
-            for s in sorted(largest[sizes[largest] >= FEWEST_PEOPLE_NAMED])
-            for g, (group, (no, yes)) in enumerate(
-                zip(attribute.groups, strata[:-1, s], strict=True)
-            )
-            if no + yes and strata[g].sum() >= FEWEST_PEOPLE_NAMED
-        ]
+    def _segment_tables(self, attribute: Attribute, own: Published) -> Iterator[SegmentTable]:
+        rule = self.standards.profile.reference
+        for axis, decisions in own.tally.segments.items():
+            if not (isinstance(axis, Strata) and len(axis.keys) > 1):
+                yield SegmentTable(attribute, axis, decisions, own.segment_covers[axis], rule)
+
+    def _qualify_pooled_ratios(
+        self, tables: Sequence[SegmentTable], gaps: Sequence[Gaps], result: OutcomesPart
+    ) -> None:
+        """Judges the segments and what is missing, and takes back the passes that they belie."""
+        measure, undefined = (
+            None if self.has_decisions else "scoring_rate",
+            "reference_never_selected",
+        )
+        pooled: list[Finding] = []
+        others: list[Finding] = []
+        for found in self.findings:
+            is_ratio = found.check in ("impact_ratio", "conditional_impact")
+            (pooled if is_ratio and found.measure == measure else others).append(found)
+        rows, in_segments = judge_segments(
+            tables, self.standards.rule("segment_impact", undefined, measure)
+        )
+        result.segments.extend(rows)
+        missing = judge_missing(gaps, pooled, self.standards.rule("missing_data", undefined))
+        pooled = allowing_for_segments(pooled, tables, rows, self.tallies)
+        self.findings = [*allowing_for_missing(pooled, missing), *in_segments, *missing, *others]
+
+    def _qualified(self, finding: Finding) -> Finding:
+        if self.roles.weight_key and finding.group:
+            finding = with_details(finding, {"weighted": True})
+        if finding.check in ("error_rate", "calibration"):
+            if self.held_out is False:
+                return not_within(finding, "training_rows")
+            if self.overall.fit_suggests_training:
+                return not_within(finding, "fit_suggests_training")
+        return finding
 
     def _assess_inferred(self, attribute: Inferred, result: OutcomesPart) -> None:
         checks: list[str] = ["error_rate", "score_gap", "calibration"]
-        if self.roles.strata:
-            checks.append("conditional_impact")
+        checks += ["conditional_impact"] if self.strata else []
+        checks += ["segment_impact"] if self.axes else []
         self.findings.extend(not_assessed(c, attribute.name, "inferred_groups") for c in checks)
         if not self.has_decisions:
             self.findings.append(not_assessed("impact_ratio", attribute.name, "no_decisions"))
             return
-        group_set, columns, findings = assess_inferred(
-            attribute, self.tallies, self.profile.reference, self.thresholds["impact_ratio"]
-        )
-        unknown = int(self.tallies["no_memberships", attribute.name].sum())
+        group_set, columns, findings = assess_inferred(attribute, self.tallies, self.standards)
+        unknown = round(self.tallies.memberships[attribute.name].unknown.sum())
         result.attributes.append(
             AttributeSummary(
                 attribute.name,

@@ -1,15 +1,15 @@
 """Who is compared with whom, and the verdict on each group. Every outcome check goes through it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from auditor.arrays import Bools, Floats, Ints
-from auditor.checks import CHECKS, Status, verdict
-from auditor.config.profile import ReferenceRule
+from auditor.checks import CHECKS, Status, threshold_key, verdict
+from auditor.config.profile import GroupCheck, Profile, ReferenceRule
 from auditor.scan.groups import Attribute, Inferred
 from auditor.schema.findings import Details, Finding, not_assessed
 from auditor.stats.basic import ALPHA, holm
@@ -30,6 +30,37 @@ def from_sums(contrast: Callable[[Floats, Floats], Contrast], sums: Floats) -> C
     return compare
 
 
+class References(NamedTuple):
+    reference: Ints
+    is_named: Bools
+    comparable: Bools
+    large: Bools
+
+
+def choose_references(
+    attribute: Attribute | Inferred,
+    rows: Floats,
+    people: Floats,
+    rates: Floats,
+    rule: ReferenceRule,
+) -> References:
+    """By group, the unknown last, and perhaps by segment. A group without a rate is passed over."""
+    known, rates = rows[:-1], rates[: len(rows) - 1]
+    barred = (
+        {*attribute.non_answers, *attribute.excluded} if isinstance(attribute, Attribute) else ()
+    )
+    eligible = (~np.isnan(rates).T & [name not in barred for name in attribute.groups]).T
+    comparable = eligible & (known >= rule.smallest_share * rows.sum(0))
+    large = comparable & (people[:-1] >= rule.fewest_people)
+    for fallback in (comparable, eligible):
+        large = np.where(large.any(0), large, fallback)
+    merit = np.nan_to_num(rates, nan=-1) if rule.rule == "highest_rate" else known
+    best = np.lexsort((-known, -merit, ~large), axis=0)[0]
+    named = attribute.groups.index(attribute.reference) if attribute.reference else 0
+    is_named = eligible[named] & bool(attribute.reference)
+    return References(np.where(is_named, named, best), is_named, comparable, large)
+
+
 @dataclass(frozen=True)
 class GroupSet:
     """An attribute's known groups, and which of them others may be measured against."""
@@ -43,6 +74,8 @@ class GroupSet:
     """Has people, and the share of all people that the profile asks for."""
     large: Bools
     """Comparable, and with enough people to be the reference."""
+    skipped: Mapping[int, str] = field(default_factory=dict)
+    """The groups that are not compared, each with a reason code."""
 
     @property
     def reference_name(self) -> str:
@@ -50,26 +83,49 @@ class GroupSet:
 
     @classmethod
     def with_reference(
-        cls, attribute: Attribute | Inferred, people: Floats, rates: Floats, rule: ReferenceRule
+        cls,
+        attribute: Attribute | Inferred,
+        rows: Floats,
+        rates: Floats,
+        rule: ReferenceRule,
+        people: Floats | None = None,
     ) -> Self:
-        """`people` ends with the unknown, who count towards the whole."""
-        known = people[:-1]
-        comparable = (known > 0) & (known >= rule.smallest_share * people.sum())
-        large = comparable & (known >= rule.fewest_people)
-        if not large.any():
-            large = comparable if comparable.any() else known > 0
-        named = attribute.groups.index(attribute.reference) if attribute.reference else None
-        if named is not None and known[named] > 0:
-            return cls(attribute.name, attribute.groups, known, named, True, comparable, large)
-        merit = np.nan_to_num(rates[: len(known)], nan=-1) if rule.rule == "highest_rate" else known
-        best = int(np.lexsort((-known, -merit, ~large))[0])
-        return cls(attribute.name, attribute.groups, known, best, False, comparable, large)
+        """`rows` ends with the unknown, who count towards the whole."""
+        chosen = choose_references(attribute, rows, rows if people is None else people, rates, rule)
+        excluded = attribute.excluded if isinstance(attribute, Attribute) else ()
+        return cls(
+            attribute.name,
+            attribute.groups,
+            rows[:-1],
+            int(chosen.reference),
+            bool(chosen.is_named),
+            chosen.comparable,
+            chosen.large,
+            {attribute.groups.index(name): "excluded" for name in excluded},
+        )
+
+    def without(self, withheld: Bools) -> Self:
+        """These groups' results are too few people's to show."""
+        known = withheld[: len(self.groups)]
+        return replace(
+            self,
+            comparable=self.comparable & ~known,
+            large=self.large & ~known,
+            skipped={**dict.fromkeys(np.flatnonzero(known).tolist(), "withheld"), **self.skipped},
+        )
 
     def able_to_measure(self, people: Floats) -> Self:
         """With another reference if the chosen one has nobody among these, unless it is named."""
-        if self.is_named or people[self.reference] or not people[:-1].any():
+        candidates = people[:-1] * self.comparable
+        if self.is_named or people[self.reference] or not candidates.any():
             return self
-        return replace(self, reference=int(np.argmax(people[:-1])))
+        return replace(self, reference=int(np.argmax(candidates)))
+
+    def positions(self, finding: Finding) -> list[int]:
+        """Of a finding's group and of its reference; empty where it is about no pair."""
+        if finding.group is None or finding.reference is None:
+            return []
+        return [self.groups.index(finding.group), self.groups.index(finding.reference)]
 
 
 @dataclass(frozen=True)
@@ -84,7 +140,9 @@ class Pairs:
         """Rows are groups, and columns the groups that they are measured against."""
         size = len(self.group_set.groups)
         rows = [self.compare(np.full(size, g), np.arange(size), np.ones(size)) for g in range(size)]
-        return Contrast(*np.swapaxes(rows, 0, 1))
+        table, skipped = np.swapaxes(rows, 0, 1), list(self.group_set.skipped)
+        table[:, skipped] = table[:, :, skipped] = np.nan
+        return Contrast(*table)
 
     @cached_property
     def adjusted_p(self) -> Floats:
@@ -107,6 +165,7 @@ class Rule:
     threshold: float
     undefined: str
     """The reason code for a value that cannot be computed."""
+    at_worst: Status
 
     @property
     def is_ratio(self) -> bool:
@@ -116,12 +175,8 @@ class Rule:
     def adverse(self) -> int:
         return -1 if CHECKS[self.check].worse == "lower" else 1
 
-    @property
-    def at_worst(self) -> Status:
-        return CHECKS[self.check].at_worst
-
     def is_past(self, value: Floats) -> Bools:
-        return value < self.threshold if self.is_ratio else self.adverse * value > self.threshold
+        return self.adverse * value > self.threshold * (self.adverse if self.is_ratio else 1)
 
     def statuses(self, contrast: Contrast, p: Floats) -> list[Status]:
         worst_case = contrast.low if self.adverse < 0 else contrast.high
@@ -131,6 +186,29 @@ class Rule:
         return [
             verdict(past=a, clear=b, significant=c, at_worst=self.at_worst) for a, b, c in tests
         ]
+
+
+@dataclass(frozen=True)
+class Standards:
+    """What the profile and the config hold groups to."""
+
+    profile: Profile
+    thresholds: Mapping[str, float]
+
+    def rule(self, check: GroupCheck, undefined: str, measure: str | None = None) -> Rule:
+        at_worst = self.profile.worst_status.get(check, CHECKS[check].at_worst)
+        return Rule(check, measure, self.thresholds[threshold_key(check)], undefined, at_worst)
+
+
+def not_within(finding: Finding, reason: str) -> Finding:
+    """A pass that something else in the same rows puts in doubt."""
+    if finding.status != "within":
+        return finding
+    return replace(finding, status="inconclusive", reason=reason)
+
+
+def with_details(finding: Finding, details: Details) -> Finding:
+    return replace(finding, details=finding.details | details)
 
 
 def judge_groups(pairs: Pairs, rule: Rule) -> list[Finding]:
@@ -143,7 +221,7 @@ def judge_groups(pairs: Pairs, rule: Rule) -> list[Finding]:
         row = Contrast(*(part[group] for part in pairs.table))
         statuses = rule.statuses(row, pairs.adjusted_p[group])
         other = _measured_against(group_set, group, row, statuses, rule)
-        if other != group:
+        if other != group or group in group_set.skipped:
             findings.append(_finding(pairs, rule, group, other, statuses[other]))
     return findings
 
@@ -176,10 +254,11 @@ def _finding(pairs: Pairs, rule: Rule, group: int, other: int, status: Status) -
     details: Details = {"p": p, "adjusted_p": float(pairs.adjusted_p[group, other])}
     reason = None
     if np.isnan(value):
-        status, reason = (
-            "not_assessed",
-            rule.undefined if group_set.people[group] else "empty_group",
-        )
+        status, reason = "not_assessed", rule.undefined
+        if not group_set.people[group] and group not in group_set.skipped:
+            reason = "empty_group"
+        elif group in group_set.skipped or other in group_set.skipped:
+            reason = group_set.skipped.get(group, "withheld")
     elif status == "inconclusive":
         details |= _rows_to_settle(pairs, rule, group, other)
     return Finding(

@@ -1,23 +1,41 @@
 """Decisions and scores against what really happened: error rates, AUC and calibration."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
-from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
+from auditor.analyses.outcomes.compare_groups import (
+    GroupSet,
+    Pairs,
+    Standards,
+    from_sums,
+    judge_groups,
+    not_within,
+)
 from auditor.analyses.outcomes.group_table import Columns
 from auditor.analyses.outcomes.scores import bins_at
 from auditor.arrays import Bools, Floats
-from auditor.scan.tallies import NO, UNKNOWN, YES
+from auditor.scan.tallies import NO, UNKNOWN, YES, GroupTallies, ScoreTallies
 from auditor.schema.findings import Finding, not_assessed
 from auditor.stats.basic import ALPHA, Z, aucs, divide
 from auditor.stats.two_groups import Estimate, mean, mean_difference, rate, rate_difference
 
 # Outcomes known this much more often on one side of the decision bend both error rates.
 LOPSIDED = 2
+# A model's squared error, as a share of what its own probabilities lead one to expect, under which
+# the rows look like those it was trained on: if the config is silent, and if it says otherwise.
+TRAINING_ERROR = {False: 0.8, True: 0.5}
+NEAR_PERFECT_AUC = 0.99
+FEWEST_TO_JUDGE_FIT = 100
 SCORE_BANDS = np.linspace(0, 0.95, 20)
 
-ERROR_RATES = {"tpr": (YES, "no_favourable_outcomes"), "fpr": (NO, "no_unfavourable_outcomes")}
+ErrorRate = Literal["tpr", "fpr"]
+ERROR_RATES: Mapping[ErrorRate, tuple[int, str]] = {
+    "tpr": (YES, "no_favourable_outcomes"),
+    "fpr": (NO, "no_unfavourable_outcomes"),
+}
 
 
 def outcome_coverage(cells: Floats) -> Floats:
@@ -43,27 +61,39 @@ def _two_sided(cells: Floats) -> Floats:
     return cells[:, :UNKNOWN, :UNKNOWN] * ~unusable[:, None, None]
 
 
-def confusion_columns(cells: Floats) -> Columns:
-    """From counts by group, decision and outcome."""
-    (tn, fn), (fp, tp) = cells[:, :UNKNOWN, :UNKNOWN].transpose(1, 2, 0)
-    usable = _two_sided(cells)
-    right = usable.trace(axis1=1, axis2=2)
+def _selected_by_outcome(tally: GroupTallies, measure: ErrorRate) -> Floats:
+    """Effective counts by group and decision, among those with the measure's outcome."""
+    return tally.effective(measure, _two_sided(tally.cells)[..., ERROR_RATES[measure][0]])
+
+
+def outcomes_of_selected(tally: GroupTallies) -> Floats:
+    return tally.effective("precision", tally.cells[:, YES, :UNKNOWN])
+
+
+def confusion_counts(tally: GroupTallies) -> Columns:
+    (tn, fn), (fp, tp) = tally.heads[:, :UNKNOWN, :UNKNOWN].transpose(1, 2, 0)
+    return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+
+
+def error_columns(tally: GroupTallies) -> Columns:
+    usable = _two_sided(tally.cells)
+    right, wrong = usable.trace(axis1=1, axis2=2), usable[:, ::-1].trace(axis1=1, axis2=2)
     return {
-        **{"tp": tp, "fp": fp, "fn": fn, "tn": tn},
-        **{name: rate(usable[..., outcome]) for name, (outcome, _) in ERROR_RATES.items()},
-        "precision": rate(cells[:, YES, :UNKNOWN]),
-        "accuracy": rate(np.column_stack([usable.sum((1, 2)) - right, right])),
+        **{name: rate(_selected_by_outcome(tally, name)) for name in ERROR_RATES},
+        "fnr": rate(_selected_by_outcome(tally, "tpr")[:, ::-1]),
+        "precision": rate(outcomes_of_selected(tally)),
+        "accuracy": rate(tally.effective("accuracy", np.column_stack([wrong, right]))),
     }
 
 
-def equalised_odds(cells: Floats, group_set: GroupSet) -> Estimate:
+def equalised_odds(tally: GroupTallies, group_set: GroupSet) -> Estimate:
     """The larger of the two error-rate differences from the reference, and undefined if one is.
 
     Its interval joins a 97.5% interval for each.
     """
     sizes = []
-    for outcome, _ in ERROR_RATES.values():
-        counts = _two_sided(cells)[:-1, :, outcome]
+    for name in ERROR_RATES:
+        counts = _selected_by_outcome(tally, name)[:-1]
         reference = np.broadcast_to(counts[group_set.reference], counts.shape)
         value, low, high, *_ = rate_difference(counts, reference, ALPHA / 2)
         low[group_set.reference] = high[group_set.reference] = np.nan
@@ -71,34 +101,32 @@ def equalised_odds(cells: Floats, group_set: GroupSet) -> Estimate:
     return Estimate(*np.max(sizes, axis=0))
 
 
-def judge_error_rates(cells: Floats, group_set: GroupSet, threshold: float) -> list[Finding]:
-    if is_one_sided(cells.sum(0)):
+def judge_error_rates(
+    tally: GroupTallies, group_set: GroupSet, standards: Standards
+) -> list[Finding]:
+    if is_one_sided(tally.cells.sum(0)):
         return [not_assessed("error_rate", group_set.attribute, "outcomes_on_one_side")]
     findings = []
-    for name, (outcome, undefined) in ERROR_RATES.items():
-        counts = _two_sided(cells)[..., outcome]
+    for name, (_, undefined) in ERROR_RATES.items():
+        counts = _selected_by_outcome(tally, name)
         pairs = Pairs(group_set.able_to_measure(counts.sum(1)), from_sums(rate_difference, counts))
-        findings += judge_groups(pairs, Rule("error_rate", name, threshold, undefined))
-    return [_allowing_for_coverage(finding, cells, group_set) for finding in findings]
+        findings += judge_groups(pairs, standards.rule("error_rate", undefined, name))
+    return [_allowing_for_coverage(finding, tally.cells, group_set) for finding in findings]
 
 
 def _allowing_for_coverage(finding: Finding, cells: Floats, group_set: GroupSet) -> Finding:
-    if finding.group is None or finding.reference is None:
-        return finding
-    pair = cells[[group_set.groups.index(name) for name in (finding.group, finding.reference)]]
+    pair = cells[group_set.positions(finding)]
     if is_one_sided(pair).any():
         return replace(finding, reason="outcomes_on_one_side")
     # Such outcomes squeeze two groups' rates together, or push one group's away from the other's.
     lopsided = is_lopsided(pair)
-    if lopsided.any() and finding.status == "within":
-        return replace(finding, status="inconclusive", reason="lopsided_outcomes")
     if lopsided.sum() == 1 and finding.status == "flagged":
         return replace(finding, status="review", reason="lopsided_outcomes")
-    return finding
+    return not_within(finding, "lopsided_outcomes") if lopsided.any() else finding
 
 
 def judge_calibration(
-    residuals: Floats, histogram: Floats, group_set: GroupSet, threshold: float
+    residuals: Floats, histogram: Floats, group_set: GroupSet, standards: Standards
 ) -> list[Finding]:
     """From sums of observed less predicted. Doing better than predicted is being scored too low."""
     people, total, squares, expected_squares = residuals.T
@@ -106,10 +134,10 @@ def judge_calibration(
     squares = np.maximum(squares, expected_squares + np.nan_to_num(divide(total**2, people)))
     sums = np.column_stack([people, total, squares])
     pairs = Pairs(group_set.able_to_measure(people), from_sums(mean_difference, sums))
-    rule = Rule("calibration", None, threshold, "too_few_outcomes")
+    rule = standards.rule("calibration", "too_few_outcomes")
     return [
         replace(finding, status="inconclusive", reason="miscalibrated_alike")
-        if finding.status == "review" and _alike_at_one_score(finding, histogram, group_set)
+        if finding.is_raised and _alike_at_one_score(finding, histogram, group_set)
         else finding
         for finding in judge_groups(pairs, rule)
     ]
@@ -117,14 +145,29 @@ def judge_calibration(
 
 def _alike_at_one_score(finding: Finding, histogram: Floats, group_set: GroupSet) -> bool:
     """A score that is off for everyone, such as a percentile, opens a gap between any groups."""
-    assert finding.group and finding.reference and finding.value
-    pair = histogram[[group_set.groups.index(name) for name in (finding.group, finding.reference)]]
-    known = pair[..., :UNKNOWN]
+    assert finding.value
+    known = histogram[group_set.positions(finding)][..., :UNKNOWN]
     bands = np.add.reduceat(known, np.unique(bins_at(known.sum((0, 2)), SCORE_BANDS)), axis=1)
     people = bands.sum(2)
     weights = np.nan_to_num(divide(people.prod(0), people.sum(0)))
     rates = np.nan_to_num(divide(bands[..., YES], people))
     return bool(divide(weights @ (rates[0] - rates[1]), weights.sum()) < finding.value / 2)
+
+
+def fit_suggests_training(scores: ScoreTallies, is_held_out: bool) -> bool:
+    """Whether everyone's outcomes are predicted almost perfectly, or far better than the model
+    itself expects: the comparison of Spiegelhalter's (1986) test."""
+    known = scores.histogram[0, :, :UNKNOWN]
+    if known.sum() < FEWEST_TO_JUDGE_FIT:
+        return False
+    if aucs(known[:, YES], known[:, NO])[0] >= NEAR_PERFECT_AUC:
+        return True
+    if scores.residuals is None:
+        return False
+    _, _, squares, expected = scores.residuals[0]
+    # The squared error's variance is at most its expected value.
+    is_clear = expected - squares > Z * np.sqrt(expected)
+    return bool(is_clear and squares < TRAINING_ERROR[is_held_out] * expected)
 
 
 def auc_column(histogram: Floats) -> Estimate:
@@ -138,7 +181,6 @@ def regression_columns(residuals: Floats) -> Columns:
     """From sums of observed less predicted. An error is predicted less observed."""
     people, total, squares, sizes = residuals.T
     return {
-        "with_outcome": people,
         "mean_error": mean(np.column_stack([people, -total, squares])),
         "mae": mean(np.column_stack([people, sizes, squares])),
         "rmse": np.sqrt(divide(squares, people)),

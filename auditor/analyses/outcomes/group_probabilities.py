@@ -4,13 +4,15 @@ Weighting by the probabilities pulls every group towards the average and so shri
 Regressing the decision on them does not, so that estimate is the one that is judged.
 """
 
+from functools import partial
+
 import numpy as np
 
-from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, judge_groups
+from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Standards, judge_groups
 from auditor.analyses.outcomes.group_table import Columns
+from auditor.analyses.outcomes.refusals import judge_denials
 from auditor.analyses.outcomes.selection_rates import ratio_rule
 from auditor.arrays import Floats, Ints
-from auditor.config.profile import ReferenceRule
 from auditor.scan.groups import Inferred
 from auditor.scan.tallies import NO, YES, Tallies
 from auditor.schema.findings import Finding, not_assessed
@@ -21,37 +23,41 @@ WORST_CONDITION = 1e10
 
 
 def assess_inferred(
-    attribute: Inferred, tallies: Tallies, reference_rule: ReferenceRule, threshold: float
+    attribute: Inferred, tallies: Tallies, standards: Standards
 ) -> tuple[GroupSet, Columns, list[Finding]]:
-    moments = tallies["memberships", attribute.name]
-    counts = np.vstack([moments.sum((2, 3, 4)).T, tallies["no_memberships", attribute.name]])
+    tally, everyone = tallies.memberships[attribute.name], tallies.everyone.decisions
+    counts = np.vstack([tally.moments.sum((2, 3, 4)).T, tally.unknown])
     people = counts.sum(1)
     weighted = divide(counts[:, YES], people)
-    rates, covariance = _regress(moments)
-    group_set = GroupSet.with_reference(attribute, people, weighted, reference_rule)
+    # Weights and repeated people are taken to cost each group what they cost everyone.
+    rates, covariance = _regress(tally.moments * everyone.effective.sum() / everyone.weights.sum())
+    group_set = GroupSet.with_reference(attribute, people, weighted, standards.profile.reference)
 
-    def compare(groups: Ints, others: Ints, growth: Floats) -> Contrast:
+    def compare(of: Floats, groups: Ints, others: Ints, growth: Floats) -> Contrast:
         var_top, var_bottom = covariance[groups, groups], covariance[others, others]
         cov = covariance[groups, others] / growth
-        return _ratio(rates[groups], rates[others], var_top / growth, var_bottom / growth, cov)
+        return _ratio(of[groups], of[others], var_top / growth, var_bottom / growth, cov)
 
-    pairs = Pairs(group_set, compare)
+    pairs, denials = (Pairs(group_set, partial(compare, each)) for each in (rates, 1 - rates))
     reach = Z * np.sqrt(np.diag(covariance))
     columns: Columns = {
         "rows": people,
         "share": people / people.sum(),
         "selection_rate": Estimate(*np.clip([rates, rates - reach, rates + reach], 0, 1)),
         "impact_ratio": pairs.against_reference(),
+        "denial_ratio": denials.against_reference(),
         "weighted_rate": weighted,
         "weighted_ratio": divide(weighted, weighted[group_set.reference]),
     }
     if np.isnan(rates).all():
+        checks = ("impact_ratio", "denial_ratio")
         return (
             group_set,
             columns,
-            [not_assessed("impact_ratio", attribute.name, "groups_inseparable")],
+            [not_assessed(c, attribute.name, "groups_inseparable") for c in checks],
         )
-    return group_set, columns, judge_groups(pairs, ratio_rule(threshold, counts))
+    impacts = judge_groups(pairs, ratio_rule(standards, counts))
+    return group_set, columns, impacts + judge_denials(denials, 1 - rates, impacts, standards)
 
 
 def _regress(moments: Floats) -> tuple[Floats, Floats]:

@@ -9,22 +9,13 @@ from auditor.arrays import Floats, Ints
 from auditor.scan.binning import ScoreScale
 from auditor.scan.tallies import UNKNOWN
 from auditor.schema.outcomes import CalibrationCurve, ScoreSpread, ThresholdCurve
+from auditor.stats.basic import divide
 from auditor.stats.ranks import rounded_to
 from auditor.stats.two_groups import Estimate, mean, rate, rate_ratio
 
 THRESHOLDS_TRIED = np.linspace(0.05, 0.95, 19)
 CALIBRATION_BANDS = np.linspace(0, 0.9, 10)
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
-
-
-def median(near_median: pd.Series) -> float:
-    """Of everyone's oriented scores, exactly."""
-    people = near_median.groupby(level=1).sum()
-    reached, total = people.cumsum().to_numpy(), people.sum()
-    middle = people.index.to_numpy()[np.searchsorted(reached, [(total + 1) // 2, total // 2 + 1])]
-    if np.isinf(middle).any():
-        raise AssertionError("the median lies outside the window that the sample gave")
-    return float(middle.mean())
 
 
 def counts_above(near_median: pd.Series, cut: float, groups: int) -> Floats:
@@ -44,25 +35,27 @@ def bins_at(people: Floats, shares: Floats) -> Ints:
 
 
 def threshold_curves(
-    histogram: Floats, group_set: GroupSet, scale: ScoreScale
+    histogram: Floats, effective: Floats, group_set: GroupSet, scale: ScoreScale
 ) -> list[ThresholdCurve]:
+    """`effective` is the histogram at each group's effective size."""
     people = histogram.sum(2)
     cuts = np.setdiff1d(bins_at(people.sum(0), THRESHOLDS_TRIED), [0])
     if len(scale.edges) <= len(THRESHOLDS_TRIED):
         cuts = np.arange(1, len(scale.edges))
-    refused = np.cumsum(people, axis=1)[:, cuts - 1]
-    counts = np.stack([refused, people.sum(1, keepdims=True) - refused], axis=-1)
+    below = np.cumsum(effective.sum(2), axis=1)
+    counts = np.stack([below[:, cuts - 1], below[:, -1:] - below[:, cuts - 1]], axis=-1)
+    below_in_all = np.cumsum(people.sum(0))
     return [
         ThresholdCurve(
             group_set.attribute,
             name,
             group_set.reference_name,
             scale.direction * scale.edges[cuts],
-            rate(counts.sum(0)).value,
+            1 - divide(below_in_all[cuts - 1], below_in_all[-1]),
             *rate_ratio(counts[group], counts[group_set.reference])[:3],
         )
         for group, name in _sizeable(group_set)
-        if group != group_set.reference and len(cuts)
+        if group != group_set.reference and len(cuts) and below[group_set.reference, -1]
     ]
 
 
@@ -101,14 +94,14 @@ def score_spreads(histogram: Floats, group_set: GroupSet, scale: ScoreScale) -> 
 
 
 def _coarse(quantiles: Floats) -> Floats:
-    """To about a hundredth of their range, so that none is a person's own score."""
+    """To a fiftieth of their range or less, so that none is a person's own score."""
     reach = np.ptp(quantiles)
-    return rounded_to(quantiles, reach / 10) if reach else quantiles
+    return rounded_to(quantiles, reach / 50) if reach else quantiles
 
 
 def _sizeable(group_set: GroupSet) -> list[tuple[int, str]]:
     return [
         (g, name)
         for g, name in enumerate(group_set.groups)
-        if group_set.people[g] >= FEWEST_TO_EXPLAIN
+        if group_set.people[g] >= FEWEST_TO_EXPLAIN and g not in group_set.skipped
     ]

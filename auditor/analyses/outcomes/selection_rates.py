@@ -1,36 +1,49 @@
 """Who is selected: rates, impact ratios, what the unknown could change, and like with like."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, from_sums, judge_groups
+from auditor.analyses.outcomes.compare_groups import (
+    GroupSet,
+    Pairs,
+    Rule,
+    Standards,
+    from_sums,
+    judge_groups,
+    not_within,
+    with_details,
+)
+from auditor.analyses.outcomes.disclosure import Published
 from auditor.analyses.outcomes.group_table import Columns
-from auditor.arrays import Floats
+from auditor.arrays import Floats, Ints
 from auditor.checks import RAISED
-from auditor.scan.tallies import NO, YES
+from auditor.scan.groups import Attribute
+from auditor.scan.segments import Strata
+from auditor.scan.tallies import NO, YES, Decisions
 from auditor.schema.findings import Details, Finding
+from auditor.schema.outcomes import StratumRate
 from auditor.stats.basic import divide
-from auditor.stats.two_groups import rate, rate_difference, rate_ratio, stratified_ratio
+from auditor.stats.effective_size import PersonSums, at_effective_size
+from auditor.stats.two_groups import Contrast, rate, rate_difference, rate_ratio, stratified_ratio
 
 # A ratio within strata says nothing of the people who share none with the reference.
 LEAST_COVERED = 0.5
+MOST_STRATA_LISTED = 50
 
 
-def ratio_rule(threshold: float, counts: Floats, measure: str | None = None) -> Rule:
+def ratio_rule(standards: Standards, counts: Floats, measure: str | None = None) -> Rule:
     undefined = "reference_never_selected" if counts[:-1, YES].any() else "nobody_selected"
-    return Rule("impact_ratio", measure, threshold, undefined)
+    return standards.rule("impact_ratio", undefined, measure)
 
 
-def selection_columns(counts: Floats, ratios: Pairs) -> Columns:
-    """From counts by group and decision."""
-    group_set = ratios.group_set
-    rates, people, selected = rate(counts), counts.sum(1), counts[:, YES]
+def selection_columns(decisions: Decisions, overall_rate: float, ratios: Pairs) -> Columns:
+    group_set, counts = ratios.group_set, decisions.effective
+    rates, rows = rate(counts).value, decisions.heads.sum(1)
+    selected = np.where(rows > 0, np.round(rows * rates, 9), 0)
     return {
         "impact_ratio": ratios.against_reference(),
         "difference": Pairs(group_set, from_sums(rate_difference, counts)).against_reference(),
-        "shortfall": people * selected.sum() / people.sum() - selected,
-        "shortfall_to_reference": people * rates.value[group_set.reference] - selected,
+        "shortfall": np.round(rows * overall_rate - selected, 9),
+        "shortfall_to_reference": np.round(rows * rates[group_set.reference] - selected, 9),
     }
 
 
@@ -47,9 +60,25 @@ def unknown_columns(counts: Floats, group_set: GroupSet) -> Columns:
     return {"lowest_ratio_with_unknowns": lowest, "highest_ratio_with_unknowns": highest}
 
 
-def stratified_pairs(strata: Floats, group_set: GroupSet) -> Pairs:
-    """From counts by group, stratum and decision."""
-    return Pairs(group_set, from_sums(stratified_ratio, strata[:, strata.sum((0, 2)) > 0]))
+def stratified_pairs(strata: Floats, design: PersonSums | None, group_set: GroupSet) -> Pairs:
+    """From weights by group, stratum and decision, and the design of each group as a whole.
+
+    A person may be in several strata, so effective sizes stratum by stratum would be too large.
+    """
+    strata = strata[:, strata.sum((0, 2)) > 0]
+    weighted = from_sums(stratified_ratio, strata)
+    if design is None:
+        return Pairs(group_set, weighted)
+    effective = from_sums(stratified_ratio, at_effective_size(strata, design))
+
+    def compare(groups: Ints, others: Ints, growth: Floats) -> Contrast:
+        value, sure = weighted(groups, others, growth).value, effective(groups, others, growth)
+        shift = divide(value, sure.value)
+        return Contrast(
+            value, sure.low * shift, sure.high * shift, sure.standard_error * shift, sure.p
+        )
+
+    return Pairs(group_set, compare)
 
 
 def strata_columns(strata: Floats, adjusted: Pairs) -> Columns:
@@ -71,18 +100,22 @@ def share_in_common(strata: Floats, group_set: GroupSet) -> Floats:
 
 
 def judge_strata(
-    adjusted: Pairs, strata: Floats, raw: Pairs, raw_findings: list[Finding], rule: Rule
+    adjusted: Pairs, strata: Floats, raw: Pairs, raw_findings: list[Finding], standards: Standards
 ) -> list[Finding]:
     """Each finding also says what the raw ratio is, and whether the two disagree."""
-    conditional = replace(rule, check="conditional_impact", undefined="no_common_strata")
+    conditional = standards.rule("conditional_impact", "no_common_strata")
     raw_status = {finding.group: finding.status for finding in raw_findings}
     groups, covered = raw.group_set.groups, share_in_common(strata, raw.group_set)
     findings = []
     for finding in judge_groups(adjusted, conditional):
-        is_pass = finding.status == "within"
-        if is_pass and finding.group and covered[groups.index(finding.group)] < LEAST_COVERED:
-            finding = replace(finding, status="inconclusive", reason="few_common_strata")
-        if finding.group and finding.reference and finding.value is not None:
+        if finding.group and covered[groups.index(finding.group)] < LEAST_COVERED:
+            finding = not_within(finding, "few_common_strata")
+        if (
+            finding.group
+            and finding.reference
+            and finding.status != "not_assessed"
+            and finding.value is not None
+        ):
             ratio = raw.table.value[groups.index(finding.group), groups.index(finding.reference)]
             raised = (finding.status in RAISED, raw_status.get(finding.group) in RAISED)
             beside_raw: Details = {
@@ -90,6 +123,25 @@ def judge_strata(
                 "disagrees": raised[0] != raised[1] and not finding.reason,
                 "reverses": bool((ratio - 1) * (finding.value - 1) < 0),
             }
-            finding = replace(finding, details=finding.details | beside_raw)
+            finding = with_details(finding, beside_raw)
         findings.append(finding)
     return findings
+
+
+def stratum_rates(attribute: Attribute, strata: Strata, own: Published) -> list[StratumRate]:
+    decisions, cover = own.tally.segments[strata], own.segment_covers[strata]
+    rows, rates = decisions.heads.sum(2), rate(decisions.weights).value
+    largest = np.argsort(-rows.sum(0), kind="stable")[:MOST_STRATA_LISTED]
+    return [
+        StratumRate(
+            attribute.name,
+            group,
+            strata.levels[s],
+            int(rows[g, s]),
+            None if cover.rounded[g, s] else int(decisions.heads[g, s, YES]),
+            rates[g, s],
+        )
+        for s in sorted(largest)
+        for g, group in enumerate(attribute.groups)
+        if rows[g, s] and not cover.withheld[g, s]
+    ]

@@ -117,3 +117,11 @@ chart:
   share_selected: Share of everyone selected
   score: Score
   favourable_outcomes: Favourable outcomes
+
+reasons:
+  withheld: Results are withheld, since those of fewer than 5 people would follow from them.
+  excluded: The config leaves this group, which is under 2% of the data, out of the ratios.
+  training_rows: The model was trained on these rows, which hides differences in its errors.
+  fit_suggests_training: >-
+    The model fits these rows as it would those that it was trained on, which hides differences in
+    its errors.

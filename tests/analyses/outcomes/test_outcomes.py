@@ -122,7 +122,7 @@ def test_small_table_has_its_shortfall_interval_and_exact_test():
         ((0, 200), (100, 200), "flagged"),
         ((12, 20), (30, 40), "inconclusive"),
         ((5, 10), (30, 40), "inconclusive"),
-        ((3, 3), (30, 30), "inconclusive"),
+        ((5, 5), (30, 30), "inconclusive"),
     ],
 )
 def test_status_table(group_counts, reference_counts, status):
@@ -221,17 +221,18 @@ def test_bands_merges_and_several_favourable_labels():
             "result": ["hired", "offer", "no", "hired", "no", None],
         }
     )
+    table = pd.concat([table] * 5)
     data = {"decision": {"column": "result", "favourable": ["Hired", "offer"]}}
     report = run(table, data, {"age": {"bins": [40, 62]}, "origin": {"merge": {"xy": ["x", "y"]}}})
     counts = {g["group"]: (g["selected"], g["rows"]) for g in report["groups"]}
     assert [counts[band] for band in ("under 40", "40 to under 62", "62 and over", "xy")] == [
-        (2, 2),
-        (1, 2),
-        (0, 1),
-        (2, 3),
+        (10, 10),
+        (5, 10),
+        (0, 5),
+        (10, 15),
     ]
     assert counts["under 40 × z"] == (0, 0)
-    assert (report["rows"]["read"], report["rows"]["audited"]) == (6, 5)
+    assert (report["rows"]["read"], report["rows"]["audited"]) == (30, 25)
 
 
 def test_like_with_like_equals_statsmodels():
@@ -306,8 +307,8 @@ def test_single_precision_values_on_a_threshold_or_an_edge_are_on_it():
         {"score": np.float32([0.7, 0.7, 0.6]), "share": np.float32([0.7, 0.1, 0.1])}
     )
     data = {"score": {"column": "score", "better": "higher", "threshold": 0.7}}
-    report = run(table, data, {"share": {"bins": [0.7]}})
-    assert [(g["selected"], g["rows"]) for g in report["groups"]] == [(1, 2), (1, 1)]
+    report = run(pd.concat([table] * 5), data, {"share": {"bins": [0.7]}})
+    assert [(g["selected"], g["rows"]) for g in report["groups"]] == [(5, 10), (5, 5)]
 
 
 def test_outcomes_missing_for_one_groups_refused_flag_nobody():
@@ -340,11 +341,10 @@ def test_a_percentile_is_not_taken_for_a_miscalibrated_group():
     assert (found["status"], found["reason"]) == ("inconclusive", "miscalibrated_alike")
 
 
-def test_a_handful_who_did_as_predicted_prove_no_calibration_and_show_no_scores():
-    table = pd.DataFrame({"g": list("AAAABBBB"), "score": 0.9, "y": 1})
+def test_a_handful_who_did_as_predicted_prove_no_calibration():
+    table = pd.DataFrame({"g": list("AB") * 5, "score": 0.9, "y": 1})
     report = run(table, SCORED, ["g"])
     assert finding(report, "calibration")["status"] == "inconclusive"
-    assert group(report, "A")["mean_score"] is None
 
 
 def test_strata_that_groups_hardly_share_give_no_pass():

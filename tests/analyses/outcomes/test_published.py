@@ -43,7 +43,10 @@ def test_berkeley_gap_reverses_within_departments(public_data):
     raw = finding(report, "impact_ratio", group="Female")
     adjusted = finding(report, "conditional_impact", group="Female")
     assert (raw["status"], raw["value"]) == ("flagged", pytest.approx(557 / 1835 / (1198 / 2691)))
-    assert adjusted["status"] == "within" and adjusted["value"] > 1
+    # Department A favours women and the others do not, so one ratio does not describe them all.
+    assert (adjusted["status"], adjusted["reason"]) == ("inconclusive", "segments_disagree")
+    assert adjusted["value"] > 1
+    assert finding(report, "segment_impact", status="flagged")["id"].endswith("male:a")
     assert adjusted["details"]["disagrees"] and adjusted["details"]["reverses"]
     assert group(report, "Female")["conditional_disparity"] < 0
 

@@ -1,0 +1,186 @@
+"""The tallies as they may be published: nothing in them gives the results of under 5 people.
+
+Every measure, finding and chart is computed from these, so none needs a rule of its own. A small
+cell is emptied. Its complements are rounded towards the average, which keeps their gaps in sight.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from auditor.analyses.inputs import FEWEST_TO_EXPLAIN
+from auditor.analyses.outcomes.scores import counts_above
+from auditor.arrays import Bools, Floats
+from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.scan.groups import Attribute
+from auditor.scan.roles import ColumnRoles
+from auditor.scan.segments import Axis, Strata
+from auditor.scan.tallies import UNKNOWN, YES, Decisions, GroupTallies, ScoreTallies, Tallies
+from auditor.schema.outcomes import Disclosure
+from auditor.stats.basic import divide
+from auditor.stats.suppression import cells_to_hide, is_small
+
+
+@dataclass(frozen=True)
+class Cover:
+    """What is hidden in a table by group, the unknown last, and perhaps by segment."""
+
+    is_small: Bools
+    withheld: Bools
+    rounded: Bools
+
+    @property
+    def hidden(self) -> Bools:
+        return self.withheld | self.rounded
+
+    def lifted(self) -> "Cover":
+        return Cover(self.is_small, np.zeros_like(self.withheld), np.zeros_like(self.rounded))
+
+    def disclosure(self, *cell: int) -> Disclosure:
+        if self.hidden[cell]:
+            return "withheld" if self.withheld[cell] else "rounded"
+        return "rate_required" if self.is_small[cell] else "exact"
+
+
+@dataclass(frozen=True)
+class Published:
+    """One attribute's tallies. Head counts of results stay exact: hide them where covered."""
+
+    tally: GroupTallies
+    above: Floats | None
+    """Weight by group, at or below the median score and above it."""
+    cover: Cover
+    rate_cover: Cover
+    """That of selection and scoring rates, which a rulebook may want for every group."""
+    segment_covers: Mapping[Axis, Cover]
+
+
+def as_they_are(tally: GroupTallies, median: float) -> Published:
+    nothing = np.zeros(len(tally.cells), bool)
+    above = counts_above(tally.scores.near_median, median, len(nothing)) if tally.scores else None
+    cover = Cover(nothing, nothing, nothing)
+    return Published(tally, above, cover, cover, {})
+
+
+def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str, Published]:
+    planner, published = _Planner(), {}
+    for attribute in sorted(roles.attributes, key=lambda each: len(each.singles)):
+        exact = as_they_are(tallies.groups[attribute.name], median)
+        tally, people = exact.tally, exact.tally.decisions.people
+        cover = planner.cover(attribute, people)
+        if (own := roles.left_out.get(attribute.name)) is not None:
+            cover = replace(cover, is_small=cover.is_small | own)
+        # Where all of a group are left out of the tallies, it has a head count and no more.
+        is_gone = (people == 0) & (tally.left_out > 0) | cover.is_small
+        cover = replace(cover, withheld=cover.withheld | is_gone)
+        covers = {
+            axis: planner.segment_cover(attribute, axis, decisions.people, cover)
+            for axis, decisions in tally.segments.items()
+        }
+        rate_cover = cover
+        if roles.publishes_small_rates:
+            rate_cover, covers = cover.lifted(), {a: each.lifted() for a, each in covers.items()}
+        covered = replace(
+            tally,
+            cells=_covered_cells(tally, cover),
+            decisions=_covered_decisions(tally.decisions, rate_cover),
+            segments={a: _covered_decisions(tally.segments[a], covers[a]) for a in covers},
+            scores=_covered_scores(tally.scores, people, cover) if tally.scores else None,
+        )
+        above = None if exact.above is None else _covered_counts(exact.above, people, rate_cover)
+        published[attribute.name] = Published(covered, above, cover, rate_cover, covers)
+    return published
+
+
+class _Planner:
+    """Takes tables from the fewest axes to the most: one's cells are the margins of the next."""
+
+    def __init__(self) -> None:
+        self._hidden: list[tuple[Sequence[object], Bools]] = []
+
+    def cover(self, attribute: Attribute, people: Floats, by: Mapping[object, int] = {}) -> Cover:
+        axes = {single.name: len(single.groups) for single in attribute.singles} | dict(by)
+        # The unknown are a cell like any other only in an attribute's own table.
+        listed = len(people) if len(axes) == 1 else len(people) - 1
+        shape = (listed,) if len(axes) == 1 else tuple(axes.values())
+        hidden = is_small(people)
+        found = cells_to_hide(people[:listed].reshape(shape), self._beneath(list(axes), shape))
+        hidden[:listed] = found.reshape(hidden[:listed].shape)
+        self._hidden.append((list(axes), hidden[:-1].reshape(tuple(axes.values()))))
+        withheld = hidden & (people < FEWEST_TO_EXPLAIN)
+        return Cover(is_small(people), withheld, hidden & ~withheld)
+
+    def segment_cover(
+        self, attribute: Attribute, axis: Axis, people: Floats, whole: Cover
+    ) -> Cover:
+        if isinstance(axis, Strata):
+            return self.cover(attribute, people, dict(zip(axis.keys, axis.shape, strict=True)))
+        if axis.kind == "period":
+            return self.cover(attribute, people, {axis: len(axis.levels)})
+        # How many reach a stage is itself a result, and the last stage's is the whole process's.
+        small = is_small(people[:, :1]) & (people > 0)
+        return Cover(small, small | whole.hidden[:, None], np.zeros_like(small))
+
+    def _beneath(self, axes: list[object], shape: tuple[int, ...]) -> Bools:
+        beneath = np.zeros(shape, bool)
+        for margin_axes, hidden in self._hidden:
+            if hidden.any() and set(margin_axes) < set(axes):
+                places = [axes.index(axis) for axis in margin_axes]
+                spread = hidden.reshape(hidden.shape + (1,) * (len(axes) - hidden.ndim))
+                beneath |= np.moveaxis(spread, range(hidden.ndim), places)
+        return beneath
+
+
+def _towards(values: Floats, target: Floats, step: Floats) -> Floats:
+    """To a multiple of the step, on the side where the target lies."""
+    steps = np.nan_to_num(divide(values, step))
+    return np.nan_to_num(step * np.where(values < target, np.ceil(steps), np.floor(steps)))
+
+
+def _covered_counts(counts: Floats, people: Floats, cover: Cover) -> Floats:
+    """By (..., no or yes)."""
+    if not cover.hidden.any():
+        return counts
+    total = counts.sum(-1)
+    average = total * divide(counts[..., YES].sum(0), total.sum(0))
+    step = FEWEST_PEOPLE_NAMED * divide(total, people)
+    yes = np.minimum(_towards(counts[..., YES], average, step), total)
+    rounded = np.where(cover.rounded[..., None], np.stack([total - yes, yes], -1), counts)
+    return rounded * ~cover.withheld[..., None]
+
+
+def _covered_decisions(decisions: Decisions, cover: Cover) -> Decisions:
+    return replace(decisions, weights=_covered_counts(decisions.weights, decisions.people, cover))
+
+
+def _covered_cells(tally: GroupTallies, cover: Cover) -> Floats:
+    """The number with each outcome is rounded, and then the number of those who were selected."""
+    cells = tally.cells
+    each = np.nan_to_num(divide(cells.sum((1, 2)), tally.decisions.people))[:, None]
+    step, totals = FEWEST_PEOPLE_NAMED * each, cells.sum(1)
+    coarse = _towards(totals, totals.sum(1, keepdims=True) * totals.sum(0) / totals.sum(), step)
+    rounded = cells * np.nan_to_num(divide(coarse, totals))[:, None]
+    for outcome in range(UNKNOWN + 1):
+        people = np.nan_to_num(divide(coarse[:, outcome], each[:, 0]))
+        decided = rounded[:, :UNKNOWN, outcome]
+        decided[:] = _covered_counts(decided, people, cover)
+    return np.where(cover.rounded[:, None, None], rounded, cells) * ~cover.withheld[:, None, None]
+
+
+def _covered_scores(scores: ScoreTallies, people: Floats, cover: Cover) -> ScoreTallies:
+    def covered(sums: Floats) -> Floats:
+        """Each mean moves by up to five people's worth of the usual size of what is summed."""
+        weight, overall = sums[:, :1], divide(sums[:, 1:].sum(0), sums[:, 0].sum())
+        usual = np.append(np.sqrt(overall[1]), overall[1:])
+        step = FEWEST_PEOPLE_NAMED * divide(usual, people[:, None])
+        means = _towards(divide(sums[:, 1:], weight), overall, step)
+        rounded = np.where(cover.rounded[:, None], np.hstack([weight, weight * means]), sums)
+        return rounded * ~cover.withheld[:, None]
+
+    return replace(
+        scores,
+        histogram=scores.histogram * ~cover.withheld[:, None, None],
+        sums=covered(scores.sums),
+        residuals=None if scores.residuals is None else covered(scores.residuals),
+    )

@@ -1,0 +1,231 @@
+"""The impact ratio within each segment, and what segments mean for the pooled ratios."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from auditor.analyses.outcomes.compare_groups import (
+    Rule,
+    choose_references,
+    not_within,
+    with_details,
+)
+from auditor.analyses.outcomes.disclosure import Cover
+from auditor.arrays import ALPHA, Floats, Ints
+from auditor.checks import RAISED, Status
+from auditor.config.profile import ReferenceRule
+from auditor.labels import label_key
+from auditor.scan.groups import Attribute
+from auditor.scan.segments import Axis
+from auditor.scan.tallies import YES, Decisions, Tallies
+from auditor.schema.findings import Details, Finding
+from auditor.schema.outcomes import SegmentRow
+from auditor.stats.basic import holm
+from auditor.stats.two_groups import breslow_day, rate, rate_ratio
+
+
+class SegmentTable:
+    """One attribute's groups in one axis's segments, and the comparisons to be made."""
+
+    def __init__(
+        self,
+        attribute: Attribute,
+        axis: Axis,
+        decisions: Decisions,
+        cover: Cover,
+        rule: ReferenceRule,
+    ) -> None:
+        self.attribute, self.axis, self.decisions, self.cover = attribute, axis, decisions, cover
+        counts, self.rows = decisions.effective, decisions.heads.sum(-1)
+        self.rates = rate(counts)
+        rates = self.rates.value[:-1]
+        chosen = choose_references(attribute, self.rows, decisions.people, rates, rule)
+        self.reference, self.has_reference = chosen.reference, chosen.large.sum(0) > 0
+        is_compared = ~np.isnan(rates) & self.has_reference
+        is_compared[[attribute.groups.index(name) for name in attribute.excluded]] = False
+        self.group, self.segment = group, segment = np.nonzero(is_compared)
+
+        # So that a small or lucky reference hides nothing, two more rivals are tried.
+        is_firm = chosen.is_named & chosen.large[chosen.reference, np.arange(len(axis.levels))]
+        best, largest = (np.where(chosen.large, m, -1).argmax(0) for m in (rates, self.rows[:-1]))
+        reference = self.reference[segment]
+        is_settled = is_firm[segment] & (group != reference)
+        self.others: Ints = np.array(
+            [reference, *(np.where(is_settled, reference, o[segment]) for o in (best, largest))]
+        )
+        self.contrasts = [
+            rate_ratio(counts[group, segment], counts[o, segment]) for o in self.others
+        ]
+        sizes = is_compared.sum(0)
+        self.family = int(np.where(is_firm, sizes - 1, sizes * (sizes - 1) // 2).sum())
+
+    @cached_property
+    def tests(self) -> tuple[Floats, Ints]:
+        """A p-value for each pair of groups in a segment, and which is each comparison's."""
+        size, ends = len(self.attribute.groups), np.broadcast_arrays(self.group, self.others)
+        pairs = (self.segment * size + np.minimum(*ends)) * size + np.maximum(*ends)
+        _, first, which = np.unique(pairs, return_index=True, return_inverse=True)
+        p = np.where(self.group == self.others, np.nan, [each.p for each in self.contrasts])
+        return p.ravel()[first], which.reshape(pairs.shape)
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    status: Status
+    other: int
+    contrast: Sequence[float]
+    adjusted_p: float
+
+
+def judge_segments(
+    tables: Sequence[SegmentTable], rule: Rule
+) -> tuple[list[SegmentRow], list[Finding]]:
+    """Holm's adjustment runs over every pair of groups in every segment, for all attributes."""
+    p = np.concatenate([np.empty(0), *(table.tests[0] for table in tables)])
+    untried = sum(table.family for table in tables) - int(np.count_nonzero(~np.isnan(p)))
+    adjusted, names = holm(p, max(untried, 0)), _names({table.axis for table in tables})
+    rows: list[SegmentRow] = []
+    findings = []
+    for table in tables:
+        own, adjusted = np.split(adjusted, [len(table.tests[0])])
+        verdicts = _verdicts(table, own[table.tests[1]], rule)
+        rows += _rows(table, names[table.axis], verdicts)
+        # Intersections have so many cells that only the raised ones get a finding.
+        findings += [
+            _finding(table, names[table.axis], cell, verdict, rule)
+            for cell, verdict in verdicts.items()
+            if verdict.status in RAISED or len(table.attribute.singles) == 1
+        ]
+    return rows, findings
+
+
+def _names(axes: set[Axis]) -> dict[Axis, list[str]]:
+    uses = Counter(label_key(level) for axis in axes for level in axis.levels)
+    return {
+        axis: [
+            level if uses[label_key(level)] == 1 else f"{axis.column or axis.kind} = {level}"
+            for level in axis.levels
+        ]
+        for axis in axes
+    }
+
+
+def _verdicts(table: SegmentTable, adjusted: Floats, rule: Rule) -> dict[tuple[int, int], _Verdict]:
+    """By group and segment; for a reference only where another group is far ahead of it."""
+    statuses = np.array(
+        [rule.statuses(*each) for each in zip(table.contrasts, adjusted, strict=True)], object
+    )
+    values = np.array(table.contrasts)
+    is_proven = (statuses == rule.at_worst) & rule.is_past(values[:, 0])
+    verdicts = {}
+    for cell, choice in enumerate(is_proven.argmax(0).tolist()):
+        group, other = int(table.group[cell]), int(table.others[choice, cell])
+        if group != other:
+            contrast = values[choice, :, cell].tolist()
+            status: Status = "not_assessed" if np.isnan(contrast[0]) else statuses[choice, cell]
+            verdict = _Verdict(status, other, contrast, float(adjusted[choice, cell]))
+            verdicts[group, int(table.segment[cell])] = verdict
+    return verdicts
+
+
+def _rows(
+    table: SegmentTable, names: Sequence[str], verdicts: Mapping[tuple[int, int], _Verdict]
+) -> Iterator[SegmentRow]:
+    axis, groups, cover = table.axis, table.attribute.groups, table.cover
+    ratios = np.full((3, *table.rows.shape), np.nan)
+    ratios[:, table.group, table.segment] = table.contrasts[0][:3]
+    ratios[1:, table.reference, np.arange(len(names))] = np.nan
+    figures = np.moveaxis(np.vstack([table.rates, ratios]), 0, -1)
+    is_listed = (table.rows > 0) & ~(cover.withheld & (axis.kind == "stage"))
+    for segment, group in np.argwhere(is_listed[:-1].T).tolist():
+        share, low, high, ratio, lowest, highest = figures[group, segment].tolist()
+        verdict, disclosure = verdicts.get((group, segment)), cover.disclosure(group, segment)
+        is_exact = disclosure in ("exact", "rate_required")
+        yield SegmentRow(
+            segment=names[segment],
+            kind=axis.kind,
+            column=axis.column or None,
+            level=axis.levels[segment],
+            attribute=table.attribute.name,
+            group=groups[group],
+            reference=groups[table.reference[segment]] if table.has_reference[segment] else None,
+            rows=int(table.rows[group, segment]),
+            disclosure=disclosure,
+            selected=int(table.decisions.heads[group, segment, YES]) if is_exact else None,
+            selection_rate=share,
+            selection_rate_interval=(low, high),
+            impact_ratio=ratio,
+            impact_ratio_interval=(lowest, highest),
+            status=verdict.status if verdict else None,
+        )
+
+
+def _finding(
+    table: SegmentTable, names: Sequence[str], cell: tuple[int, int], verdict: _Verdict, rule: Rule
+) -> Finding:
+    (group, segment), axis = cell, table.axis
+    value, low, high, error, p = verdict.contrast
+    details: Details = {
+        "p": p,
+        "adjusted_p": verdict.adjusted_p,
+        "segment_kind": axis.kind,
+        "column": axis.column,
+        "level": axis.levels[segment],
+        "rate": float(table.rates.value[cell]),
+        "reference_rate": float(table.rates.value[verdict.other, segment]),
+        "rows": int(table.rows[cell]),
+        "reference_rows": int(table.rows[verdict.other, segment]),
+    }
+    return Finding(
+        rule.check,
+        verdict.status,
+        table.attribute.name,
+        table.attribute.groups[group],
+        measure=rule.measure,
+        reference=table.attribute.groups[verdict.other],
+        value=value,
+        interval=(low, high),
+        standard_error=error,
+        threshold=rule.threshold,
+        reason=rule.undefined if verdict.status == "not_assessed" else None,
+        details=details,
+        segment=names[segment],
+    )
+
+
+def allowing_for_segments(
+    ratios: Sequence[Finding],
+    tables: Sequence[SegmentTable],
+    rows: Sequence[SegmentRow],
+    tallies: Tallies,
+) -> list[Finding]:
+    """No pooled ratio passes while a segment shows harm to its group, or segments disagree."""
+    statuses: dict[tuple[str | None, str | None], set[Status]] = defaultdict(set)
+    for row in rows:
+        statuses[row.attribute, row.group].add(row.status or "within")
+    passes = {(f.attribute, f.group, f.reference) for f in ratios if f.status == "within"}
+    p = {}
+    for table in (each for each in tables if each.axis.kind != "stage"):
+        name, groups = table.attribute.name, table.attribute.groups
+        counts = tallies.groups[name].segments[table.axis].effective
+        for key in sorted(key for key in passes if key[0] == name):
+            p[key, table.axis] = breslow_day(*(counts[groups.index(each)] for each in key[1:]))
+    adjusted: dict[object, float] = {}
+    for (key, _), each in zip(p, holm(list(p.values())).tolist(), strict=True):
+        adjusted[key] = float(np.fmin(adjusted.get(key, 1), each))
+
+    def allowed_for(found: Finding) -> Finding:
+        own, theirs = (statuses[found.attribute, g] for g in (found.group, found.reference))
+        if own & set(RAISED):
+            return not_within(found, "harm_in_segment")
+        p = adjusted.get((found.attribute, found.group, found.reference), 1)
+        # The raw ratio claims no common value, so it may pass where every segment does.
+        is_harmless = found.check == "impact_ratio" and own | theirs == {"within"}
+        if found.status != "within" or p >= ALPHA or is_harmless:
+            return found
+        return with_details(not_within(found, "segments_disagree"), {"homogeneity_p": p})
+
+    return [allowed_for(finding) for finding in ratios]

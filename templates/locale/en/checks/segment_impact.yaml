@@ -1,0 +1,34 @@
+title: Impact ratio in a segment
+name: impact ratio in a segment
+raised_when: the ratio in one stratum, stage or period is under the impact-ratio threshold
+measures:
+  scoring_rate: scoring rate
+conclusion: >-
+  In part of the data, rates differ by {attributes:listed} beyond the threshold, and by more than
+  chance explains.
+headline:
+  segment_kind_stage: "{who} passes the stage {level} less often than {reference}"
+  segment_kind_period:
+    scoring_rate: In {level}, {who} scores better than the median less often than {reference}
+    outcome: In {level}, {who} has a favourable outcome less often than {reference}
+    default: In {level}, {who} is selected less often than {reference}
+  scoring_rate: >-
+    Where {column} is {level}, {who} scores better than the median less often than {reference}
+  outcome: Where {column} is {level}, {who} has a favourable outcome less often than {reference}
+  default: Where {column} is {level}, {who} is selected less often than {reference}
+size:
+  past: >-
+    In {segment}, {rate:percent} of {rows:whole} rows against {reference_rate:percent} of
+    {reference_rows:whole}: a ratio of {value:decimal} ({certainty}), under the {threshold:decimal}
+    threshold.
+  default: >-
+    In {segment}, {rate:percent} of {rows:whole} rows against {reference_rate:percent} of
+    {reference_rows:whole}: a ratio of {value:decimal} ({certainty}); the threshold is
+    {threshold:decimal}.
+next_step:
+  segment_kind_stage: Review what this stage asks of people, and whether the job needs it.
+  segment_kind_period: Find what changed in this period.
+  default: Find how decisions are made in this segment, and whether the gap is justified.
+reasons:
+  harm_in_segment: The pooled ratio is clear of the threshold, but that of one segment is not.
+  segments_disagree: The gap differs between segments, so one pooled ratio does not describe them.
