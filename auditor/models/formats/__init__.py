@@ -85,7 +85,7 @@ FORMATS = (
         "points",
         starts=_WORKBOOK + rb"|\xff\xfe|[^\x00{<]*?(?i:points?|score)",
         objects=r"pandas\.(.*\.)?DataFrame$",
-        library="points table",
+        library="a points table",
     ),
     Format("skops file", "skops", starts=rb"PK\x03\x04"),
     Format(
