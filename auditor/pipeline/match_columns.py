@@ -39,6 +39,9 @@ class ColumnMatcher:
         self.role_keys = tuple(self.wanted)
         self.features = self._want_features(config, model)
         self.names = {self._feature(name, "names"): plain for name, plain in config.names.items()}
+        for name, settings in config.protected.items():
+            for column in settings.columns:
+                self.attribute_of[self._feature(column, "protected", name, "columns")] = name
         data = config.data
         self.bins = {self._feature(n, "data", "bins"): each for n, each in data.bins.items()}
         for name in data.types:

@@ -78,7 +78,9 @@ def prepare(
     if mistakes:
         raise mistakes.as_error()
 
-    roles, too_large = column_roles(config, origin, matcher, dataset, matched, adapted)
+    roles, too_large = column_roles(config, origin, matcher, dataset, matched, adapted, profile)
+    if period:
+        roles = replace(roles, date_key=None)
     roles = replace(roles, features=tuple(_described(f, dataset) for f in roles.features))
     for feature in roles.features:
         if feature.name in matcher.bins and feature.levels is not None:

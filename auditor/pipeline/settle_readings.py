@@ -75,7 +75,7 @@ def _trial_rows(
     seen: dict[int, Counter[int]] = {column: Counter() for column in columns}
     for partition in dataset.partitions:
         frame = partition.read(roles.keys)
-        frame = frame[roles.weights(frame) > 0]
+        frame = frame[roles.audited(frame) > 0]
         taken = generator(partition.first_row, "trial rows").integers(step, size=len(frame)) == 0
         for column, forms in columns.items():
             values = frame[feature_key(roles.features[column].name)].to_numpy()

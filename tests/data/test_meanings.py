@@ -147,6 +147,22 @@ def test_ordinary_labels_are_shown(name, values):
     assert not identifying(name, values, np.full(len(values), 50)).any()
 
 
+@pytest.mark.parametrize(
+    ("values", "is_withheld"),
+    [
+        ([f"+4420794609{n}" for n in range(10, 40)], True),
+        (range(4_155_550_101, 4_155_550_131), True),
+        (range(1_700_000_001, 1_700_000_031), False),
+        ([n * 10**7 for n in range(10, 40)], False),
+        ([7**n for n in range(10, 18)], False),
+    ],
+)
+def test_long_numbers_are_withheld_unless_they_are_times_or_amounts(values, is_withheld):
+    wanted = {"x": ColumnRequest("x", "either", is_feature=True)}
+    dataset = open_table(column(list(values) * 5), Data()).read(wanted)
+    assert ("x" in dataset.withheld, "x" in dataset.levels) == (is_withheld, is_withheld)
+
+
 def test_no_report_holds_a_repeated_identifier():
     rng = np.random.default_rng(0)
     who = np.maximum(np.arange(600) - 99, 0)

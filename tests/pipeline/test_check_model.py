@@ -55,6 +55,19 @@ def test_a_random_model_on_text_is_not_asked_about_types(tmp_path):
         audited(lambda rows: rows.x + RANDOM.normal(size=len(rows)), tmp_path / "people.csv")
 
 
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"types": {"regoin": "text"}}, r"data\.types\.regoin.*Did you mean 'region'"),
+        ({"types": {"x": "integer"}}, "'x': not every cell is integer"),
+        ({"bins": {"region": {"edges": [1]}}}, r"data\.bins\.region: the column holds labels"),
+    ],
+)
+def test_a_setting_that_does_not_fit_its_column_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        audited(lambda rows: rows.x, **data)
+
+
 class DrawsLots(BaseEstimator):
     classes_ = np.array([0, 1])
 

@@ -1,7 +1,7 @@
 """Which of a feature's values identify people, however often they repeat."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -66,6 +66,10 @@ _GIVEN = f"(?:{'|'.join(_GIVEN_NAMES)})"
 _FULL_NAME = rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\b|^\pL\. ?\pL{{3,}}$"
 _SHARE_OF_NAMES = 0.15
 _FEWEST_NAMES = 2
+_FEWEST_DIGITS = 9
+_FEWEST_DIGITS_IF_NAMED = 5
+# Unix time in any unit, or a date and a time run together.
+_TIMESTAMP = re.compile(r"1\d{9}(?:\d{3})*|(?:19|20)\d\d[01]\d[0-3]\d(?:\d\d)+")
 # A flag such as `has_phone` or `address: same, moved` has no more levels than this.
 MOST_FLAGS = 5
 
@@ -74,8 +78,19 @@ def _words(column: str) -> str:
     return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", column)).casefold().strip()
 
 
-def names_a_serial_number(column: str) -> bool:
-    return bool(_NUMBERED.search(_words(column)))
+def are_serial_numbers(column: str, values: Collection[object]) -> bool:
+    """From some of a column's different numbers. Few quantities are long and all as long."""
+    if not all(isinstance(value, float) and value.is_integer() for value in values):
+        return False
+    digits, words = [f"{value:.0f}" for value in values], _words(column)
+    if len(digits) <= MOST_FLAGS or not all(map(str.isdecimal, digits)):
+        return False
+    shortest, longest = min(map(len, digits)), max(map(len, digits))
+    if _NUMBERED.search(words):
+        return shortest >= _FEWEST_DIGITS_IF_NAMED
+    is_time = all(map(_TIMESTAMP.fullmatch, digits))
+    is_round = all(number.endswith("00") for number in digits)
+    return shortest == longest >= _FEWEST_DIGITS and not (is_time or is_round)
 
 
 def look_personal(values: Sequence[str]) -> Bools:

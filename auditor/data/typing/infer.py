@@ -21,7 +21,7 @@ from auditor.data.typing.cells import (
     split,
 )
 from auditor.data.typing.dates import DateInference, Dates, Order
-from auditor.data.typing.identifiers import MOST_FLAGS, names_a_serial_number
+from auditor.data.typing.identifiers import are_serial_numbers
 from auditor.data.typing.labels import Levels, settle_levels
 from auditor.data.typing.numbers import (
     MOST_CODES,
@@ -38,7 +38,6 @@ from auditor.schema.notes import Note
 
 NEARLY_ALL = 0.9
 FEWEST_NUMBERS_AROUND_A_WORD = 3
-SMALLEST_SERIAL_NUMBER = 10_000
 
 Kind = Literal["number", "label", "date"]
 
@@ -133,7 +132,9 @@ class ColumnInference:
     def _is_label(self) -> bool:
         seen = self.numbers
         counts = seen.counts
-        if counts["code"] or self._is_serial_number():
+        if counts["code"]:
+            return True
+        if self.wanted.is_feature and are_serial_numbers(self.wanted.name, seen.some_values):
             return True
         declared = self._settings.type_of(self.wanted.name)
         is_text = declared is not None and declared.type in ("text", "trimmed")
@@ -157,18 +158,6 @@ class ColumnInference:
         ):
             self._refuse_word(seen.first.get("word") or seen.first["boolean"], "number")
         return not spoilt
-
-    def _is_serial_number(self) -> bool:
-        values = self.numbers.some_values
-        return (
-            self.wanted.is_feature
-            and len(values) > MOST_FLAGS
-            and names_a_serial_number(self.wanted.name)
-            and all(
-                isinstance(v, float) and v.is_integer() and v >= SMALLEST_SERIAL_NUMBER
-                for v in values
-            )
-        )
 
     def _other_unit(self) -> Example | None:
         """A cell that disagrees on the unit. Beside `13.5%`, a bare 0.135 could mean either."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -199,6 +200,11 @@ class NumberInference:
         """
         if pa.types.is_dictionary(text.type):
             return None
+        if "." in self.first and not self._missing and not _has_leading_zero(text):
+            # The mark is known, so a batch of nothing but numbers needs no closer look.
+            with suppress(pa.ArrowInvalid):
+                if not np.isnan(values := _floats(text)).any():
+                    return values
         glance = pc.ascii_trim_whitespace(text[:_GLANCE].fill_null(""))
         mark = "," if _holds(glance, ",") else "."
         gaps, numbers = among(glance, self._gaps), matches(glance, _NUMBER[mark])
@@ -263,7 +269,7 @@ class NumberInference:
             self.units.setdefault(unit, first(number & among(units, [unit])))
         self.some_words.update(lowered.filter(word & (each > 0))[: MOST_CODES + 1].to_pylist())
         numbers = lowered.filter(kinds["number"] & (each > 0))[: MOST_CODES + 1].to_pylist()
-        self.some_values.update(float(n) if n.isdecimal() else n for n in numbers)
+        self.some_values.update(float(n) if n.lstrip("+").isdecimal() else n for n in numbers)
         return found
 
 
