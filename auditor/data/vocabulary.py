@@ -179,6 +179,34 @@ def vocabulary_of(labels: Sequence[str]) -> Vocabulary | None:
     return best if words or known > len(lettered) / 2 else None
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Words in a column's name, by the attribute that they stand for.
+ATTRIBUTE_NAMES = {
+    "sex": word_set("sex gender geschlecht sexe sexo genero pesex"),
+    "race": word_set("race racial raza rac1p ptdtrace raced raceethnicity"),
+    "ethnicity": word_set(
+        "ethnicity ethnic ethnie ethnique ethnizitat ethnische etnia etnico hisp hispan pehspnon"
+    ),
+    "age": word_set("age agep prtage agegroup alter altersgruppe lebensalter edad"),
+    "origin": word_set(
+        "nationality citizenship origin nativity herkunft herkunftsland staatsangehorigkeit "
+        "staatsangehoerigkeit nationalitat nationalitaet migrationshintergrund geburtsland origine "
+        "nationalite origen nacionalidad birthplace native foreign"
+    ),
+    "religion": word_set("religion konfession"),
+    "disability": word_set(
+        "disability disabled behinderung schwerbehinderung handicap discapacidad"
+    ),
+    "marital": word_set("marital marst familienstand matrimonial matrimoniale civil"),
+    "veteran": word_set("veteran"),
+    "pregnancy": word_set("pregnant pregnancy"),
+    "orientation": word_set("orientation"),
+}
+
+
 def name_words(name: str) -> list[str]:
     """The words of a column's name, however they are joined: `applicantRace-1` has three."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)
@@ -188,4 +216,4 @@ def name_words(name: str) -> list[str]:
 def is_age(name: str) -> bool:
     words = set(name_words(name))
     is_in_years = not words & {"days", "weeks", "months"}
-    return is_in_years and bool(words & {"age", "agep", "alter", "lebensalter", "edad"})
+    return is_in_years and bool(words & ATTRIBUTE_NAMES["age"])

@@ -183,6 +183,13 @@ def test_a_report_counts_and_lists_what_was_merged_and_unknown():
     }
 
 
+def test_a_kept_non_answer_is_a_group_but_never_the_reference():
+    table = counted(Female=(30, 100), Male=(60, 100), Declined=(180, 200))
+    report = audit_counts(table, {"keep": "Declined"})
+    assert group(report, "Declined")["rows"] == 200
+    assert finding(report, "impact_ratio", group="Female")["reference"] == "Male"
+
+
 def test_whole_years_agree_with_dateutil():
     rng = np.random.default_rng(0)
     born = rng.integers(-20_000, 10_000, 2_000)
@@ -220,3 +227,8 @@ def test_an_impossible_age_is_refused(cell):
     born = {"born": "age", "as_of": "2026-06-30"} if isinstance(cell, str) else {}
     with pytest.raises(auditor.InputError, match="age under 0 or over 120"):
         age_bands({"age": ["1980-01-01" if born else 30, cell]}, **born)
+
+
+def test_a_non_answer_among_ages_is_unknown():
+    found = age_bands({"age": ["30", "50", "60", "Prefer not to say"]})
+    assert found.group_sizes["age"] == {"under 40": 1, "40 and over": 2, "(missing)": 1}

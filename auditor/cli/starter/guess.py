@@ -14,7 +14,7 @@ from auditor.config.settings import MOST_ATTRIBUTES
 from auditor.data import Table, vocabulary
 from auditor.data.typing.identifiers import identifying, names_a_serial_number
 from auditor.data.typing.numbers import is_number
-from auditor.data.vocabulary import RESULTS, is_non_answer, plain_words
+from auditor.data.vocabulary import ATTRIBUTE_NAMES, RESULTS, is_non_answer, plain_words
 from auditor.labels import FEWEST_PEOPLE_NAMED
 
 MOST_LABELS = 10
@@ -111,10 +111,10 @@ class Guesser:
 
     def _kind_named(self, column: Column, surely: bool = False) -> str | None:
         words = self._words[column]
-        known = names.OF_THE_PERSON.union(*names.ATTRIBUTES.values())
+        known = names.OF_THE_PERSON.union(*ATTRIBUTE_NAMES.values())
         if surely and (not words <= known or words in ({"origin"}, {"orientation"}, {"civil"})):
             return None
-        return next((kind for kind, own in names.ATTRIBUTES.items() if words & own), None)
+        return next((kind for kind, own in ATTRIBUTE_NAMES.items() if words & own), None)
 
     def _group_named(self, column: Column) -> str | None:
         """The attribute of which this column marks one group, as `is_female` and `race_2` do."""
@@ -122,10 +122,10 @@ class Guesser:
         if not column.rows_of or not all(map(vocabulary.YES_OR_NO.meaning, _answers(column))):
             return None
         for kind, groups in names.GROUPS.items():
-            if words & groups and words <= groups | names.OF_THE_PERSON | names.ATTRIBUTES[kind]:
+            if words & groups and words <= groups | names.OF_THE_PERSON | ATTRIBUTE_NAMES[kind]:
                 return kind
         first, *rest = vocabulary.name_words(column.name) or [""]
-        kinds = (kind for kind in ("sex", "race", "ethnicity") if first in names.ATTRIBUTES[kind])
+        kinds = (kind for kind in ("sex", "race", "ethnicity") if first in ATTRIBUTE_NAMES[kind])
         return next(kinds, None) if rest else None
 
     def _attributes(self, is_census: bool) -> None:
