@@ -12,7 +12,7 @@ from auditor.cli.starter.plan import AGE_BANDS, Attribute, Plan, Reason
 from auditor.cli.starter.survey import Column, refuse_unsplit, survey
 from auditor.config.settings import MOST_ATTRIBUTES
 from auditor.data import Table, vocabulary
-from auditor.data.typing.identifiers import identifying, names_a_serial_number
+from auditor.data.typing.identifiers import are_serial_numbers, identifying
 from auditor.data.typing.numbers import is_number
 from auditor.data.vocabulary import ATTRIBUTE_NAMES, RESULTS, is_non_answer, plain_words
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -103,10 +103,11 @@ class Guesser:
         is_unique = distinct > NEARLY_ALL * len(cells)
         if column.kind != "number":
             return bool(words & names.IDENTIFIERS) and distinct > len(cells) / 20
+        if are_serial_numbers(column.name, cells.unique()[:100].tolist()):
+            return True
         is_whole = bool((cells % 1 == 0).all())
         is_serial = is_unique and (np.diff(np.unique(cells)) == 1).mean() > NEARLY_ALL
-        is_named = names_a_serial_number(column.name) or words & {"id", "uli", "serialno"}
-        is_named = is_named or (words & names.IDENTIFIERS and is_unique)
+        is_named = words & {"id", "uli", "serialno"} or (words & names.IDENTIFIERS and is_unique)
         return is_whole and bool(is_serial or is_named) and "balance" not in words
 
     def _kind_named(self, column: Column, surely: bool = False) -> str | None:
