@@ -27,6 +27,14 @@ class About(Section):
     in_use_since: Label | None = None
 
 
+class Words(Section):
+    """What page one calls the two decisions, as in "30% are approved". Default: the decision's own
+    labels or column name, where these are common words for them."""
+
+    selected: Label | None = None
+    refused: Label | None = None
+
+
 class Appearance(Section):
     organisation: Label | None = None
     logo: RelativePath | None = None
@@ -38,6 +46,7 @@ class Appearance(Section):
     """The sections to show after page one. Default: all that have something to say."""
     templates: RelativePath | None = None
     """A folder whose files replace the shipped templates of the same name."""
+    words: Words = Words()
     language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$")] = "en"
     """A language tag such as de or pt-BR. Its sentences are in `locale/` of the templates."""
     paper: Literal["A4", "Letter"] = "A4"

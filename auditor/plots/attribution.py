@@ -217,6 +217,3 @@ def row_waterfall(explained: dict[str, Any]) -> Drawing:
 
     record = TypeAdapter(RowExplanation).validate_python(explained)
     return to_svg(decision_waterfall(record, ChartStyle(catalogue(), explained["names"])))
-
-
-iv_ranking = weights_of_evidence = proxy_strengths = beeswarm

@@ -14,9 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from auditor.arrays import Floats, order_of_magnitude
-from auditor.plots.figure import HALF as HALF
-from auditor.plots.figure import INK as INK
-from auditor.plots.figure import Chart, KeyEntry, own_settings
+from auditor.plots.figure import INK, Chart, KeyEntry, own_settings
 from auditor.plots.labels import LINE, ROW, RowLabels, row_labels, text_width, wrapped
 from auditor.plots.style import AboutGroup, ChartStyle
 from auditor.schema.base import Interval
@@ -287,6 +285,3 @@ def chart(draw: Callable[Arguments, Canvas]) -> Callable[Arguments, Chart]:
             return draw(*arguments, **options).figure
 
     return drawn
-
-
-Drawing = Chart

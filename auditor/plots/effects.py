@@ -183,6 +183,3 @@ def pair_effect(pair: PairEffect, style: ChartStyle) -> Canvas:
     for height, value in ((0, edges[0]), (panel.height - 5, edges[-1])):
         panel.write(float(panel.across(side)) + 5, height, number(value), "left", color=GREY)
     return canvas
-
-
-worst_grid_position = least_realistic

@@ -75,17 +75,6 @@ class Chart(Figure):
         with mpl.rc_context(_STYLE):
             super().draw(renderer)
 
-    @property
-    def url(self) -> str:
-        """Until render.py calls `to_svg`."""
-        from auditor.plots.svg import to_svg
-
-        return to_svg(self).url
-
-    @property
-    def size(self) -> str:
-        return "half"
-
     def _repr_png_(self) -> bytes:
         """A notebook shows this without pyplot."""
         file = io.BytesIO()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from auditor.report.index import ReportIndex
 from auditor.schema.findings import Finding
+from auditor.schema.outcomes import GroupRow
 from auditor.wording import Beside, brief
 
 
@@ -17,14 +18,13 @@ class Facts:
 
 
 def _impact_ratio(index: ReportIndex, finding: Finding) -> Facts:
-    rows = (index.group(finding.attribute, name) for name in (finding.group, finding.reference))
     (rate, selected, people), theirs = (
         (row.scoring_rate, row.above_median, row.scored)
         if finding.measure
         else (row.selection_rate, row.selected, row.rows)
-        for row in rows
+        for row in _pair(index, finding)
     )
-    arguments = {
+    arguments: dict[str, object] = {
         "rate": rate,
         "selected_people": selected,
         "people": people,
@@ -32,13 +32,39 @@ def _impact_ratio(index: ReportIndex, finding: Finding) -> Facts:
         "reference_selected": theirs[1],
         "reference_people": theirs[2],
     }
+    gap = (theirs[0] or 0) - (rate or 0)
+    arguments |= {"gap": abs(gap), "shortfall": _shortfall(index, gap, people)}
     return Facts(("estimated",) if selected is None else (), arguments)
 
 
+def _shortfall(index: ReportIndex, gap: float, people: float | None) -> str:
+    """How many more would fare well at the reference's rate."""
+    cases = ["in_rows"] if index.data.overall.people else []
+    count = max(1, round(gap * (people or 0)))
+    return index.say.variant("checks.impact_ratio.shortfall", cases, count=count)
+
+
+def _pair(index: ReportIndex, finding: Finding) -> list[GroupRow]:
+    return [index.group(finding.attribute, name) for name in (finding.group, finding.reference)]
+
+
+def _conditional_impact(index: ReportIndex, finding: Finding) -> Facts:
+    return Facts(arguments={"strata": index.data.config.data.strata})
+
+
+def _score_gap(index: ReportIndex, finding: Finding) -> Facts:
+    row, reference = _pair(index, finding)
+    return Facts(arguments={"mean": row.mean_score, "reference_mean": reference.mean_score})
+
+
 def _error_rate(index: ReportIndex, finding: Finding) -> Facts:
-    rows = (index.group(finding.attribute, name) for name in (finding.group, finding.reference))
-    rate, reference_rate = (row.tpr if finding.measure == "tpr" else row.fpr for row in rows)
-    return Facts(arguments={"rate": rate, "reference_rate": reference_rate})
+    row, reference = _pair(index, finding)
+    if finding.measure == "tpr":
+        rates, counts = {"rate": row.tpr, "reference_rate": reference.tpr}, (row.tp, row.fn)
+    else:
+        rates, counts = {"rate": row.fpr, "reference_rate": reference.fpr}, (row.fp, row.tn)
+    people = sum(count or 0 for count in counts)
+    return Facts(arguments={**rates, "shortfall": _shortfall(index, -(finding.value or 0), people)})
 
 
 def _protected_input(index: ReportIndex, finding: Finding) -> Facts:
@@ -69,7 +95,9 @@ def _ice_crossing(index: ReportIndex, finding: Finding) -> Facts:
 
 FACTS: Mapping[str, Callable[[ReportIndex, Finding], Facts]] = {
     "impact_ratio": _impact_ratio,
+    "conditional_impact": _conditional_impact,
     "error_rate": _error_rate,
+    "score_gap": _score_gap,
     "protected_input": _protected_input,
     "score_mismatch": _score_mismatch,
     "suspicious_iv": _suspicious_iv,

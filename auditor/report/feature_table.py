@@ -85,8 +85,3 @@ def feature_rows(index: ReportIndex) -> list[FeatureRow]:
             -row.iv.iv if row.iv else 0,
         ),
     )
-
-
-# Until html.py stops naming these.
-Evidence = FeatureRow
-evidence = proxy_rows = agrees_with_ale = id

@@ -7,6 +7,7 @@ from typing import Protocol
 from auditor.checks import CHECKS, Style
 from auditor.report.check_facts import FACTS, Facts
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.schema.findings import Finding
 from auditor.wording import Beside, Catalogue, brief
 
@@ -97,7 +98,20 @@ class FindingText:
 
     @property
     def headline(self) -> str:
-        return self._required("headline")
+        """It names the segment, whether or not the check's wording thought of one."""
+        headline, segment = self._required("headline"), self.finding.segment
+        key = self._say.choose(f"{self._prefix}.headline", self._cases) or ""
+        if segment and not self._say.arguments_of(key) & {"segment", "level", "about"}:
+            return self._say("findings.headline_in_segment", headline=headline, segment=segment)
+        return headline
+
+    @property
+    def sentence(self) -> str:
+        return self._say("page_one.key_finding.sentence", headline=self.headline)
+
+    @property
+    def who(self) -> str:
+        return str(self._arguments["who"])
 
     @property
     def size(self) -> str:
@@ -175,6 +189,7 @@ class FindingText:
             "reference": finding.reference,
             "segment": finding.segment,
             "reason": finding.reason,
+            "names_refusal": own_words(self.index.data, self._say).names_refusal,
         }
         for name, detail in finding.details.items():
             holds.setdefault(name, detail)
@@ -202,6 +217,7 @@ class FindingText:
             certainty = say("findings.tested", interval=certainty, p=p)
         return {
             **named,
+            **own_words(self.index.data, say).arguments,
             "check": finding.check,
             "who": say("findings.who", **named) if finding.group else named["attribute"],
             "about": self.about,

@@ -1,20 +1,20 @@
 """Fills the page template: once for the screen, once for print."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
 from markupsafe import Markup
 
-from auditor.report import untyped
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.jinja import blamed_on, environment
 from auditor.report.page_one import view as page_one
-from auditor.report.page_one.fit import size_to_fit
+from auditor.report.page_one.fit import LAST_RESORT, MOST_TOLD, SIZES, size_to_fit
+from auditor.report.page_one.scope import what_counts
 from auditor.report.sections import SECTIONS
 from auditor.schema.base import plain
 from auditor.schema.report import ReportData
@@ -38,28 +38,39 @@ class Page:
         if overrides:
             self._context["r"] = plain(index.data)
 
-    def html(self, medium: Medium) -> str:
+    def screen(self) -> str:
+        return self._page("screen", MOST_TOLD, None)
+
+    def prints(self) -> Iterator[str]:
+        """Each has less on page one than the last. The first should fit; the layout decides."""
+        for told in range(min(MOST_TOLD, len(self._context["page_one"].paragraphs)), 0, -1):
+            if size := size_to_fit(self._fill("page_one/page.html", "print", told)):
+                yield self._page("print", told, size)
+        size = size_to_fit(self._fill("page_one/page.html", "print", 0))
+        yield self._page("print", 0, size or SIZES[-1])
+        yield self._page("print", 0, LAST_RESORT)
+
+    def _page(self, medium: Medium, told: int, size: float | None) -> str:
+        return self._fill("page.html", medium, told, type_size=size)
+
+    def _fill(self, name: str, medium: Medium, told: int, **more: object) -> str:
         with blamed_on(self._overrides):
-            template = self._jinja.get_template("page.html")
-            return printable(template.render(self._context, medium=medium))
+            template = self._jinja.get_template(name)
+            return printable(template.render(self._context, medium=medium, told=told, **more))
 
 
 def _context(index: ReportIndex) -> dict[str, Any]:
     data, say, look = index.data, index.say, index.data.config.report
     views = {
-        name: import_module(f"auditor.report.sections.{name}").build(index)
-        for name in SECTIONS
-        if find_spec(f"auditor.report.sections.{name}")
+        name: import_module(f"auditor.report.sections.{name}").build(index) for name in SECTIONS
     }
     titles = {
         name: getattr(view, "title", None) or say(f"{name}.title")
         for name, view in views.items()
         if view is not None
     }
-    if "changes" not in views and (data.review.earlier or data.review.dispositions):
-        titles["changes"] = "Since the last review"
     chosen = SECTIONS if look.sections is None else ("findings", *look.sections)
-    return untyped.context(data) | {
+    return {
         "index": index,
         "look": look,
         "logo": data.logo,
@@ -69,7 +80,7 @@ def _context(index: ReportIndex) -> dict[str, Any]:
         "sections": [name for name in SECTIONS if name in titles and name in chosen],
         "dropped": [name for name in titles if name not in chosen],
         "has_long_words": _has_long_words(data),
-        "size_to_fit": size_to_fit,
+        "what_counts": what_counts(data, say),
         "css_content": partial(_css_content, say),
         "people": say.variant("page.people", audit_cases(index)),
     }

@@ -1,33 +1,17 @@
-"""The Jinja sandbox, and the wording that templates/*.yaml gives to codes."""
+"""The Jinja sandbox, with the catalogue as `say` and its formats as filters."""
 
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from auditor.errors import InputError
-from auditor.report.number_format import FILTERS
 from auditor.resources import TEMPLATES
-from auditor.schema.notes import Note
-from auditor.wording import Catalogue, catalogue, printable
-
-__all__ = ["environment", "printable", "words"]
-
-
-@cache
-def words(name: str) -> dict[str, Any]:
-    """`checks`, `statuses`, `reasons` or `notes`."""
-    if name == "reasons":
-        keys = (key for key in catalogue().entries if key.startswith("reasons."))
-        return {key.removeprefix("reasons."): catalogue().entries[key] for key in keys}
-    folder = TEMPLATES / "locale" / "en" if name == "statuses" else TEMPLATES
-    return yaml.safe_load((folder / f"{name}.yaml").read_bytes())
+from auditor.wording import Catalogue, catalogue
 
 
 def environment(
@@ -48,18 +32,9 @@ def environment(
         lstrip_blocks=True,
     )
     say = say or catalogue()
-    jinja.filters |= FILTERS | say.formats | {"note": note_sentence}
-    jinja.filters["some_of_each"] = lambda records, most, *_: records[:most]
+    jinja.filters |= say.formats
     jinja.globals["say"] = say
-    jinja.globals |= {name: words(name) for name in ("checks", "statuses", "reasons")}
     return jinja
-
-
-def note_sentence(note: dict[str, Any]) -> str:
-    """Plain text, which the template that shows it escapes."""
-    if catalogue().has(f"notes.{note['kind']}"):
-        return catalogue().note(Note(**note))
-    return environment(autoescape=False).from_string(words("notes")[note["kind"]]).render(note)
 
 
 @contextmanager

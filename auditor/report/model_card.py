@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -21,7 +21,7 @@ from auditor.report.publishable import (
 )
 from auditor.schema.base import plain
 from auditor.schema.findings import Finding
-from auditor.schema.report import ReportData, parse_report
+from auditor.schema.report import ReportData
 from auditor.schema.review import ChangeKind
 from auditor.wording import catalogue, printable
 
@@ -62,10 +62,7 @@ def as_text(value: Any) -> Any:
     return _SPECIAL.sub(r"\\\g<0>", printable(" ".join(value.split()))).translate(_ENTITIES)
 
 
-def card_markdown(
-    report: ReportData | Mapping[str, Any], report_sha256: str, templates: Path | None = None
-) -> str:
-    data = report if isinstance(report, ReportData) else parse_report(report)
+def card_markdown(data: ReportData, report_sha256: str, templates: Path | None = None) -> str:
     index = ReportIndex(data, catalogue(data.config.report.language, templates))
     jinja = environment(templates, index.say, autoescape=False, finalize=as_text)
     card, contents = _card(index, report_sha256), plain(data) if templates else None
@@ -117,10 +114,10 @@ def _counts(index: ReportIndex) -> Iterator[str]:
     data = index.data
     statuses = Counter(finding.status for finding in data.findings)
     yield index.say("card.counts", **{status: statuses[status] for status in WORST_FIRST})
-    for last in data.review.earlier[-1:]:
-        changes = Counter(change.change for change in data.changes if change.is_raised)
+    if last := data.review.last_review:
+        changes = Counter(c.change for c in data.changes if c.is_raised and c.basis != "trend")
         counts = {kind: changes[kind] for kind in get_args(ChangeKind)}
-        yield index.say("card.changes", when=last.period or last.time[:10], **counts)
+        yield index.say("card.changes", when=last.label, **counts)
 
 
 def _cells(index: ReportIndex, finding: Finding, accepted_until: str | None) -> list[str]:
@@ -156,9 +153,8 @@ def _limits(index: ReportIndex) -> Iterator[tuple[str, str]]:
     yield "", say("card.limits.withheld", fewest=FEWEST_PUBLISHED, rounded_to=COUNTS_ROUNDED_TO)
 
 
-def card_metrics(report: ReportData | Mapping[str, Any]) -> Metrics:
+def card_metrics(data: ReportData) -> Metrics:
     """The card's figures for each group of the single attributes. They are read by programs."""
-    data = report if isinstance(report, ReportData) else parse_report(report)
     index, about = ReportIndex(data, catalogue()), data.config.about
     has_decisions = index.has_decisions
     metrics = [

@@ -16,7 +16,8 @@ REPLACEABLE = ("html", "css", "js", "j2")
 CARD_NAMES = {"card", "r"}
 PAGE_NAMES = {
     *("r", "look", "logo", "people", "medium", "index", "views", "page_one"),
-    *("sections", "dropped", "titles", "has_long_words", "size_to_fit", "css_content"),
+    *("sections", "dropped", "titles", "has_long_words", "css_content"),
+    *("told", "type_size", "what_counts"),
     # What the shipped templates set for those that they include.
     *("ui", "s", "section", "has_appendix", "paragraph", "rows", "caption"),
 }
@@ -36,7 +37,7 @@ def check_templates(look: Appearance) -> None:
         return
     for language in languages_in(folder):
         catalogue(language, folder)
-    shipped = [name for name in environment().list_templates(REPLACEABLE) if name not in _GONE]
+    shipped = environment().list_templates(REPLACEABLE)
     theirs = _template_files(folder, look.logo)
     used = {name for name in theirs if name in shipped}
     waiting = sorted(used)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import logging
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
@@ -10,6 +11,7 @@ from auditor.errors import InputError
 from auditor.resources import TEMPLATES
 
 ARCHIVAL = {"pdf_variant": "pdf/a-3a"}
+AFTER_PAGE_ONE = "contents"
 
 
 class NoPangoError(InputError):
@@ -48,14 +50,18 @@ def _declare_accessible(metadata: Any) -> None:
     metadata.generate_rdf_metadata = lambda *standard: archival(*standard).replace(end, both)
 
 
-def to_pdf(page: str) -> tuple[bytes, list[str]]:
-    """The PDF, and warnings of what is missing from it."""
+def to_pdf(pages: Iterable[str]) -> tuple[bytes, list[str]]:
+    """The PDF of the first of these whose page one is one page, and warnings of what it lacks."""
     weasyprint = load_weasyprint()
     complaints = _Complaints()
     weasyprint.LOGGER.addHandler(complaints)
     try:
         only_inline = weasyprint.URLFetcher(allowed_protocols={"data"})
-        document = weasyprint.HTML(string=page, url_fetcher=only_inline).render(**ARCHIVAL)
+        for page in pages:
+            document = weasyprint.HTML(string=page, url_fetcher=only_inline).render(**ARCHIVAL)
+            starts = (n for n, laid in enumerate(document.pages) if AFTER_PAGE_ONE in laid.anchors)
+            if next(starts, 0) <= 1:
+                break
         _declare_accessible(document.metadata)
         pdf = document.write_pdf(**ARCHIVAL)
     finally:

@@ -24,9 +24,8 @@ def warm_up(formats: Collection[str]) -> None:
     blank = to_svg(chart(lambda: row_chart(HALF, ["Audit"])[0])())
     if "pdf" in formats:
         with suppress(NoPangoError):
-            to_pdf(
-                f'<p style="font-family: Liberation Sans">Audit <b>■ ━</b><img src="{blank.url}">'
-            )
+            text = '<p style="font-family: Liberation Sans">Audit <b>■ ━</b>'
+            to_pdf([f'{text}<img src="{blank.url}">'])
 
 
 def documents(report: ReportData, formats: Collection[str], templates: Path | None) -> Documents:
@@ -34,10 +33,10 @@ def documents(report: ReportData, formats: Collection[str], templates: Path | No
     check_templates(look.model_copy(update={"templates": templates}))
     page = Page(ReportIndex(report, catalogue(look.language, templates)), templates)
     if "html" in formats:
-        made.files["report.html"] = page.html("screen").encode()
+        made.files["report.html"] = page.screen().encode()
     if "pdf" in formats:
         try:
-            made.files["report.pdf"], made.warnings = to_pdf(page.html("print"))
+            made.files["report.pdf"], made.warnings = to_pdf(page.prints())
         except NoPangoError as error:
             made.obstacle = str(error)
     return made

@@ -17,10 +17,11 @@ from auditor.wording.files import Entry, fields_of, language_files, languages_in
 from auditor.wording.text import brief
 
 ENGLISH = "en"
-FINDING_SENTENCES = ("headline", "size", "remark", "small_print", "next_step")
+FINDING_SENTENCES = ("headline", "size", "remark", "small_print", "in_people", "next_step")
 FINDING_ARGUMENTS = {
     *("who", "about", "attribute", "group", "reference", "feature", "measure", "segment"),
     *("check", "value", "magnitude", "threshold", "interval", "certainty", "reason"),
+    *("selected", "refused"),
 }
 _NUMBERS: Mapping[str, Callable[..., str]] = {
     "decimal": numbers.decimal,
@@ -63,6 +64,7 @@ class Catalogue:
             "quoted": self.quoted,
             "either": self.either,
             "brief": brief,
+            "capital": lambda words: words[:1].upper() + words[1:],
         }
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
@@ -111,6 +113,9 @@ class Catalogue:
                 key, _, name = key.rpartition(".")
                 below.setdefault(key, {})[name] = None
         return below
+
+    def arguments_of(self, key: str) -> set[str]:
+        return {name for name, _ in fields_of(self.entries[key])}
 
     def has(self, key: str) -> bool:
         return key in self.entries
@@ -206,7 +211,7 @@ def _check_translation(path: Path, key: str, entry: Entry) -> None:
     english = _english()
     if not english.has(key):
         raise InputError(f"{path}: there is no sentence `{key}`. {suggest(key, english.entries)}")
-    given = {name for name, _ in fields_of(english.entries[key])}
+    given = english.arguments_of(key)
     if not isinstance(english.entries[key], str):
         given.add("count")
     if key.startswith("checks.") and key.split(".")[2] in FINDING_SENTENCES:

@@ -10,6 +10,6 @@ def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
-def brief(text: str, most: int = 60) -> str:
-    """A label for use in a sentence. Tables give it whole."""
+def brief(text: str, most: int = 250) -> str:
+    """A cut can take the "not" out of a label, so only what is too long to be one is cut."""
     return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-most // 3 :]}"

@@ -25,8 +25,9 @@ def test_a_lower_true_positive_rate(read, behind, ahead):
     page = read(case)
     [finding] = page.key_findings
     newcombe = confint_proportions_2indep(900, 1500, 800, 1000, method="newcomb")
-    assert says(finding.headline, behind, LOWER, "true positive", ahead)
-    assert says(finding.body, "favourable", 60, 80, -20, *(100 * end for end in newcombe))
+    assert says(finding.headline, "favourable", behind, LOWER, ahead)
+    assert says(finding.body, "favourable", 60, 80, 20, 0.2 * 1500, "true positive")
+    assert says(finding.body, -20, *(100 * end for end in newcombe))
     table = page["outcomes"].table("True positive rate")
     for name, tpr in ((behind, 60), (ahead, 80)):
         own = case.data[case.data["region"] == name] == "yes"
@@ -46,8 +47,8 @@ def test_a_lower_true_positive_rate(read, behind, ahead):
 def test_a_lower_false_positive_rate(read, behind, ahead):
     page = read(facing(cases.errors(tpr=0.8, fpr=0.05, repaying=1200), behind))
     [finding] = page.key_findings
-    assert says(finding.headline, behind, LOWER, "false positive", ahead)
-    assert says(finding.body, "unfavourable", 5, 20, -15)
+    assert says(finding.headline, "unfavourable", behind, LOWER, ahead)
+    assert says(finding.body, "unfavourable", 5, 20, "false positive", -15)
     [row] = page.raised()
     assert says(row["About"], behind, "false positive", ahead)
     assert (row["Value"].value, row["Threshold"].value) == (-15, -10)

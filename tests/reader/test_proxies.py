@@ -75,7 +75,7 @@ def test_a_rare_value_that_only_one_group_holds(read, holder):
     data.loc[data.index[data["region"] == holder][:60], "school"] = "Abbey"
     keys = {"decision": cases.APPROVED, "features": ["school", "tenure"]}
     page = read(replace(case, data=data), data=keys)
-    assert says(page.key_finding("rare", "school", holder).body, 6, "group", 0)
+    assert says(page.key_finding("rare", "school", holder).body, 6, holder, 0)
     row = page["proxies"].table("Of the group")[holder]
     assert (row["Feature"], row["Values"]) == ("school", "Abbey")
     assert (row["Of the group"].value, row["Of others"].value) == (6, 0)

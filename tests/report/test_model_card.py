@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from auditor.errors import InputError
 from auditor.report.model_card import card_markdown, card_metrics
 from auditor.report.model_card_insert import END, START, update_readme
+from auditor.schema.report import parse_report
 from tests.helpers.audits import audit_counts, counted
 
 AWKWARD = [
@@ -47,8 +48,12 @@ Some  text.
 """
 
 
+def audited(*arguments, **settings):
+    return parse_report(audit_counts(*arguments, **settings))
+
+
 def rates(chosen=300, **more):
-    return audit_counts(counted(A=(600, 1000), B=(chosen, 1000), **more))
+    return audited(counted(A=(600, 1000), B=(chosen, 1000), **more))
 
 
 def insert(path, report):
@@ -68,14 +73,14 @@ def test_the_card_gives_results_findings_and_the_report_s_hash():
 
 
 def test_a_small_group_is_withheld_and_cannot_be_had_by_subtraction():
-    report = audit_counts(counted(A=(603, 1004), B=(301, 998), Tiny=(0, 13)))
+    report = audited(counted(A=(603, 1004), B=(301, 998), Tiny=(0, 13)))
     published = card_markdown(report, "") + str(card_metrics(report))
     assert not re.search("Tiny|1,?004|998", published)
     assert "1 group of fewer than 20 people" in published and "1 finding" in published
 
 
 def test_no_ratio_to_a_withheld_reference_is_published():
-    report = audit_counts(counted(A=(9, 12), B=(300, 1000)), {"reference": "A"})
+    report = audited(counted(A=(9, 12), B=(300, 1000)), {"reference": "A"})
     assert "0.40" not in card_markdown(report, "")
     assert [m["type"] for m in card_metrics(report).result["metrics"]] == ["selection_rate"]
 
@@ -83,7 +88,7 @@ def test_no_ratio_to_a_withheld_reference_is_published():
 @pytest.fixture(scope="module")
 def awkward():
     table = counted(A=(600, 1000), **dict.fromkeys(AWKWARD, (300, 1000)))
-    return audit_counts(table, about={"purpose": "one\n# two"})
+    return audited(table, about={"purpose": "one\n# two"})
 
 
 def test_users_text_stays_text_in_markdown(awkward, tmp_path):
@@ -144,7 +149,7 @@ def test_any_card_gets_metrics_that_hugging_face_reads(tmp_path, text):
 def test_stale_metrics_go_when_there_is_nothing_to_publish(tmp_path):
     path = tmp_path / "README.md"
     insert(path, rates())
-    insert(path, audit_counts(counted(A=(3, 9), B=(2, 9))))
+    insert(path, audited(counted(A=(3, 9), B=(2, 9))))
     assert not ModelCard(path.read_text("utf-8")).data.eval_results
 
 

@@ -47,10 +47,10 @@ def test_page_one_stands_alone(demo):
         "12,000 people, by ethnicity and sex",
         "Selection rates differ by ethnicity beyond the threshold",
         f"({b['selected']:,} of {b['rows']:,})",
-        f"a ratio of {b['impact_ratio']:.2f} (95% interval",
+        f"a ratio of {b['impact_ratio']:.2f} to Group A (95% interval",
         "Postcode accounts for",
         "Retrain without Postcode",
-        "The worst status of each check",
+        "each check's worst status",
     ]:
         assert words in first
     assert "Contents" in second and "Contents" not in first
@@ -150,8 +150,8 @@ def test_a_column_of_names_is_in_no_output(awkward):
 def test_an_inconclusive_result_and_an_override_are_stated(tmp_path):
     table = counted(A=(18, 30), B=(12, 30))
     text = text_of(saved_counts(tmp_path, table, thresholds={"impact_ratio": 0.9}))
-    assert "No gap in selection rates was established, but 1 comparison is inconclusive" in text
-    assert re.search(r"about \d+ more rows \(\d+ in this group\) would settle it", text)
+    assert "1 comparison of rates is inconclusive, which is not a pass" in text
+    assert re.search(r"about \d+ more rows \(\d+ in B\) would settle", text)
     assert "with 1 threshold overridden" in text and "overridden in the config" in text
     assert "Error rates" in text and "No outcome is recorded" in text
 
@@ -236,5 +236,5 @@ def test_a_crowded_audit_keeps_page_one_to_one_page_and_stays_short(tmp_path):
     }
     report = auditor.audit(config, data=table, model=LogisticRegression().fit(x, table.y))
     pages = pdf_pages(report.save(tmp_path / "out"))
-    assert pages[0].count("Next:") == 5 and "Contents" in pages[1] and len(pages) <= 25
+    assert pages[0].count("Next:") >= 2 and "Contents" in pages[1] and len(pages) <= 25
     assert (tmp_path / "out/report.html").stat().st_size < 3e6

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from auditor.report.finding_text import FindingText
+from auditor.report.finding_text import FindingText, audit_cases
 from auditor.report.index import ReportIndex
 from auditor.schema.attribution import Gap
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import FeatureIv
 from auditor.wording import Beside, brief
+
+MOST = 0.5
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,40 @@ def cause_of(index: ReportIndex, gap: Gap | None) -> Cause | None:
     )
     iv = next((each for each in index.data.iv if each.feature == feature), None)
     return Cause(gap, feature, next(proxies, None), iv)
+
+
+def is_mostly_outside(gap: Gap | None) -> bool:
+    """Whether most of the group's gap in the recorded decisions is not the model's."""
+    if gap is None or gap.recorded is None or gap.not_from_model is None:
+        return False
+    return gap.not_from_model < gap.recorded * MOST < 0
+
+
+def outside_sentence(index: ReportIndex, gap: Gap) -> str:
+    recorded = -(gap.recorded or 0)
+    return index.say.variant(
+        "page_one.cause.outside",
+        audit_cases(index),
+        group=gap.group,
+        reference=gap.reference,
+        recorded=recorded,
+        outside=min(recorded, -(gap.not_from_model or 0)),
+    )
+
+
+def cause_in_brief(
+    index: ReportIndex, lead: Finding, cause: Cause | None, *, is_outside: bool, is_direct: bool
+) -> str:
+    """One sentence, for the conclusion."""
+    holds = {"outside": is_outside, "direct": is_direct}
+    names = {"attribute": lead.attribute, "group": lead.group}
+    if cause:
+        holds["most"] = cause.gap.by_feature[cause.feature] / cause.gap.total > MOST
+        holds["part"] = True
+        holds["closely"] = bool(cause.proxy and FindingText(index, cause.proxy).is_past)
+        names |= _names(index, cause)
+    cases = audit_cases(index) | {case for case, is_so in holds.items() if is_so}
+    return index.say.variant("page_one.cause.in_brief", cases, **names)
 
 
 def cause_sentences(index: ReportIndex, cause: Cause) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.wording import Beside
 
 NEARLY_PERFECT_AUC = 0.99
@@ -22,7 +24,9 @@ def _stand_in(index: ReportIndex) -> Iterator[str]:
 
 def _suspect_scores(index: ReportIndex) -> Iterator[str]:
     overall = index.data.overall
-    if (overall.auc or 0) > NEARLY_PERFECT_AUC:
+    if overall.fit_suggests_training:
+        yield index.say("page_one.cautions.fits_as_if_trained")
+    elif (overall.auc or 0) > NEARLY_PERFECT_AUC:
         yield index.say("page_one.cautions.nearly_perfect", auc=Beside(overall.auc, 1))
     elif overall.auc_interval and overall.auc_interval[1] < 0.5:
         yield index.say("page_one.cautions.worse_than_chance", auc=overall.auc)
@@ -34,9 +38,13 @@ def _notes(index: ReportIndex) -> Iterator[str]:
     yield from map(index.say.note, common[:MOST_NOTES])
 
 
-def _excluded(index: ReportIndex) -> Iterator[str]:
-    for each in index.data.rows.excluded:
-        yield index.say.variant("page_one.cautions.excluded", [each.reason], **vars(each))
+def _model_checks(index: ReportIndex) -> Iterator[str]:
+    if checks := index.data.model_checks:
+        if checks.idle_inputs:
+            features = map(index.name, checks.idle_inputs)
+            yield index.say("page_one.cautions.idle_inputs", features=features)
+        if checks.draws_lots:
+            yield index.say("page_one.cautions.draws_lots")
 
 
 def _unsure_groups(index: ReportIndex) -> Iterator[str]:
@@ -50,11 +58,20 @@ def _unsure_groups(index: ReportIndex) -> Iterator[str]:
             yield index.say("page_one.cautions.inferred", attribute=attribute)
 
 
+def _small_groups(index: ReportIndex) -> Iterator[str]:
+    data, fewest = index.data, FEWEST_PEOPLE_NAMED
+    if count := data.overall.left_out:
+        yield index.say("page_one.cautions.in_no_result", count=count, fewest=fewest)
+    if any(row.disclosure == "rate_required" for row in data.groups):
+        yield index.say("page_one.cautions.rate_required", fewest=fewest)
+
+
 def _lopsided_outcomes(index: ReportIndex) -> Iterator[str]:
     overall = index.data.overall
     if overall.outcomes_are_lopsided:
         yield index.say(
             "page_one.cautions.lopsided",
+            selected=own_words(index.data, index.say).selected,
             selected_share=overall.outcome_known_if_selected,
             rest=overall.outcome_known_if_refused,
         )
@@ -75,8 +92,9 @@ _CAUTIONS = (
     _stand_in,
     _suspect_scores,
     _notes,
-    _excluded,
+    _model_checks,
     _unsure_groups,
+    _small_groups,
     _lopsided_outcomes,
     _public_summary,
 )

@@ -1,53 +1,133 @@
-"""The few sentences at the top of page one."""
+"""The box at the top of page one: who is worse off, by how many people, why, and what to decide."""
 
-from auditor.report.finding_order import by_concern, checks_of, is_outcome
-from auditor.report.finding_text import FindingText, audit_cases
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from auditor.arrays import ALPHA
+from auditor.checks import CHECKS
+from auditor.report.finding_order import by_concern, is_outcome
+from auditor.report.finding_text import FindingText, audit_cases, check_name
 from auditor.report.index import ReportIndex
-from auditor.report.page_one.key_findings import KeyFinding, under_but_unsure
-from auditor.report.page_one.paragraph import headline_sentence, like_for_like
-from auditor.wording import Beside, brief
+from auditor.report.page_one.another_way import another_way
+from auditor.report.page_one.cause import cause_in_brief
+from auditor.report.page_one.key_findings import (
+    KeyFinding,
+    disagreeing_strata,
+    gaps_of,
+    inconclusive_rates,
+    is_named_reference,
+    under_but_unsure,
+)
+from auditor.report.page_one.next_step import next_step
+from auditor.report.page_one.paragraph import like_for_like
+from auditor.schema.findings import Finding
 
+MOST_GAPS = 2
 MOST_OTHER_FLAGS = 2
 
 
-def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> list[str]:
+@dataclass(frozen=True)
+class Conclusion:
+    lead: list[str]
+    """In large type."""
+    rest: list[str] = field(default_factory=list)
+    why: str | None = None
+    decide: str | None = None
+
+
+def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     say = index.say
     if not index.data.rows.audited and (period := index.data.config.about.period):
-        return [say("page_one.conclusion.empty_period", period=period)]
-    said = _gaps(index, keys) or _no_flagged_gap(index)
-    flagged = by_concern(f for f in index.data.findings if f.status == "flagged")
-    firsts = {f.check: f for f in reversed(flagged) if not is_outcome(f)}
-    said += [headline_sentence(index, f) for f in by_concern(firsts.values())[:MOST_OTHER_FLAGS]]
-    if count := sum(key.lead.status == "review" for key in keys):
-        key = "page_one.conclusion.more_to_review" if flagged else "page_one.conclusion.to_review"
-        said.append(say(key, count=count))
-    return said
+        return Conclusion([say("page_one.conclusion.empty_period", period=period)])
+    gaps = [key for key in keys if is_outcome(key.lead) and key.lead.is_raised]
+    worst = [key for key in gaps if key.lead.status == gaps[0].lead.status]
+    flags = _other_flags(index)
+    # A fault in the audit as a whole is said first, as it undoes all the rest.
+    faults = [f for f in flags if f.check in CHECKS and f.spec.scope == "audit"]
+    lead = [FindingText(index, finding).sentence for finding in faults]
+    lead += [_in_people(index, key.lead) for key in worst[:MOST_GAPS]]
+    rest = list(_qualifications(index, gaps[0])) if gaps else []
+    rest += list(_flagged_for(index, gaps)) or _no_flagged_gap(index)
+    others = [FindingText(index, f).sentence for f in flags if f not in faults][:MOST_OTHER_FLAGS]
+    if gaps:
+        rest += others
+    else:
+        lead += [*others, rest.pop(0)]
+    told = [] if not gaps else worst[:MOST_GAPS]
+    if count := sum(k.lead.status == "review" and not k.is_remark and k not in told for k in keys):
+        key = "more_to_review" if gaps or flags else "to_review"
+        rest.append(say(f"page_one.conclusion.{key}", count=count))
+    urgent = (key for key in keys if key.lead in faults)
+    first = next(urgent, gaps[0] if gaps else next((k for k in keys if not k.is_remark), None))
+    decide = next_step(index, first, another_way(index, first)) if first else None
+    return Conclusion(lead, rest, _why(index, gaps[0]) if gaps else None, decide)
 
 
-def _gaps(index: ReportIndex, keys: list[KeyFinding]) -> list[str]:
-    said = []
-    for check in checks_of("outcome"):
-        if leads := [k.lead for k in keys if (k.lead.check, k.lead.status) == (check, "flagged")]:
-            attributes = [brief(lead.attribute or "", 30) for lead in leads]
-            general = FindingText(index, leads[0]).optional("conclusion", attributes=attributes)
-            said.append(general or headline_sentence(index, leads[0]))
-    adjusted = index.findings("conditional_impact", status="within")
-    cleared = next((f for f in adjusted if f.details.get("disagrees")), None)
-    return [*said, like_for_like(index, cleared)] if said and cleared else said
+def _in_people(index: ReportIndex, finding: Finding) -> str:
+    text = FindingText(index, finding)
+    return text.optional("in_people") or text.sentence
+
+
+def _why(index: ReportIndex, key: KeyFinding) -> str:
+    is_outside, is_direct = key.outside is not None, key.direct is not None
+    return cause_in_brief(index, key.lead, key.cause, is_outside=is_outside, is_direct=is_direct)
+
+
+def _other_flags(index: ReportIndex) -> list[Finding]:
+    """The worst of each check that is flagged, other than the gaps."""
+    flagged = (f for f in index.data.findings if f.status == "flagged" and not is_outcome(f))
+    return by_concern({f.check: f for f in reversed(by_concern(flagged))}.values())
+
+
+def _qualifications(index: ReportIndex, main: KeyFinding) -> Iterator[str]:
+    """What the same rows show once they are split."""
+    if adjusted := disagreeing_strata(index, main.lead):
+        yield like_for_like(index, adjusted)
+    segment = next((finding for finding in gaps_of(index) if finding.segment), None)
+    if segment and segment is not main.lead:
+        yield _in_people(index, segment)
+
+
+def _flagged_for(index: ReportIndex, gaps: list[KeyFinding]) -> Iterator[str]:
+    """For each check that leads a flagged gap, every attribute whose gap it leads."""
+    flagged = [key.lead for key in gaps if key.lead.status == "flagged"]
+    for kind in dict.fromkeys((finding.check, finding.measure) for finding in flagged):
+        alike = [finding for finding in flagged if (finding.check, finding.measure) == kind]
+        attributes = [finding.attribute for finding in alike]
+        own = FindingText(index, alike[0]).optional("conclusion", attributes=attributes)
+        check = check_name(index.say, kind[0])
+        yield own or index.say(
+            "page_one.conclusion.flagged_for", check=check, attributes=attributes
+        )
 
 
 def _no_flagged_gap(index: ReportIndex) -> list[str]:
-    unsure = index.findings("impact_ratio", status="inconclusive")
+    say, raised = index.say, index.raised("impact_ratio")
     if not index.data.config.protected:
         key = "no_protected"
     elif index.obstacle("impact_ratio"):
         key = "not_assessed"
-    elif index.raised("impact_ratio"):
+    elif not all(is_named_reference(index, finding) for finding in raised):
         key = "may_reach"
     else:
-        key = "inconclusive" if unsure else "none_found"
-    said = [index.say.variant(f"page_one.conclusion.{key}", audit_cases(index), count=len(unsure))]
-    for f in under_but_unsure(index)[:1]:
-        ratio = Beside(f.value, f.threshold)
-        said.append(index.say("page_one.conclusion.under_but_unsure", group=f.group, ratio=ratio))
+        key = "only_the_reference" if raised else "none_found"
+    said = [say.variant(f"page_one.conclusion.{key}", audit_cases(index))]
+    if not raised:
+        within = by_concern(index.findings("impact_ratio", status="within"))
+        for finding in [f for f in within if _is_real(f)][:1]:
+            who = FindingText(index, finding).who
+            said += [
+                _in_people(index, finding),
+                say("page_one.conclusion.real_but_within", who=who),
+            ]
+    if count := len(inconclusive_rates(index)):
+        said.append(say("page_one.conclusion.inconclusive", count=count))
+    for finding in under_but_unsure(index)[:1]:
+        who = FindingText(index, finding).who
+        said.append(say("page_one.conclusion.under_but_unsure", who=who))
     return said
+
+
+def _is_real(finding: Finding) -> bool:
+    p = finding.details.get("adjusted_p")
+    return p is not None and p < ALPHA and finding.spec.harm(finding.value or 0) > 0

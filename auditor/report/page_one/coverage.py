@@ -8,6 +8,8 @@ from auditor.report.finding_text import title
 from auditor.report.index import ReportIndex, worst_status
 from auditor.schema.findings import Finding
 
+MOST_REASONS = 4
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -26,11 +28,40 @@ class Unassessed:
     subjects: list[str]
 
 
+@dataclass(frozen=True)
+class Coverage:
+    grid: Grid
+    inconclusive: int
+    not_examined: list[str]
+    unassessed: list[tuple[str, str]]
+    """Which checks, and why."""
+    has_more: bool
+
+
+def coverage(index: ReportIndex) -> Coverage:
+    say, missed = index.say, unassessed(index)
+    named = [
+        say(
+            "page_one.coverage.checks_for" if entry.subjects else "page_one.coverage.checks",
+            checks=say.listed(entry.checks, 5),
+            subjects=say.listed(entry.subjects, 2),
+        )
+        for entry in missed[:MOST_REASONS]
+    ]
+    return Coverage(
+        _grid(index),
+        sum(finding.status == "inconclusive" for finding in index.data.findings),
+        _not_examined(index),
+        [(checks, entry.reason) for checks, entry in zip(named, missed, strict=False)],
+        len(missed) > MOST_REASONS,
+    )
+
+
 def _all_checks(index: ReportIndex) -> list[str]:
     return list(dict.fromkeys([*CHECKS, *(finding.check for finding in index.data.findings)]))
 
 
-def grid(index: ReportIndex) -> Grid:
+def _grid(index: ReportIndex) -> Grid:
     """Intersections share one row."""
     rows = [(name, [name]) for name in index.data.config.protected]
     if crossed := [summary.attribute for summary in index.intersections]:
@@ -49,6 +80,17 @@ def grid(index: ReportIndex) -> Grid:
         [title(index.say, check) for check in checks],
         [(label, [cell(check, names) for check in checks]) for label, names in rows],
     )
+
+
+def _not_examined(index: ReportIndex) -> list[str]:
+    """What no finding speaks of."""
+    data, say, said = index.data, index.say, []
+    if attributes := list(data.config.protected):
+        named = say.listed(attributes, len(attributes))
+        said.append(say("page_one.coverage.other_attributes", attributes=named))
+        if not data.config.data.strata:
+            said.append(say("page_one.coverage.no_strata"))
+    return said
 
 
 def unassessed(index: ReportIndex) -> list[Unassessed]:

@@ -1,22 +1,31 @@
-"""Keeps page one to one printed page."""
+"""Estimates what fits on page one, so that the PDF is seldom laid out twice."""
 
 import math
 import re
 
 from markupsafe import Markup
 
+MOST_TOLD = 5
+SIZES = (9.5, 9, 8.5)
+"""In points. Rather than smaller type, page one tells fewer findings."""
+LAST_RESORT = 6.5
 # The room under page one's heading on the shorter paper, and how the stylesheet fills it.
 PAGE_HEIGHT, LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 670, 1.36, 1_060
+SMALL_PRINT = 0.82
 
 
-def size_to_fit(page_one: str) -> float:
-    """The largest type, in points, at which page one is still one page. A cautious estimate."""
-    blocks = re.split(r"</p>|</tr>|<br>|</h1>", page_one)
-    lengths = [len(Markup(block).striptags()) for block in blocks]
-    for size in (9.5, 9, 8.5, 8, 7.5):
-        lines = sum(
-            math.ceil(length * size / LETTERS_IN_A_LINE_OF_1_PT) + 0.45 for length in lengths
-        )
-        if lines * size * LINE_HEIGHT <= PAGE_HEIGHT:
-            return size
-    return 7
+def size_to_fit(page_one: str) -> float | None:
+    """The largest type at which it should be one page."""
+    return next((size for size in SIZES if _height(page_one, size) <= PAGE_HEIGHT), None)
+
+
+def _height(page_one: str, size: float) -> float:
+    height = 0.0
+    for block in re.split(r"</p>|</tr>|<br>|</h1>|(?=<small)", page_one):
+        scale = SMALL_PRINT if block.startswith("<small") else 1
+        letters = len(Markup(block).striptags())
+        # Beside the chart, the conclusion has little more than half of the line.
+        letters *= 2 if 'class="concluded' in block else 1
+        lines = math.ceil(letters * size * scale / LETTERS_IN_A_LINE_OF_1_PT) + 0.3
+        height += lines * size * scale * LINE_HEIGHT
+    return height

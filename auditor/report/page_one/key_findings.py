@@ -8,7 +8,8 @@ from auditor.checks import CHECKS
 from auditor.plots.style import AboutGroup
 from auditor.report.finding_order import by_concern, checks_of, concern, raised_of
 from auditor.report.index import ReportIndex, severity, worst_status
-from auditor.report.page_one.cause import Cause, cause_of
+from auditor.report.page_one.cause import Cause, cause_of, is_mostly_outside
+from auditor.schema.attribution import Gap
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary
 
@@ -28,6 +29,21 @@ class KeyFinding:
     cause: Cause | None = None
     direct: Finding | None = None
     """The `protected_input` finding, where the cause is the attribute itself."""
+    outside: Gap | None = None
+    """In place of `cause`, where most of the gap arises after the model has spoken."""
+
+    @property
+    def worst_segment(self) -> Finding | None:
+        """Unless the lead is about a segment itself."""
+        in_segments = (finding for finding in (*self.alike, *self.also) if finding.segment)
+        return None if self.lead.segment else next(in_segments, None)
+
+    @property
+    def is_remark(self) -> bool:
+        """About one feature's plot or leakage, and not about how people fare."""
+        spec = CHECKS.get(self.lead.check)
+        is_of_a_feature = bool(spec and spec.scope == "feature" and spec.analysis)
+        return is_of_a_feature and self.lead.status != "flagged"
 
     @property
     def related(self) -> list[Finding]:
@@ -49,9 +65,27 @@ def leads_first(index: ReportIndex, records: Iterable[Record]) -> list[Record]:
     return sorted(records, key=lambda record: (record.attribute, record.group) not in leads)
 
 
-def under_but_unsure(index: ReportIndex, attribute: str | None = None) -> list[Finding]:
+def is_named_reference(index: ReportIndex, finding: Finding) -> bool:
+    named = {(a.attribute, a.reference) for a in index.data.attributes if a.reference_is_named}
+    return (finding.attribute, finding.group) in named
+
+
+def gaps_of(index: ReportIndex, attribute: str | None = None) -> list[Finding]:
+    """The raised findings on outcomes, worst first. A named reference leads no story."""
+    return [
+        finding
+        for finding in raised_of(index, "outcome", attribute)
+        if not (is_named_reference(index, finding) or finding.details.get("repeats_impact_ratio"))
+    ]
+
+
+def inconclusive_rates(index: ReportIndex, attribute: str | None = None) -> list[Finding]:
     unsure = index.findings("impact_ratio", attribute, "inconclusive")
-    return by_concern(f for f in unsure if (f.value or 0) < (f.threshold or 0))
+    return by_concern(finding for finding in unsure if not is_named_reference(index, finding))
+
+
+def under_but_unsure(index: ReportIndex, attribute: str | None = None) -> list[Finding]:
+    return [f for f in inconclusive_rates(index, attribute) if (f.value or 0) < (f.threshold or 0)]
 
 
 def _by_check(findings: Iterable[Finding]) -> list[KeyFinding]:
@@ -64,19 +98,17 @@ def _by_check(findings: Iterable[Finding]) -> list[KeyFinding]:
 
 def _of_attribute(index: ReportIndex, summary: AttributeSummary) -> Iterator[KeyFinding]:
     attribute = summary.attribute
-    outcomes = raised_of(index, "outcome", attribute)
+    outcomes = gaps_of(index, attribute)
     if summary.parts:
         # An intersection is news only where it is worse than both of its parts.
-        parts = worst_status(f for p in summary.parts for f in raised_of(index, "outcome", p))
+        parts = worst_status(f for p in summary.parts for f in gaps_of(index, p))
         if outcomes and severity(outcomes[0].status) < severity(parts):
             yield _gap(index, outcomes)
         elif not outcomes and parts != "flagged":
             yield from _by_check(under_but_unsure(index, attribute))
         return
     gap = _gap(index, outcomes) if outcomes else None
-    yield from (
-        [gap] if gap else _by_check(index.findings("impact_ratio", attribute, "inconclusive"))
-    )
+    yield from ([gap] if gap else _by_check(inconclusive_rates(index, attribute)))
     bearing = [f for check in checks_of("attribute") for f in index.raised(check, attribute)]
     yield from _by_check(f for f in bearing if not _is_told_already(index, f, gap))
 
@@ -99,17 +131,19 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
     gap = next(
         (g for g in data.gaps if (g.attribute, g.group) == (lead.attribute, lead.group)), None
     )
-    is_about_rates = lead.check in ("impact_ratio", "score_gap")
+    outside = gap if lead.check == "impact_ratio" and is_mostly_outside(gap) else None
+    is_about_rates = lead.check in ("impact_ratio", "score_gap") and not outside
     # A model that favours the group does not explain why it is behind.
     cause = cause_of(index, gap) if is_about_rates and gap and gap.total < 0 else None
     uses = index.raised("protected_input", lead.attribute)
     return KeyFinding(
         lead,
         alike=[f for f in others if (f.check, f.measure) == (lead.check, lead.measure)],
-        also=[f for f in others if f.check != lead.check],
+        also=[f for f in others if (f.check, f.measure) != (lead.check, lead.measure)],
         unsure=under_but_unsure(index, lead.attribute),
         intersections=by_concern(f for name in crossed for f in index.raised("impact_ratio", name)),
         cause=cause,
+        outside=outside,
         direct=next((f for f in uses if cause and f.details["feature"] == cause.feature), None),
     )
 

@@ -1,23 +1,22 @@
 """What to decide about a key finding."""
 
-from auditor.report.finding_text import FindingText
+from auditor.report.finding_text import FindingText, audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.another_way import AnotherWay
 from auditor.report.page_one.key_findings import KeyFinding, disagreeing_strata
-from auditor.wording import brief
 
 
 def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
-    say = index.say
-    feature = index.name(key.cause.feature) if key.cause else None
+    say, cases = index.say, audit_cases(index)
     if key.direct:
-        return say("page_one.next_step.remove_input", feature=feature)
+        return FindingText(index, key.direct).next_step
     if key.lead.is_raised and disagreeing_strata(index, key.lead):
-        return say(
-            "page_one.next_step.judge_strata", strata=map(brief, index.data.config.data.strata)
-        )
+        return say("page_one.next_step.judge_strata", strata=index.data.config.data.strata)
+    if key.outside:
+        return say.variant("page_one.next_step.outside_the_model", cases, group=key.lead.group)
     if way.next_step:
         return way.next_step
-    if feature:
-        return say("page_one.next_step.justify_feature", feature=feature)
+    if key.cause:
+        feature = index.name(key.cause.feature)
+        return say.variant("page_one.next_step.justify_feature", cases, feature=feature)
     return FindingText(index, key.lead).next_step

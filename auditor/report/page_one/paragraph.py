@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from auditor.checks import CHECKS, Status
+from auditor.checks import CHECKS, WORST_FIRST, Status
 from auditor.report.finding_order import is_outcome
-from auditor.report.finding_text import FindingText, check_name
+from auditor.report.finding_text import FindingText, about, check_name
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.report.page_one.another_way import another_way
-from auditor.report.page_one.cause import cause_sentences, cause_small_print
+from auditor.report.page_one.cause import cause_sentences, cause_small_print, outside_sentence
 from auditor.report.page_one.key_findings import KeyFinding, disagreeing_strata
 from auditor.report.page_one.next_step import next_step
 from auditor.schema.findings import Finding
-from auditor.wording import Beside, brief
+
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -31,40 +33,32 @@ class Paragraph:
 
 def paragraph(index: ReportIndex, key: KeyFinding) -> Paragraph:
     text, way = FindingText(index, key.lead), another_way(index, key)
-    why = cause_sentences(index, key.cause) if key.cause else []
-    if key.direct:
-        why += [headline_sentence(index, key.direct), FindingText(index, key.direct).size]
     links = {
         "evidence": CHECKS[key.lead.check].section if text.is_known else "findings",
-        "cause": "causes" if key.cause else None,
+        "cause": "causes" if key.cause or key.outside else None,
         "alternatives": "alternatives" if way.sentences else None,
     }
+    small_print = [*_small_print(index, key), *way.small_print, _also_raised(index, key)]
     return Paragraph(
         status=key.lead.status,
-        headline=headline_sentence(index, key.lead),
+        headline=text.sentence,
         accepted=_acceptance(index, key),
         size=[*filter(None, [text.size, text.optional("remark")]), *_related(index, key)],
-        why=why,
+        why=list(_why(index, key)),
         another_way=way.sentences,
         next_step=next_step(index, key, way),
-        small_print=cause_small_print(index, key.cause) if key.cause else [],
+        small_print=list(filter(None, small_print)),
         links=[(to, index.say(f"page_one.key_finding.links.{k}")) for k, to in links.items() if to],
     )
 
 
-def headline_sentence(index: ReportIndex, finding: Finding) -> str:
-    return index.say("page_one.key_finding.sentence", headline=FindingText(index, finding).headline)
-
-
 def like_for_like(index: ReportIndex, adjusted: Finding) -> str:
-    return index.say.variant(
+    return index.say(
         "page_one.key_finding.like_for_like",
-        ["reverses"] if adjusted.details.get("reverses") else [],
-        strata=map(brief, index.data.config.data.strata),
+        strata=index.data.config.data.strata,
         group=adjusted.group,
         reference=adjusted.reference,
-        ratio=Beside(adjusted.value, adjusted.threshold),
-        interval=FindingText(index, adjusted).interval,
+        ratio=adjusted.value,
     )
 
 
@@ -81,30 +75,80 @@ def _acceptance(index: ReportIndex, key: KeyFinding) -> str | None:
     )
 
 
+def _why(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
+    if key.outside:
+        yield outside_sentence(index, key.outside)
+    if key.cause:
+        yield from cause_sentences(index, key.cause)
+    if key.direct:
+        direct = FindingText(index, key.direct)
+        yield from (direct.sentence, direct.size)
+
+
 def _related(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
     say, lead = index.say, key.lead
+    if segment := key.worst_segment:
+        text = FindingText(index, segment)
+        yield from (text.sentence, text.size)
     if adjusted := disagreeing_strata(index, lead):
         yield like_for_like(index, adjusted)
-    if is_outcome(lead):
-        others = [f.group for f in key.alike if f.group]
-    else:
-        others = [index.name(f.feature) for f in key.alike if f.feature not in (None, lead.feature)]
-    if others:
-        listed = say.listed(map(brief, dict.fromkeys(others)), 3)
-        yield say("page_one.key_finding.likewise", others=listed)
-    if key.unsure:
-        first, *more = key.unsure
-        yield say(
-            "page_one.key_finding.unsure_and_more" if more else "page_one.key_finding.unsure",
-            group=first.group,
-            ratio=Beside(first.value, first.threshold),
-            count=len(more),
-        )
     for f in key.also:
         if (f.measure, f.group, f.reference) == ("tpr", lead.group, lead.reference) and f.value:
-            yield say("page_one.key_finding.among_the_favourable", group=f.group, gap=abs(f.value))
+            yield say(
+                "page_one.key_finding.among_the_favourable",
+                selected=own_words(index.data, say).selected,
+                group=f.group,
+                reference=f.reference,
+                gap=abs(f.value),
+            )
+    for status in WORST_FIRST:
+        if others := [_told_apart(index, f, lead) for f in key.alike if f.status == status]:
+            named = {"check": check_name(say, lead.check), "others": say.listed(others, MOST_NAMED)}
+            yield say.variant("page_one.key_finding.alike", [status], **named)
+    if unsure := list(dict.fromkeys(finding.group for finding in key.unsure)):
+        groups = say.listed(unsure, MOST_NAMED)
+        yield say("page_one.key_finding.unsure", groups=groups, count=len(unsure))
+
+
+def _told_apart(index: ReportIndex, finding: Finding, lead: Finding) -> str:
+    """The shortest name that cannot be taken for another finding of the lead's check."""
+    if (finding.attribute, finding.measure, finding.segment) != (
+        lead.attribute,
+        lead.measure,
+        None,
+    ):
+        return about(index, finding)
+    feature = index.name(finding.feature) if finding.feature else None
+    if feature and finding.group:
+        return index.say("page_one.key_finding.feature_for", feature=feature, group=finding.group)
+    return feature or finding.group or about(index, finding)
+
+
+def _small_print(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
+    lead = key.lead
+    for finding in (lead, key.worst_segment, disagreeing_strata(index, lead)):
+        if finding:
+            yield FindingText(index, finding).optional("small_print")
+    if key.cause:
+        yield from cause_small_print(index, key.cause)
+    gap = key.cause.gap if key.cause else key.outside
+    explained = gap.reference if gap else None if is_outcome(lead) else lead.reference
+    for summary in index.data.attributes:
+        if summary.attribute == lead.attribute and explained not in (None, summary.reference):
+            yield index.say(
+                "page_one.key_finding.other_reference",
+                attribute=lead.attribute,
+                rates=summary.reference,
+                explanations=explained,
+            )
+
+
+def _also_raised(index: ReportIndex, key: KeyFinding) -> str:
+    say = index.say
     further = list(dict.fromkeys(check_name(say, finding.check) for finding in key.also))
     if key.intersections:
         further.append(say("page_one.key_finding.intersections", count=len(key.intersections)))
-    if further:
-        yield say("page_one.key_finding.also_raised", checks=further)
+    checks = say.listed(further, len(further))
+    return checks and say(
+        "page_one.key_finding.also_raised", attribute=key.lead.attribute, checks=checks
+    )

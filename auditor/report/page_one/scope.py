@@ -1,7 +1,13 @@
 """What was audited. It needs no findings, so `auditor check` can say it before a run."""
 
+from collections.abc import Iterator
+
+from auditor.report.own_words import own_words
+from auditor.report.row_account import rows_accounted_for
 from auditor.schema.run import SetupPart
 from auditor.wording import Catalogue, brief
+
+MOST_LABELS = 8
 
 
 def report_title(setup: SetupPart, say: Catalogue) -> str:
@@ -14,9 +20,9 @@ def overridden(setup: SetupPart) -> list[str]:
     return list(setup.config.thresholds.model_dump(exclude_none=True))
 
 
-def audited_sentences(setup: SetupPart, say: Catalogue) -> list[str]:
-    about, attributes = setup.config.about, list(map(brief, setup.config.protected))
-    said = []
+def audited_sentences(setup: SetupPart, say: Catalogue, people: int | None = None) -> list[str]:
+    """`people`: how many there are, where `data.id` says that rows repeat them."""
+    about, said = setup.config.about, []
     if not about.name and setup.model:
         said.append(say("page_one.scope.library", library=setup.model.library))
     system = about.name and brief(about.name)
@@ -24,9 +30,37 @@ def audited_sentences(setup: SetupPart, say: Catalogue) -> list[str]:
         system = say("page_one.scope.versioned", name=about.name, version=about.version)
     if named := say.commas(filter(None, [system, about.period and brief(about.period)])):
         said.append(say("page_one.scope.system", system=named))
-    key = "page_one.scope.people" if attributes else "page_one.scope.rows"
-    said.append(say(key, count=setup.rows.audited, attributes=attributes))
-    return [*said, *filter(None, [what_counts(setup, say)])]
+    said += _who(setup, say, people)
+    said += rows_accounted_for(setup.rows, say)
+    said.append(what_counts(setup, say, own_words(setup, say).selected))
+    return [*filter(None, said), *_unfavourable_labels(setup, say), *_training(setup, say)]
+
+
+def _who(setup: SetupPart, say: Catalogue, people: int | None) -> Iterator[str]:
+    data, attributes = setup.config.data, list(setup.config.protected)
+    has_repeats = people is not None or data.id not in (None, "none")
+    key = "rows" if not attributes else "rows_by" if has_repeats else "people"
+    yield say(f"page_one.scope.{key}", count=setup.rows.audited, attributes=attributes)
+    if people is not None:
+        yield say("page_one.scope.repeated", count=people)
+    if data.weight:
+        yield say("page_one.scope.weighted", column=data.weight)
+
+
+def _training(setup: SetupPart, say: Catalogue) -> Iterator[str]:
+    if setup.model and setup.roles.outcome:
+        key = {True: "held_out", False: "trained_on", None: "undeclared"}[
+            setup.config.data.held_out
+        ]
+        yield say(f"page_one.scope.training.{key}")
+
+
+def _unfavourable_labels(setup: SetupPart, say: Catalogue) -> Iterator[str]:
+    """With several, one may be no refusal at all, such as "withdrawn"."""
+    for role in (setup.roles.decision, setup.roles.outcome):
+        if role and len(role.unfavourable) > 1:
+            labels = say.listed((say.quoted([label]) for label in role.unfavourable), MOST_LABELS)
+            yield say("page_one.scope.unfavourable", column=role.column, labels=labels)
 
 
 def rulebook_sentence(setup: SetupPart, say: Catalogue) -> str:
@@ -35,8 +69,13 @@ def rulebook_sentence(setup: SetupPart, say: Catalogue) -> str:
     return say(key, title=setup.profile.title, count=count)
 
 
-def what_counts(setup: SetupPart, say: Catalogue) -> str:
+def what_counts(setup: SetupPart, say: Catalogue, selected: str | None = None) -> str:
     """What the rates count as favourable."""
+    if not setup.rows.audited:
+        return ""
+    word = selected or say("page_one.words.selected.default")
+    if stages := [stage.column for stage in setup.config.data.stages]:
+        return say("page_one.scope.stages", selected=word, stages=say.listed(stages, len(stages)))
     roles, model = setup.roles, setup.model
     role = {"decision": roles.decision, "outcome": roles.outcome}.get(setup.basis, roles.score)
     holds: dict[str, object] = {setup.basis: True, "no_protected": not setup.config.protected}
@@ -54,4 +93,4 @@ def what_counts(setup: SetupPart, say: Catalogue) -> str:
         }
         arguments = vars(model)
     cases = [case for case, is_so in holds.items() if is_so]
-    return say.variant("page_one.scope.selected", cases, **arguments)
+    return say.variant("page_one.scope.selected", cases, **arguments, selected=word)

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
+from auditor.report.finding_order import is_outcome
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
+from auditor.report.page_one.asides import Aside, asides
 from auditor.report.page_one.cautions import cautions
-from auditor.report.page_one.conclusion import conclusion
-from auditor.report.page_one.coverage import Grid, grid, unassessed
+from auditor.report.page_one.conclusion import Conclusion, conclusion
+from auditor.report.page_one.coverage import Coverage, coverage
+from auditor.report.page_one.gap_chart import gap_chart
 from auditor.report.page_one.key_findings import key_findings
 from auditor.report.page_one.paragraph import Paragraph, paragraph
 from auditor.report.page_one.scope import audited_sentences, report_title, rulebook_sentence
-from auditor.wording import brief
-
-MOST_KEY_FINDINGS = 5
-MOST_REASONS = 4
+from auditor.report.sections.blocks import Figure
 
 
 @dataclass(frozen=True)
@@ -22,44 +22,39 @@ class PageOne:
     title: str
     audited: list[str]
     rulebook: str
-    conclusion: list[str]
+    conclusion: Conclusion
+    chart: Figure | None
     cautions: list[str]
     paragraphs: list[Paragraph]
-    untold: int
-    grid: Grid
-    unassessed: list[tuple[str, str]]
-    """Which checks, and why."""
-    has_more_unassessed: bool
+    """Worst first. Those that page one has no room for follow the list of findings."""
+    remarks: list[Paragraph]
+    """They follow that list too; page one has only their aside."""
+    asides: list[Aside]
+    coverage: Coverage
 
 
 def build(index: ReportIndex) -> PageOne:
     data, say = index.data, index.say
-    keys, title, missed = key_findings(index), report_title(data, say), unassessed(index)
-    organisation = data.config.report.organisation
+    keys, title = key_findings(index), report_title(data, say)
+    # Where there are no groups, the remarks on features are what the report is about.
+    remarks = [key for key in keys if key.is_remark and data.config.protected]
+    main_gap = next((key.lead for key in keys if is_outcome(key.lead)), None)
     kind = say.variant("page_one.scope.kind", audit_cases(index))
     is_titled = title != say("page.default_title")
+    kicker = (data.config.report.organisation, kind if is_titled else None, data.run.time[:10])
+    audited = audited_sentences(data, say, data.overall.people)
+    if data.model_checks:
+        audited.append(say(f"page_one.scope.scores.{data.model_checks.scores}"))
     return PageOne(
-        kicker=[*filter(None, [brief(organisation or ""), kind * is_titled, data.run.time[:10]])],
+        kicker=list(filter(None, kicker)),
         title=title,
-        audited=audited_sentences(data, say),
+        audited=audited,
         rulebook=rulebook_sentence(data, say),
         conclusion=conclusion(index, keys),
+        chart=gap_chart(index, main_gap) if main_gap else None,
         cautions=cautions(index),
-        paragraphs=[paragraph(index, key) for key in keys[:MOST_KEY_FINDINGS]],
-        untold=len(keys[MOST_KEY_FINDINGS:]),
-        grid=grid(index),
-        unassessed=[
-            (
-                say(
-                    "page_one.coverage.checks_for"
-                    if entry.subjects
-                    else "page_one.coverage.checks",
-                    checks=say.listed(entry.checks, 5),
-                    subjects=say.listed((brief(subject, 30) for subject in entry.subjects), 2),
-                ),
-                entry.reason,
-            )
-            for entry in missed[:MOST_REASONS]
-        ],
-        has_more_unassessed=len(missed) > MOST_REASONS,
+        paragraphs=[paragraph(index, key) for key in keys if key not in remarks],
+        remarks=[paragraph(index, key) for key in remarks],
+        asides=asides(index, remarks),
+        coverage=coverage(index),
     )

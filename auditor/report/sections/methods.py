@@ -8,6 +8,7 @@ from auditor.report.finding_text import audit_cases, title
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.coverage import unassessed
 from auditor.report.page_one.scope import overridden
+from auditor.report.row_account import rules_in_words
 from auditor.schema.run import RoleSummary
 from auditor.wording import Catalogue
 
@@ -70,6 +71,7 @@ def _inputs(index: ReportIndex) -> Iterator[str]:
     yield say.variant(
         "methods.read", cases, read=rows.read, audited=rows.audited, count=rows.table_rows
     )
+    yield from rules_in_words(rows, say)
     for part, role in vars(data.roles).items():
         if role and role.better is None:
             yield from _labels(say, part, role)

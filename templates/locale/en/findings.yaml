@@ -2,6 +2,7 @@ title: Raised findings
 caption: Page one's findings come first. The small print is the id by which a finding is accepted.
 heads: {status: Status, check: Check, about: About, value: Value, threshold: Threshold}
 accepted: accepted
+more_matters: Matters that page one does not tell in full
 none: >-
   No finding is flagged or up for review. Inconclusive and unassessed checks are not passes;
   tables/findings.csv lists them all.
@@ -16,6 +17,7 @@ appendix:
 # The names and figures that the sentences under checks/ take as arguments.
 who: "{group} ({attribute})"
 in_segment: "{about}, in {segment}"
+headline_in_segment: "{headline}, in {segment}"
 against: "{about}, against {reference}"
 the_score: The score
 the_audit: The audit as a whole

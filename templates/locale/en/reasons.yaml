@@ -57,3 +57,5 @@ miscalibrated_alike: >-
   The score is off for everyone; at the same score, the two groups do about equally well.
 blanks_beside_one_outcome: >-
   The outcome has labels of one kind only, and its blanks may be the other kind.
+gap_not_from_model: Most of the gap in the recorded decisions does not come from the model.
+nothing_to_change: No input is left that an alternative may use.

@@ -4,20 +4,26 @@ raised_when: a true or false positive rate is lower by more than the threshold
 measures:
   tpr: true positive rate
   fpr: false positive rate
+headline:
+  tpr: >-
+    Among people whose outcome was favourable, {who} is {selected} less often than {reference}
+  default: >-
+    Among people whose outcome was unfavourable, {who} is {selected} less often than {reference}
 conclusion: >-
   Error rates differ by {attributes:listed} beyond the threshold, and by more than chance explains.
-headline:
-  tpr: "{who} has a lower true positive rate than {reference}"
-  default: "{who} has a lower false positive rate than {reference}"
 size:
   tpr: >-
-    Of those whose outcome was favourable, {rate:percent} were selected, against
-    {reference_rate:percent}: {value:points} points ({certainty}).
+    Of those whose outcome was favourable, {rate:percent} of {group} are {selected}, against
+    {reference_rate:percent} of {reference}: {magnitude:plain_points} points apart, a shortfall of
+    {shortfall}.
   default: >-
-    Of those whose outcome was unfavourable, {rate:percent} were selected, against
-    {reference_rate:percent}: {value:points} points ({certainty}).
+    Of those whose outcome was unfavourable, {rate:percent} of {group} are {selected}, against
+    {reference_rate:percent} of {reference}: {magnitude:plain_points} points apart, a shortfall of
+    {shortfall}.
 remark:
   reason: >-
-    Outcomes are known far more often on one side of the decision in one of the two groups, which
-    alone can open such a gap.
+    Outcomes are known far more often on one side of the decision for {group} or for {reference},
+    which alone can open such a gap.
+small_print: >-
+  The {measure} of {group} less that of {reference} is {value:points} points ({certainty}).
 next_step: Check whether features and labels mean the same in both groups.

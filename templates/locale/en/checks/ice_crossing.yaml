@@ -6,11 +6,11 @@ headline:
   default: "{feature} moves some people up and others down"
 size:
   no_protected: >-
-    From {start} to {end}, the output rises for {rising:percent0} of rows and falls
-    for {falling:percent0}, each by {movement:exact} of its standard deviation or more. The
-    average hides that.
+    As {feature} goes from {start} to {end}, the output rises for {rising:percent0} of rows and
+    falls for {falling:percent0}, each by {movement:exact} of its standard deviation or more.
+    The average hides that.
   default: >-
-    From {start} to {end}, the output rises for {rising:percent0} of people and
-    falls for {falling:percent0}, each by {movement:exact} of its standard deviation or more. The
-    average hides that.
+    As {feature} goes from {start} to {end}, the output rises for {rising:percent0} of people and
+    falls for {falling:percent0}, each by {movement:exact} of its standard deviation or more.
+    The average hides that.
 next_step: Read the individual curves, not their mean.

@@ -6,11 +6,11 @@ headline:
   default: The usual plot of {feature} rests on unrealistic people
 size:
   depends_on: >-
-    It goes with {partner}, so {unrealistic_share:percent0} of the rows behind its partial
+    {feature} goes with {partner}, so {unrealistic_share:percent0} of the rows behind its partial
     dependence plot are unrealistic ({value:points} points against chance; {interval}).
   default: >-
-    Given the other features, {unrealistic_share:percent0} of the rows behind its partial
-    dependence plot are unrealistic ({value:points} points against chance; {interval}).
+    Given the other features, {unrealistic_share:percent0} of the rows behind the partial
+    dependence plot of {feature} are unrealistic ({value:points} points against chance; {interval}).
 next_step:
-  believe_ale: Read its local-effects (ALE) curve, which stays close to the data.
-  default: Do not read the plot as this feature's own effect.
+  believe_ale: Read the local-effects (ALE) curve of {feature}, which stays close to the data.
+  default: Do not read the plot of {feature} as its own effect.

@@ -6,6 +6,6 @@ headline:
   of_score: "{feature} predicts the score suspiciously well"
   default: "{feature} predicts the outcome suspiciously well"
 size: >-
-  Its Information Value is {value:decimal} ({interval}); over {threshold:decimal} is suspect, and
-  chance gives {chance:decimal}.
-next_step: "Check for leakage or overfitting: is it known before the decision?"
+  The Information Value of {feature} is {value:decimal} ({interval}); over {threshold:decimal} is
+  suspect, and chance gives {chance:decimal}.
+next_step: "Check for leakage or overfitting: is {feature} known before the decision?"

@@ -38,3 +38,40 @@ worth:
   default: Alone, {feature} says a lot about the outcome.
 auc: "{feature} tells {group} from {reference} with AUC {auc:decimal}, where 0.5 is chance."
 iv: "{feature} has an Information Value of {iv:decimal}."
+outside:
+  stand_in: >-
+    The features do not account for most of the gap: the recorded decisions put {group}
+    {recorded:plain_points} points behind {reference}, and the stand-in does not account for
+    {outside:plain_points} of them.
+  default: >-
+    Most of the gap does not come from the model: the recorded decisions put {group}
+    {recorded:plain_points} points behind {reference}, and {outside:plain_points} of them arise
+    where those decisions depart from the model's.
+
+# For the conclusion.
+in_brief:
+  outside:
+    stand_in: The features do not account for most of the gap for {group}.
+    default: Most of the gap for {group} arises where decisions depart from the model's.
+  direct:
+    stand_in: In the stand-in, the largest part of the gap for {group} is {attribute} itself.
+    default: The model uses {attribute} itself, which is the largest part of its gap for {group}.
+  most:
+    stand_in:
+      closely: >-
+        In the stand-in, most of the gap for {group} comes from {feature}, which is closely tied
+        to {attribute}.
+      default: In the stand-in, most of the gap for {group} comes from {feature}.
+    closely: >-
+      Most of the model's gap for {group} comes from {feature}, which is closely tied to
+      {attribute}.
+    default: Most of the model's gap for {group} comes from {feature}.
+  part:
+    stand_in: >-
+      In the stand-in, no one feature was found to make most of the gap for {group}; the largest
+      clear part comes from {feature}.
+    default: >-
+      No one feature was found to make most of the model's gap for {group}; the largest clear part
+      comes from {feature}.
+  no_model: Without a model to explain, the audit cannot say what causes the result for {group}.
+  default: The audit did not trace the result for {group} to a feature.

@@ -25,7 +25,45 @@ nearly_perfect: >-
 worse_than_chance: >-
   The scores rank people worse than chance (AUC {auc:decimal}): the favourable label or direction
   may be reversed.
+fits_as_if_trained: >-
+  The model fits these rows as it would those that it was trained on, so no error rate is passed.
+in_no_result:
+  one: >-
+    {count:whole} row of a group of under {fewest:whole} people is counted but is in no result,
+    since a total would give its own away.
+  other: >-
+    {count:whole} rows of groups of under {fewest:whole} people are counted but are in no result,
+    since a total would give theirs away.
+rate_required: >-
+  The rulebook requires the rates of groups of under {fewest:whole} people, so single people's
+  results can follow from this report.
+idle_inputs: >-
+  The model is given {features:listed}, which changed no score that was tried; that may be a fault
+  in production.
+draws_lots: The model draws its decisions at random, so its probabilities were audited.
+unknown_matter:
+  one: >-
+    {attribute:brief} is unknown for {count:whole} person, enough to move a gap across the
+    threshold.
+  other: >-
+    {attribute:brief} is unknown for {count:whole} people, enough to move a gap across the
+    threshold.
+inferred: "{attribute:brief} is inferred from probabilities, so its rates are estimates."
+lopsided: >-
+  Outcomes are known for {selected_share:percent0} of those {selected} and {rest:percent0} of the
+  rest.
+summary_incomplete: >-
+  The public summary is incomplete: the config's “about” block lacks {keys:listed}.
 excluded:
+  where:
+    one: "Left out: {count:whole} person by the rule on “{column}”."
+    other: "Left out: {count:whole} people by the rule on “{column}”."
+  outside_period:
+    one: "Left out: {count:whole} person outside the period."
+    other: "Left out: {count:whole} people outside the period."
+  no_date:
+    one: "Left out: {count:whole} person with no date."
+    other: "Left out: {count:whole} people with no date."
   no_decision:
     one: "Left out: {count:whole} person with no decision recorded."
     other: "Left out: {count:whole} people with no decision recorded."
@@ -38,15 +76,3 @@ excluded:
   default:
     one: "Left out: {count:whole} person ({reason})."
     other: "Left out: {count:whole} people ({reason})."
-unknown_matter:
-  one: >-
-    {attribute:brief} is unknown for {count:whole} person, enough to move a ratio across the
-    threshold.
-  other: >-
-    {attribute:brief} is unknown for {count:whole} people, enough to move a ratio across the
-    threshold.
-inferred: "{attribute:brief} is inferred from probabilities, so its rates are estimates."
-lopsided: >-
-  Outcomes are known for {selected_share:percent0} of the selected and {rest:percent0} of the rest.
-summary_incomplete: >-
-  The public summary is incomplete: the config's “about” block lacks {keys:listed}.

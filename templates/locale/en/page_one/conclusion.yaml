@@ -1,5 +1,7 @@
-empty_period: No rows fall in {period:brief}, so nothing was assessed.
+labels: {why: "Why:", decide: "To decide:"}
+empty_period: No rows fall in {period}, so nothing was assessed.
 no_protected:
+  no_model: No protected attribute was named, so this report says nothing of fairness.
   stand_in: >-
     No protected attribute was named, so this report explains the stand-in and says nothing of
     fairness.
@@ -10,14 +12,12 @@ not_assessed:
   outcome: Whether rates of a favourable outcome are unequal could not be assessed.
   score_median: Whether scoring rates are unequal could not be assessed.
   default: Whether selection rates are unequal could not be assessed.
+only_the_reference: No group was found to fall behind its named reference beyond the threshold.
 may_reach:
-  score_median: >-
-    No gap in scoring rates is established beyond the threshold, but a real gap may reach it.
-  default: >-
-    No gap in selection rates is established beyond the threshold, but a real gap may reach it.
-inconclusive:
-  one: No gap in selection rates was established, but {count:whole} comparison is inconclusive.
-  other: No gap in selection rates was established, but {count:whole} comparisons are inconclusive.
+  outcome: >-
+    A gap in rates of a favourable outcome is real, and may or may not be beyond the threshold.
+  score_median: A gap in scoring rates is real, and may or may not be beyond the threshold.
+  default: A gap in selection rates is real, and may or may not be beyond the threshold.
 none_found:
   outcome: >-
     No gap beyond the threshold was found in the rates of a favourable outcome that could be
@@ -25,8 +25,12 @@ none_found:
   score_median: >-
     No gap beyond the threshold was found in the scoring rates that could be compared.
   default: No gap beyond the threshold was found in the selection rates that could be compared.
-under_but_unsure: >-
-  The ratio of {group:brief} is {ratio:decimal}, under the threshold, but could be chance.
+inconclusive:
+  one: "{count:whole} comparison of rates is inconclusive, which is not a pass."
+  other: "{count:whole} comparisons of rates are inconclusive, which is not a pass."
+under_but_unsure: The gap for {who} looks beyond the threshold, but could be chance.
+real_but_within: The gap for {who} is more than chance explains, but within the threshold.
+flagged_for: The {check} check flags {attributes:listed}.
 to_review:
   one: "{count:whole} matter needs review."
   other: "{count:whole} matters need review."

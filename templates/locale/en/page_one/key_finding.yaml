@@ -5,26 +5,24 @@ accepted: This {check} finding is accepted until {until}.
 accepted_alone:
   one: This {check} finding is accepted until {until}; {count:whole} related finding is not.
   other: This {check} finding is accepted until {until}; {count:whole} related findings are not.
-like_for_like:
-  reverses: >-
-    Compared within each {strata:listed}, the ratio for {group:brief} is {ratio:decimal}
-    ({interval}), so the estimate reverses.
-  default: >-
-    Compared within each {strata:listed}, the ratio for {group:brief} is {ratio:decimal}
-    ({interval}).
-likewise: Likewise {others}.
-unsure: "{group:brief} ({ratio:decimal}) is under the threshold too, but inconclusive."
-unsure_and_more: >-
-  {group:brief} ({ratio:decimal}) and {count:whole} more are under the threshold too, but
-  inconclusive.
+like_for_like: >-
+  Among people with the same {strata:listed}, the rate of {group} is {ratio:percent0} of the rate
+  of {reference}.
+alike:
+  flagged: The {check} check also flags {others}.
+  review: The {check} check also puts {others} up for review.
+  default: The {check} check is also inconclusive for {others}.
+feature_for: "{feature} for {group}"
+unsure:
+  one: The gap for {groups} looks beyond the threshold, but could be chance.
+  other: The gaps for {groups} look beyond the threshold, but could be chance.
 among_the_favourable: >-
-  Among people whose outcome was favourable, {group:brief} is selected {gap:plain_points} points
-  less often.
+  Among people whose outcome was favourable, {group} is {selected} {gap:plain_points} points less
+  often than {reference}.
 intersections:
   one: "{count:whole} intersection"
   other: "{count:whole} intersections"
-also_raised: "Also raised: {checks:listed}."
-more:
-  one: "{count:whole} more matter is among {link}."
-  other: "{count:whole} more matters are among {link}."
-more_link: the raised findings
+also_raised: "Also raised for {attribute}: {checks}."
+other_reference: >-
+  Rates by {attribute} are set against {rates}, and explanations against {explanations}, since they
+  prefer a large group with no finding of its own.

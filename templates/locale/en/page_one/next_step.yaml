@@ -1,3 +1,7 @@
-remove_input: Remove {feature:brief} from the inputs, or record the legal basis for it.
 judge_strata: Decide whether {strata:listed} is a legitimate basis for the difference.
-justify_feature: Establish the need for {feature:brief}, or test a model without it.
+justify_feature:
+  stand_in: Find out whether the real decisions draw on {feature}, and whether they need to.
+  default: Establish the need for {feature}, or test a model without it.
+outside_the_model:
+  stand_in: Find out what else, beyond these features, the decisions on {group} draw on.
+  default: Find out who departs from the model's decisions for {group}, and why.

@@ -12,54 +12,80 @@ rows:
 people:
   one: "{count:whole} person, by {attributes:listed}."
   other: "{count:whole} people, by {attributes:listed}."
+rows_by:
+  one: "{count:whole} row, by {attributes:listed}."
+  other: "{count:whole} rows, by {attributes:listed}."
+repeated:
+  one: The rows are of {count:whole} person.
+  other: The rows are of {count:whole} people.
+weighted: Rates are weighted by “{column}”.
+stages: "{selected:capital} means passing every stage: {stages}."
+training:
+  held_out: The rows are declared as held out from the model's training.
+  trained_on: The model was trained on these rows.
+  undeclared: The rows are not declared as held out from the model's training.
 rulebook: "{title}."
 rulebook_overridden:
   one: "{title}, with {count:whole} threshold overridden."
   other: "{title}, with {count:whole} thresholds overridden."
 
+unfavourable: In “{column}”, each of {labels} counts as unfavourable.
+scores:
+  confirmed: The model reproduces the recorded scores.
+  contradicted: The model does not reproduce the recorded scores.
+  not_recorded: The model's scores were not confirmed against recorded ones.
+
 # What counts as favourable.
 selected:
   decision:
-    labelled: Selected means that the column “{column:brief}” is {favourable:quoted}.
-    default: Nobody has a favourable label in the column “{column:brief}”, so nobody is selected.
+    labelled: >-
+      {selected:capital} means that the column “{column}” is {favourable:quoted}.
+    default: Nobody has a favourable label in the column “{column}”, so none is {selected}.
   outcome:
     labelled: >-
       There are no decisions, so rates count outcomes: favourable means that the column
-      “{column:brief}” is {favourable:quoted}.
+      “{column}” is {favourable:quoted}.
     default: >-
       There are no decisions, so rates count outcomes, and nobody has a favourable label in the
-      column “{column:brief}”.
+      column “{column}”.
   score_threshold:
-    higher: Selected means that the column “{column:brief}” is {threshold:exact} or higher.
-    default: Selected means that the column “{column:brief}” is {threshold:exact} or lower.
+    higher: >-
+      {selected:capital} means that the column “{column}” is {threshold:exact} or higher.
+    default: >-
+      {selected:capital} means that the column “{column}” is {threshold:exact} or lower.
   model:
     by_threshold:
       probability:
         labelled:
           higher: >-
-            Selected means that the model's probability of {favourable:quoted} is
+            {selected:capital} means that the model's probability of {favourable:quoted} is
             {threshold:exact} or higher.
           default: >-
-            Selected means that the model's probability of {favourable:quoted} is
+            {selected:capital} means that the model's probability of {favourable:quoted} is
             {threshold:exact} or lower.
         higher: >-
-          Selected means that the model's probability of a favourable result is {threshold:exact}
-          or higher.
-        default: Selected means that the model's probability is {threshold:exact} or lower.
-      higher: Selected means that the model's score is {threshold:exact} or higher.
-      default: Selected means that the model's score is {threshold:exact} or lower.
+          {selected:capital} means that the model's probability of a favourable result is
+          {threshold:exact} or higher.
+        default: >-
+          {selected:capital} means that the model's probability is {threshold:exact} or lower.
+      higher: >-
+        {selected:capital} means that the model's score is {threshold:exact} or higher.
+      default: >-
+        {selected:capital} means that the model's score is {threshold:exact} or lower.
     has_cut:
       labelled: >-
-        Selected means that the model predicts {favourable:quoted}, by its own rule (a cut at
-        {threshold:number}).
+        {selected:capital} means that the model predicts {favourable:quoted}, by its own rule (a cut
+        at {threshold:number}).
       default: >-
-        Selected means that the model predicts the favourable class, by its own rule (a cut at
-        {threshold:number}).
-    labelled: Selected means that the model predicts {favourable:quoted}, by its own rule.
-    default: Selected means that the model predicts the favourable class, by its own rule.
+        {selected:capital} means that the model predicts the favourable class, by its own rule (a
+        cut at {threshold:number}).
+    labelled: >-
+      {selected:capital} means that the model predicts {favourable:quoted}, by its own rule.
+    default: >-
+      {selected:capital} means that the model predicts the favourable class, by its own rule.
   no_protected: ""
   recorded:
-    higher: There are no decisions, so rates count who is above the median {column:brief}.
-    default: There are no decisions, so rates count who is below the median {column:brief}.
+    higher: There are no decisions, so rates count who is above the median {column}.
+    default: There are no decisions, so rates count who is below the median {column}.
   higher: There are no decisions, so rates count who is above the median score.
   default: There are no decisions, so rates count who is below the median score.

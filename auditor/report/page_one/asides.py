@@ -1,0 +1,41 @@
+"""What page one gives a line each, so that it displaces no gap."""
+
+from dataclasses import dataclass
+
+from auditor.checks import Status
+from auditor.report.finding_order import raised_of
+from auditor.report.finding_text import FindingText, check_name
+from auditor.report.index import ReportIndex
+from auditor.report.page_one.key_findings import KeyFinding, is_named_reference
+
+MOST_REFERENCES = 2
+MOST_FEATURES = 2
+
+
+@dataclass(frozen=True)
+class Aside:
+    status: Status
+    label: str
+    text: str
+
+
+def asides(index: ReportIndex, remarks: list[KeyFinding]) -> list[Aside]:
+    say, lines = index.say, []
+    behind = [f for f in raised_of(index, "outcome") if is_named_reference(index, f)]
+    worst = {finding.attribute: finding for finding in reversed(behind)}
+    for finding in [f for f in behind if f is worst[f.attribute]][:MOST_REFERENCES]:
+        text = FindingText(index, finding)
+        said = text.optional("in_people") or text.sentence
+        lines.append(Aside(finding.status, say("page_one.asides.reference_label"), said))
+    if remarks:
+        listed = say.listed((_remark(index, key) for key in remarks), len(remarks))
+        said = say("page_one.asides.remarks", remarks=listed)
+        lines.append(Aside(remarks[0].lead.status, say("page_one.asides.remarks_label"), said))
+    return lines
+
+
+def _remark(index: ReportIndex, key: KeyFinding) -> str:
+    say = index.say
+    names = (index.name(f.feature) if f.feature else f.attribute for f in (key.lead, *key.alike))
+    features = say.listed(dict.fromkeys(names), MOST_FEATURES)
+    return say("page_one.asides.remark", check=check_name(say, key.lead.check), features=features)
