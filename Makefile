@@ -31,6 +31,7 @@ test-oldest: $(OLDEST)/.installed
 
 $(OLDEST)/.installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(OLDEST)
-	grep -oE '[a-zA-Z0-9_.-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/; s/$$/.*/' > $(OLDEST)/oldest.txt
+	sed 's/\[[a-z]*\]>=/>=/' pyproject.toml | grep -oE '[a-zA-Z0-9_.-]+>=[0-9.]+' \
+		| sed 's/>=/==/; s/$$/.*/' > $(OLDEST)/oldest.txt
 	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/oldest.txt --editable '.[test]'
 	touch $@
