@@ -65,6 +65,7 @@ def scanned(inputs: Inputs, stage: Stages, scheduler: str | None = None) -> Iter
             inputs.pairs,
             inputs.too_large_to_cross,
             stage,
+            bins=inputs.bins,
         )
 
 

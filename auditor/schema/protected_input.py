@@ -50,6 +50,8 @@ class DirectUseDetails(TypedDict, total=False):
     rows: int
     scores_changed: float | None
     mean_abs_score_change: float | None
+    mean_score_change: float | None
+    spells_out: bool
 
 
 @dataclass(frozen=True, kw_only=True)

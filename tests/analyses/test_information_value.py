@@ -163,3 +163,15 @@ def test_dates_are_binned_in_order_and_named_as_dates(rng):
     edges = pd.to_datetime([each["label"].split()[0] for each in found["bins"][1:]])
     assert found["bins"][0]["label"] == f"before {edges[0]:%Y-%m-%d}"
     assert found["iv"] == pytest.approx(divergence(edges.searchsorted(opened, "right"), y))
+
+
+@pytest.mark.parametrize("closed", ["left", "right"])
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_a_banks_own_bins_give_its_iv(rng, closed, dtype):
+    x = np.where(rng.random(5000) < 0.05, 9, rng.integers(0, 11, 5000) / 10)
+    y = rng.random(5000) < np.where(x == 9, 0.2, 0.2 + 0.6 * x)
+    theirs = pd.cut(x, [-1, 0.3, 0.7, 5, 10], right=closed == "right").codes
+    found = iv_of(x.astype(dtype), y, bins={"edges": [0.3, 0.7], "special": [9], "closed": closed})
+    assert found["iv"] == pytest.approx(divergence(theirs, y))
+    middle = {"left": "0.3 to under 0.7", "right": "over 0.3 to 0.7"}[closed]
+    assert [found["bins"][k]["label"] for k in (0, 2)] == ["9", middle]

@@ -1,28 +1,73 @@
 """The check of direct use: a flip test on the model, or a test of need on a stand-in."""
 
+from dataclasses import replace
+
 from auditor.analyses.context import Context, Result, once
-from auditor.analyses.protected_input import flip_test, stand_in_use
-from auditor.analyses.sample_data import explainable
+from auditor.analyses.inputs import ModelData
+from auditor.analyses.protected_input import flip_test, marked_down, stand_in_use
+from auditor.analyses.protected_input.spelled_out import with_spellings
+from auditor.analyses.sample_data import Explainable, explainable
+from auditor.errors import InputError, suggest
+from auditor.labels import find_label
 from auditor.schema.findings import Finding, not_assessed
-from auditor.schema.protected_input import DirectUsePart
+from auditor.schema.protected_input import DirectUsePart, Flip
 
 
 @once("Testing for direct use")
 def run(context: Context) -> Result[DirectUsePart]:
     subject = explainable(context)
-    flips, findings = [], []
-    if model := subject.data:
-        flips = flip_test.measure(model)
-        findings = flip_test.judge(flips, model)
-        if subject.target is not None:
-            findings = [stand_in_use.judge_again(use, model, subject.target) for use in findings]
-            used = {use.attribute for use in findings if use.status == "flagged"}
-            flips = [flip for flip in flips if flip.attribute in used]
+    model = subject.data and with_spellings(subject.data)
+    flips, findings = _uses(model, subject, context) if model else ([], [])
     for name in context.config.protected:
-        is_feature = any(feature.attribute == name for feature in context.roles.features)
+        is_feature = model and any(feature.attribute == name for feature in model.features)
         if subject.obstacle or (context.config.model.fit == "outcome" and not is_feature):
             reason = subject.obstacle or "no_real_model"
             findings.append(not_assessed("protected_input", name, reason))
         elif not is_feature:
             findings.append(Finding("protected_input", "within", name, details={"is_input": False}))
     return Result(DirectUsePart(flips=flips), findings)
+
+
+def _uses(
+    model: ModelData, subject: Explainable, context: Context
+) -> tuple[list[Flip], list[Finding]]:
+    flips = flip_test.measure(model)
+    uses = flip_test.judge(flips, model)
+    if subject.target is not None:
+        uses = [stand_in_use.judge_again(use, model, subject.target) for use in uses]
+        used = {use.attribute for use in uses if use.status == "flagged"}
+        flips = [flip for flip in flips if flip.attribute in used]
+    findings: list[Finding] = []
+    for use in uses:
+        assert use.attribute
+        if use.status == "flagged" and (
+            protected := _protected_groups(use.attribute, context, model)
+        ):
+            findings += marked_down.judge(model, use.attribute, protected)
+        elif find_label(use.details["feature"], [use.attribute]) is None:
+            findings.append(replace(use, details=use.details | {"spells_out": True}))
+        else:
+            findings.append(use)
+    return flips, findings
+
+
+def _protected_groups(name: str, context: Context, model: ModelData) -> list[str]:
+    """Those that an allowed input may not mark down. None at all if it is not allowed."""
+    settings = context.config.protected[name]
+    groups = next((a.groups for a in context.roles.single_attributes if a.name == name), None)
+    if groups is None:
+        return []
+    if not isinstance(settings.allowed_input, bool):
+        return [_group(label, groups, name) for label in settings.allowed_input]
+    if not settings.allowed_input:
+        return []
+    references = {c.reference.name for c in model.comparisons if c.attribute == name}
+    return [groups[-1]] if settings.bins else [g for g in groups if g not in references]
+
+
+def _group(label: str, groups: tuple[str, ...], name: str) -> str:
+    place = find_label(label, groups)
+    if place is None:
+        where = f"protected.{name}.allowed_input"
+        raise InputError(f"{where}: there is no {label!r}. {suggest(label, groups)}")
+    return groups[place]
