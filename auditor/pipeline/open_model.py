@@ -21,7 +21,7 @@ def open_model(
     if given is None:
         if source.model_fields_set & {"threshold", "favourable", "better", "missing", "offset"}:
             raise InputError(f"{origin.at('model')}: name the model with `path`, or with --model.")
-        if not (data.decision or data.score or source.fit):
+        if not (data.decision or data.stages or data.score or source.fit):
             raise InputError(
                 f"{origin.at('data')}: there is nothing to audit. Give `data.decision`, "
                 "`data.score` or a `model`; `model: {fit: outcome}` audits the outcome itself."
