@@ -4,7 +4,7 @@ import html
 import logging
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -20,7 +20,7 @@ from auditor.schema.base import plain
 from auditor.schema.report import ReportData, parse_report
 from auditor.storage.locate import templates_of
 from auditor.storage.manifest import REPORT
-from auditor.storage.read import read_report
+from auditor.storage.read import read_models, read_report
 from auditor.storage.signed import file_signed
 from auditor.storage.verify import Verification, check_folder
 from auditor.storage.write import DEFAULT_PARENT
@@ -42,6 +42,8 @@ class Report:
     """A folder of templates to use in place of the shipped ones."""
     folder: Path | None = field(default=None, compare=False)
     """Where it was loaded from, or last saved."""
+    models: dict[str, bytes] = field(default_factory=dict)
+    """Models that the audit made, by their path within the folder."""
 
     @classmethod
     def load(cls, folder: AnyPath) -> "Report":
@@ -50,7 +52,12 @@ class Report:
         templates = templates_of(recorded, stored.folder) if recorded else None
         if recorded and not templates:
             log.warning("%s is gone, so the shipped templates are used.", recorded)
-        return cls(stored.contents, templates and templates.resolve(), stored.folder.resolve())
+        return cls(
+            stored.contents,
+            templates and templates.resolve(),
+            stored.folder.resolve(),
+            read_models(stored.folder),
+        )
 
     @cached_property
     def data(self) -> ReportData:
@@ -81,9 +88,9 @@ class Report:
         filed = read_filed(_paths(previous), _path(replacing), named)
         history = history_of(self.data, filed, is_finished=True, baseline=named)
         if not (history.earlier or history.passed_over):
-            return Report(self.contents, self.templates)
+            return replace(self, folder=None)
         compared = reviewed(self.data, history, day_judged(self.data))
-        return Report(with_review(self.contents, compared), self.templates)
+        return replace(self, contents=with_review(self.contents, compared), folder=None)
 
     def save(
         self,
@@ -176,7 +183,12 @@ def save_with(
         report.contents = with_review(report.contents, report.data)
     parts = report.contents, report.data, report.templates, out
     saved = write_folder(
-        *parts, formats=formats, overwrite=overwrite, parent=reviews, worker=worker
+        *parts,
+        formats=formats,
+        overwrite=overwrite,
+        parent=reviews,
+        worker=worker,
+        models=report.models,
     )
     report.folder = saved.resolve()
     return saved
@@ -215,7 +227,7 @@ def audit(
     if overwritten and not chosen:
         refuse_rewriting_the_past(overwritten, history)
     compared = reviewed(alone.data, history, today())
-    return Report(with_review(alone.contents, compared), alone.templates)
+    return replace(alone, contents=with_review(alone.contents, compared))
 
 
 def _audit_alone(

@@ -1,7 +1,7 @@
 """A review in words: what has changed, what has a trend, and what stands behind the comparison."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from auditor.report.finding_text import about, check_name, style_of, title, with_unit
 from auditor.report.index import ReportIndex
@@ -64,19 +64,21 @@ class ReviewText:
             told.append(self.trend(sliding[0]))
             if len(sliding) > 1:
                 told.append(self.say("changes.brief.more_trends", count=len(sliding) - 1))
-        known = {c.id for c in self.data.changes if c.change in FOR_THE_WORSE}
-        known |= {trend.id for trend in sliding}
-        slow = [c for c in self.review.since_baseline if c.is_raised and c.id not in known]
-        if worse := [change for change in slow if change.change in FOR_THE_WORSE]:
-            when, first = self.labels[self.review.baseline or 0], self._lead(worse[0])
-            told.append(
-                self.say("changes.brief.baseline", count=len(worse), when=when, first=first)
-            )
-            told.append(self.other_reference(worse[0], worse[0].value))
+        told += self.since_baseline(apart_from={trend.id for trend in sliding})
         if kinds := dict.fromkeys(each.kind for each in self.review.differences):
             names = [self.say(f"changes.differences.in_sentence.{kind}") for kind in kinds]
             told.append(self.say("changes.brief.also_different", kinds=self.say.listed(names, 7)))
         return list(dict.fromkeys(filter(None, told)))
+
+    def since_baseline(self, apart_from: Collection[str] = ()) -> list[str]:
+        """What is new or worse since then, and is not news of this very review."""
+        known = {*apart_from, *(c.id for c in self.data.changes if c.change in FOR_THE_WORSE)}
+        slow = [c for c in self.review.since_baseline if c.is_raised and c.id not in known]
+        if not (worse := [change for change in slow if change.change in FOR_THE_WORSE]):
+            return []
+        when, first = self.labels[self.review.baseline or 0], self._lead(worse[0])
+        sentence = self.say("changes.brief.baseline", count=len(worse), when=when, first=first)
+        return [sentence, self.other_reference(worse[0], worse[0].value)]
 
     def trend(self, trend: Trend) -> str:
         first, last = trend.points[trend.since or 0], trend.points[-1]

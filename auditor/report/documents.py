@@ -3,7 +3,7 @@
 import gc
 import json
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field
 from functools import partial
@@ -67,12 +67,13 @@ def write_folder(
     formats: Collection[str],
     overwrite: bool,
     parent: Path,
-    worker: Executor | None = None,
+    worker: Executor | None,
+    models: Mapping[str, bytes],
 ) -> Path:
     """Whatever fails after the audit, its results are saved, and an older report stays whole."""
     check_formats(formats)
     check_destination(out, overwrite, parent)
-    files = {REPORT: as_json(contents)}
+    files = {REPORT: as_json(contents), **models}
     save = partial(publish, files, report, overwrite=overwrite, parent=parent)
     try:
         drawn = _start(partial(draw, report, formats, templates), worker)

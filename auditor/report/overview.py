@@ -49,6 +49,7 @@ class System:
     news: str
     direction: str
     trend: str
+    since_baseline: str
     sparkline: str
     next_due: date | None
     is_late: bool
@@ -120,6 +121,7 @@ def _system(standing: Standing, out: Path, today: date, horizon: date) -> System
         news=" ".join(text.recent()) if review.last_review else "",
         direction=direction,
         trend=text.trend(moving[0]) if moving else text.named(shown) if shown else "",
+        since_baseline=" ".join(text.since_baseline({trend.id for trend in moving[:1]})),
         sparkline=_sparkline(shown) if shown else "",
         next_due=standing.next_due,
         is_late=standing.next_due is not None and today > standing.next_due,

@@ -7,6 +7,7 @@ from typing import Any
 
 from auditor.checks import WORST_FIRST
 from auditor.hashing import sha256_of_files
+from auditor.labels import label_key
 from auditor.review.dispositions import disposition_states
 from auditor.review.drift import drift_findings, drift_since_either
 from auditor.review.finding_changes import changes_between, most_pressing_first
@@ -108,8 +109,11 @@ def _compared(report: ReportData, history: History, last: Filed, baseline: Filed
 
 
 def _drift(report: ReportData, last: Filed, baseline: Filed) -> list[Finding]:
+    # The rows' own date moves on with every period.
+    dated = {label_key(report.config.data.date)} if report.config.data.date else set()
+    kept = [each for each in report.distributions if label_key(each.feature or "") not in dated]
     recent, slow = (
-        drift_findings(each.data.distributions, report.distributions, report.thresholds["drift"])
+        drift_findings(each.data.distributions, kept, report.thresholds["drift"])
         for each in (last, baseline)
     )
     return (

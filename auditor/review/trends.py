@@ -8,9 +8,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from auditor.arrays import Floats
 from auditor.checks import WORST_FIRST
 from auditor.review.findings import MATERIAL, allowance, is_assessed, is_known, subject
 from auditor.review.same_reference import Reading, Readings, on_even_scale
@@ -24,6 +26,7 @@ MOST_REVIEWS = 12
 TREND_ALPHA = ALPHA / (MOST_REVIEWS - FEWEST_REVIEWS + 1)
 # The part of that which goes to how groups fare, so that many features do not drown it.
 FOR_OUTCOMES = 0.8
+FAR_OFF = 6  # standard errors
 
 
 @dataclass(frozen=True)
@@ -112,10 +115,10 @@ def _trend(finding: Finding, series: Series) -> Trend:
         return trend
     even = [on_even_scale(reading, finding.spec) for _, reading in tested]
     values, errors = np.array(even).T
-    p, ends = fit_line([series.times[at] for at, _ in tested], values, errors)
-    adjusted = min(1.0, p * _multiplicity(finding, series.readings[-1].assessed_by_scope))
-    direction = _direction(finding, ends) if adjusted < TREND_ALPHA else None
-    return replace(trend, direction=direction, since=tested[0][0], p=p, adjusted_p=adjusted)
+    line = fit_trend(np.array([series.times[at] for at, _ in tested], float), values, errors)
+    adjusted = min(1.0, line.p * _multiplicity(finding, series.readings[-1].assessed_by_scope))
+    direction = _direction(finding, line.ends) if adjusted < TREND_ALPHA else None
+    return replace(trend, direction=direction, since=tested[0][0], p=line.p, adjusted_p=adjusted)
 
 
 def _is_testable(reading: Reading, finding: Finding) -> bool:
@@ -123,19 +126,38 @@ def _is_testable(reading: Reading, finding: Finding) -> bool:
     return even is not None and even[1] > 0
 
 
-def fit_line(
-    times: Sequence[float], values: Sequence[float], errors: Sequence[float]
-) -> tuple[float, tuple[float, float]]:
-    """The slope's two-sided p, and the line's value at the first and the last time."""
-    weights = np.asarray(errors) ** -2.0
-    level = np.average(values, weights=weights)
-    x, y = np.asarray(times) - np.average(times, weights=weights), np.asarray(values) - level
+class Line(NamedTuple):
+    p: float
+    """Two-sided, of the slope."""
+    ends: tuple[float, float]
+    """Its value at the first and the last time."""
+    misfit: float
+    """The sum of squared residuals, each in its own standard errors."""
+
+
+def fit_trend(times: Floats, values: Floats, errors: Floats) -> Line:
+    """A single review in between that lies far off the line would hide it, and is left out."""
+    whole = _fit(times, values, errors)
+    if len(times) <= FEWEST_REVIEWS or whole.misfit < FAR_OFF**2:
+        return whole
+    others = (np.arange(len(times)) != at for at in range(1, len(times) - 1))
+    rest = min((_fit(times[k], values[k], errors[k]) for k in others), key=lambda line: line.misfit)
+    is_spike = whole.misfit - rest.misfit > FAR_OFF**2 * max(1, rest.misfit / (len(times) - 3))
+    return rest if is_spike else whole
+
+
+def _fit(times: Floats, values: Floats, errors: Floats) -> Line:
+    weights = errors**-2.0
+    level = weights @ values / weights.sum()
+    x, y = times - weights @ times / weights.sum(), values - level
     information = weights @ x**2
     slope = weights @ (x * y) / information
+    misfit = float(weights @ (y - slope * x) ** 2)
     # Periods often differ by more than their samples explain. That widens the slope's error.
-    dispersion = max(1.0, weights @ (y - slope * x) ** 2 / (len(x) - 2))
-    p = float(normal_p(slope, math.sqrt(dispersion / information)))
-    return p, (float(level + slope * x[0]), float(level + slope * x[-1]))
+    error = math.sqrt(max(1.0, misfit / (len(x) - 2)) / information)
+    return Line(
+        float(normal_p(slope, error)), (level + slope * x[0], level + slope * x[-1]), misfit
+    )
 
 
 def _multiplicity(finding: Finding, assessed: Counter[str]) -> float:

@@ -50,6 +50,16 @@ def read_report(folder: Path) -> Stored:
     return Stored(folder, contents, data)
 
 
+def read_models(folder: Path) -> dict[str, bytes]:
+    """Those that the run saved and that are as it left them, to go along into a new folder."""
+    outputs = read_manifest(folder).outputs if (folder / MANIFEST).exists() else {}
+    return {
+        name: (folder / name).read_bytes()
+        for name, sha256 in outputs.items()
+        if name.startswith("models/") and file_state(folder / name, sha256) == "unchanged"
+    }
+
+
 def _is_moment(text: str) -> bool:
     try:
         return datetime.fromisoformat(text).tzinfo is not None

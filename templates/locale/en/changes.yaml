@@ -49,9 +49,9 @@ brief:
     one: "{count:whole} more measure has a trend for the worse."
     other: "{count:whole} more measures have a trend for the worse."
   baseline:
-    one: "Since the baseline ({when:brief}), {count:whole} finding is new or worse: {first}."
+    one: "New or worse since the baseline ({when:brief}): {first}."
     other: >-
-      Since the baseline ({when:brief}), {count:whole} findings are new or worse, above all {first}.
+      Findings that are new or worse since the baseline ({when:brief}) include {first}.
   also_different: "Also different from the last review: {kinds}."
   lapsed:
     one: "{count:whole} acceptance does not hold: {ids}."
