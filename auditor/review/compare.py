@@ -49,7 +49,8 @@ def reviewed(report: ReportData, history: History, today: date) -> ReportData:
 
 def restated(report: ReportData, replaced: Filed | None) -> ReportData:
     """A copy that says which report of its period it replaces, if any."""
-    if replaced is None:
+    # A log that has lost the period's rows does not undo its review.
+    if replaced is None or (replaced.data.rows.audited and not report.rows.audited):
         return report
     number = replaced.data.review.restatement + 1
     review = replace(report.review, replaces=_replaced(replaced, report), restatement=number)

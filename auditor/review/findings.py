@@ -30,6 +30,11 @@ def is_from_comparison(finding: Finding) -> bool:
     return is_known(finding) and finding.spec.analysis is None
 
 
+def is_on_whole_groups(finding: Finding) -> bool:
+    """How a group fares, and not in some segment only."""
+    return finding.spec.scope == "outcome" and finding.segment is None
+
+
 def own_findings(report: ReportData) -> list[Finding]:
     return [finding for finding in report.findings if not is_from_comparison(finding)]
 

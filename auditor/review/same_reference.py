@@ -14,8 +14,14 @@ import numpy as np
 
 from auditor.analyses.proxies.detection import PAIR_GAIN
 from auditor.checks import CheckSpec, Scale, Status
-from auditor.labels import label_key
-from auditor.review.findings import allowance, is_assessed, is_known, own_findings
+from auditor.labels import FEWEST_PEOPLE_NAMED, label_key
+from auditor.review.findings import (
+    allowance,
+    is_assessed,
+    is_known,
+    is_on_whole_groups,
+    own_findings,
+)
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding, finding_id
 from auditor.schema.outcomes import GroupRow
@@ -56,9 +62,14 @@ def _key(label: str | None) -> str | None:
     return None if label is None else label_key(label)
 
 
+def _keys(*labels: str | None) -> tuple[str | None, ...]:
+    return tuple(map(_key, labels))
+
+
 def _family(finding: Finding) -> tuple[str | None, ...]:
-    parts = finding.check, finding.attribute, finding.feature, finding.measure, finding.segment
-    return tuple(map(_key, parts))
+    return _keys(
+        finding.check, finding.attribute, finding.feature, finding.measure, finding.segment
+    )
 
 
 class Readings:
@@ -66,6 +77,12 @@ class Readings:
 
     def __init__(self, report: ReportData, like: ReportData) -> None:
         self.findings = {finding.id: finding for finding in own_findings(report)}
+        self._segments, self._has_decisions = report.segments, report.basis != "score_median"
+        # An earlier release gave figures for groups that are too small to be passed on.
+        small = (row for row in report.groups if 0 < row.rows < FEWEST_PEOPLE_NAMED)
+        self._withheld = (
+            set() if report is like else {_keys(row.attribute, row.group) for row in small}
+        )
         self.changed = {change.id for change in report.changes if change.change != "unchanged"}
         self._redefined = {k for k, v in like.thresholds.items() if report.thresholds.get(k) != v}
         self._rates: dict[tuple[str | None, ...], _Rate | None] = {}
@@ -78,9 +95,36 @@ class Readings:
             self._by_group[_family(finding)][_key(finding.group)] = finding
 
     @cached_property
-    def assessed_by_scope(self) -> Counter[str]:
-        assessed = filter(is_assessed, self.findings.values())
-        return Counter(finding.spec.scope for finding in assessed if is_known(finding))
+    def assessed(self) -> Counter[bool]:
+        """How many findings there are on how whole groups fare (True), and on all else."""
+        known = filter(is_known, filter(is_assessed, self.findings.values()))
+        return Counter(map(is_on_whole_groups, known))
+
+    def _own(self, finding: Finding) -> Finding | None:
+        return self.findings.get(finding.id) or (
+            self._of_segments.get(finding.id) if finding.segment else None
+        )
+
+    @cached_property
+    def _of_segments(self) -> dict[str, Finding]:
+        """Some ratios within segments are findings only while they are raised."""
+        measure = None if self._has_decisions else "scoring_rate"
+        implied = (
+            Finding(
+                "segment_impact",
+                row.status,
+                row.attribute,
+                row.group,
+                measure=measure,
+                reference=row.reference,
+                value=row.impact_ratio,
+                interval=row.impact_ratio_interval,
+                segment=row.segment,
+            )
+            for row in self._segments
+            if row.status
+        )
+        return {finding.id: finding for finding in implied}
 
     def _peers(self, finding: Finding) -> dict[str | None, Finding]:
         """By group, the assessed findings on the same measure and the same segment."""
@@ -88,9 +132,14 @@ class Readings:
 
     def read(self, finding: Finding) -> Reading | None:
         """What this report has for the group and the reference of any report's finding."""
-        if is_known(finding) and getattr(finding.spec, "measured_with", "") in self._redefined:
+        if is_known(finding) and finding.spec.measured_with in self._redefined:
             return None
-        own = self.findings.get(finding.id)
+        pair = finding.group, finding.reference
+        if self._withheld and any(
+            _keys(finding.attribute, name) in self._withheld for name in pair
+        ):
+            return None
+        own = self._own(finding)
         if own and is_assessed(own) and _key(own.reference) == _key(finding.reference):
             return _as_recorded(own)
         if not is_known(finding):
@@ -110,7 +159,7 @@ class Readings:
 
     def status(self, finding: Finding, reading: Reading | None) -> Status | None:
         """This report's verdict; where it has none of its own, what the reading implies."""
-        if own := self.findings.get(finding.id):
+        if own := self._own(finding):
             return own.status
         if reading is None:
             return None
@@ -128,7 +177,7 @@ class Readings:
     def _from_counts(self, finding: Finding) -> Reading | None:
         """Not where weights, repeated people or controls went into this report's own values."""
         spec, peers = finding.spec, self._peers(finding).values()
-        if spec.scope != "outcome" or finding.segment or spec.scale not in ("ratio", "difference"):
+        if not is_on_whole_groups(finding) or spec.scale not in ("ratio", "difference"):
             return None
         if (family := _family(finding)) not in self._rates:
             fitting = (r for r in RATES if all(_agrees(p, self._counted(p, r)) for p in peers))

@@ -14,7 +14,14 @@ import numpy as np
 
 from auditor.arrays import Floats
 from auditor.checks import WORST_FIRST
-from auditor.review.findings import MATERIAL, allowance, is_assessed, is_known, subject
+from auditor.review.findings import (
+    MATERIAL,
+    allowance,
+    is_assessed,
+    is_known,
+    is_on_whole_groups,
+    subject,
+)
 from auditor.review.same_reference import Reading, Readings, on_even_scale
 from auditor.schema.findings import Finding
 from auditor.schema.review import Change, Direction, Point, Trend
@@ -24,7 +31,7 @@ FEWEST_REVIEWS = 4
 MOST_REVIEWS = 12
 # Each review tests again. Twelve of them make nine tests, which together keep to ALPHA.
 TREND_ALPHA = ALPHA / (MOST_REVIEWS - FEWEST_REVIEWS + 1)
-# The part of that which goes to how groups fare, so that many features do not drown it.
+# The part of that which goes to how whole groups fare, so that features and segments do not drown it.
 FOR_OUTCOMES = 0.8
 FAR_OFF = 6  # standard errors
 
@@ -80,7 +87,7 @@ def _followed(series: Series) -> list[tuple[Finding, bool]]:
     """Each with whether it was ever raised, and on the pair of groups that its change is on."""
     *earlier, today = series.readings
     assessed = {key: f for key, f in today.findings.items() if is_known(f) and is_assessed(f)}
-    followed = {key: f for key, f in assessed.items() if f.spec.scope == "outcome"}
+    followed = {key: f for key, f in assessed.items() if is_on_whole_groups(f)}
     raised: dict[str, Finding] = {}
     for review in series.readings:
         raised |= {key: f for key, f in review.findings.items() if f.is_raised and is_known(f)}
@@ -116,7 +123,7 @@ def _trend(finding: Finding, series: Series) -> Trend:
     even = [on_even_scale(reading, finding.spec) for _, reading in tested]
     values, errors = np.array(even).T
     line = fit_trend(np.array([series.times[at] for at, _ in tested], float), values, errors)
-    adjusted = min(1.0, line.p * _multiplicity(finding, series.readings[-1].assessed_by_scope))
+    adjusted = min(1.0, line.p * _multiplicity(finding, series.readings[-1].assessed))
     direction = _direction(finding, line.ends) if adjusted < TREND_ALPHA else None
     return replace(trend, direction=direction, since=tested[0][0], p=line.p, adjusted_p=adjusted)
 
@@ -160,11 +167,10 @@ def _fit(times: Floats, values: Floats, errors: Floats) -> Line:
     )
 
 
-def _multiplicity(finding: Finding, assessed: Counter[str]) -> float:
+def _multiplicity(finding: Finding, assessed: Counter[bool]) -> float:
     """Bonferroni's factor. It counts every finding that could have been raised, and so followed."""
-    if finding.spec.scope == "outcome":
-        return max(assessed["outcome"], 1) / FOR_OUTCOMES
-    return max(assessed.total() - assessed["outcome"], 1) / (1 - FOR_OUTCOMES)
+    is_main = is_on_whole_groups(finding)
+    return max(assessed[is_main], 1) / (FOR_OUTCOMES if is_main else 1 - FOR_OUTCOMES)
 
 
 def _direction(finding: Finding, ends: tuple[float, float]) -> Direction | None:

@@ -42,7 +42,8 @@ def a_year(home, run, rows=1500):
         if month < RESTATED_IN:  # most of January's outcomes come late
             known.loc[rows // 5 : rows - 1, "repaid"] = None
         known.to_csv(home / "log.csv", index=False)
-        skops.io.dump(lender(0 if month >= NEW_MODEL else -0.5), home / "model.skops")
+        if month in (1, NEW_MODEL):
+            skops.io.dump(lender(-0.5 if month == 1 else 0), home / "model.skops")
         fifth = datetime(2027 + month // 12, month % 12 + 1, 5, 6, tzinfo=UTC).timestamp()
         codes[month] = run(cron.replace("/srv/loan-audit", str(home)), int(fifth))
         if month == RESTATED_IN:

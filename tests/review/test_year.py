@@ -51,8 +51,11 @@ def words(report):
     return " ".join(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]+>", " ", page).split())
 
 
-def test_only_the_bad_month_and_the_empty_one_trip_the_gate(codes):
-    assert {month: code for month, code in codes.items() if code} == {BAD: 3, EMPTY: 3}
+def test_the_bad_month_and_the_empty_one_trip_the_gate(codes, review):
+    assert [codes[key] for key in (BAD, EMPTY, 1, "restatement", "overview")] == [3, 3, 0, 0, 0]
+    stopping = {month: [f["id"] for f in review(month).gate()] for month in range(1, 13)}
+    assert all(codes[month] == (3 if ids else 0) for month, ids in stopping.items())
+    assert [month for month, ids in stopping.items() if RATIO in ids] == [BAD]
 
 
 def test_each_review_has_its_own_month_s_rows_and_name(home, review):
