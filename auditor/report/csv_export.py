@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from auditor.schema.attribution import Gap
 from auditor.schema.base import Counts, Flags, Interval, Numbers, plain
 from auditor.schema.effects import Effect
-from auditor.schema.report import ReportData, parse_report
+from auditor.schema.report import ReportData
 from auditor.wording import printable
 
 NOT_TABLES = ("plots", "distributions", "pdp_pairs")
@@ -26,13 +26,12 @@ Row = dict[str, Any]
 Kind = Literal["records", "interval", "array", "by_name", "intervals_by_name", "value"]
 
 
-def csv_tables(report: ReportData | Row) -> dict[str, bytes]:
+def csv_tables(report: ReportData) -> dict[str, bytes]:
     """By path within the report's folder."""
-    report = report if isinstance(report, ReportData) else parse_report(report)
     tables: dict[str, list[Row]] = defaultdict(list)
     for name, row in _tables_in(report, ""):
         tables[name].append(row)
-    return {f"tables/{name}.csv": _csv(rows) for name, rows in tables.items()}
+    return {f"tables/{name}.csv": as_csv(rows) for name, rows in tables.items()}
 
 
 def _kind(annotation: Any) -> Kind:
@@ -111,7 +110,7 @@ def _cell(value: Any) -> Any:
     return ("'" if _FORMULA.match(value) else "") + printable(value)
 
 
-def _csv(rows: list[Row]) -> bytes:
+def as_csv(rows: list[Row]) -> bytes:
     columns = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

@@ -11,7 +11,7 @@ from auditor.checks import Status
 from auditor.config.report import Appearance
 from auditor.report.alerts import Line, RunSummary
 from auditor.report.change_text import FOR_THE_WORSE
-from auditor.report.csv_export import _csv as as_csv
+from auditor.report.csv_export import as_csv
 from auditor.report.index import ReportIndex, severity
 from auditor.report.jinja import environment
 from auditor.review.overview import Standing

@@ -33,7 +33,7 @@ def _traits(report: ReportData) -> list[set[str]]:
     """Its names, the columns that it judges, its attributes and its features."""
     config = report.config
     names = {config.about.name, report.title} - {_UNTITLED}
-    roles = config.data.outcome, config.data.decision, config.data.score
+    roles = config.data.outcome, config.data.decision, config.data.score, *config.data.stages
     features = [each.feature for each in report.features if not each.attribute]
     return [
         {_VARYING.sub("", label_key(name)) for name in names if name} - {""},

@@ -31,7 +31,7 @@ FEWEST_REVIEWS = 4
 MOST_REVIEWS = 12
 # Each review tests again. Twelve of them make nine tests, which together keep to ALPHA.
 TREND_ALPHA = ALPHA / (MOST_REVIEWS - FEWEST_REVIEWS + 1)
-# The part of that which goes to how whole groups fare, so that features and segments do not drown it.
+# The part of that for how whole groups fare, so that features and segments do not drown it.
 FOR_OUTCOMES = 0.8
 FAR_OFF = 6  # standard errors
 

@@ -5,8 +5,8 @@ counts: >-
 empty: No rows fall in {period}, so nothing was assessed.
 gate_line: "Gate: {line}"
 paste: >-
-  # To accept a finding, paste its entry into the config and fill in the blanks (until: YYYY-MM-DD).
-  For a remedy, which does not lift the gate, give id, remedy, by and due.
+  # To accept a finding, paste its entry into the config and fill in the blanks.
+paste_remedy: "# For a remedy, which does not lift the gate, give id, remedy, by and due."
 headline:
   tripped: >-
     {system}, {when}: the gate has tripped at “{level}”, with {flagged:whole} flagged and

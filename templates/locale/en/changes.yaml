@@ -14,11 +14,13 @@ restated:
   checksum: The SHA-256 of its report.json begins {sha256}.
 passed_over:
   another_system:
-    one: "{count:whole} report on file is of another system, and was not compared: {folders:listed}."
+    one: >-
+      {count:whole} report on file is of another system, and was not compared: {folders:listed}.
     other: >-
       {count:whole} reports on file are of other systems, and were not compared: {folders:listed}.
   overlaps:
-    one: "{count:whole} report on file overlaps this period, and was not compared: {folders:listed}."
+    one: >-
+      {count:whole} report on file overlaps this period, and was not compared: {folders:listed}.
     other: >-
       {count:whole} reports on file overlap this period, and were not compared: {folders:listed}.
   may_be_later:
@@ -77,7 +79,8 @@ same_data: Both reviews used the same data, so the tests err on the side of “u
 nothing_raised: Nothing was raised then, and nothing is now.
 finding: "{check}: {who}"
 other_reference: >-
-  That keeps the earlier review's reference; against today's, {reference:brief}, the value is {value}.
+  That keeps the earlier review's reference; against today's, {reference:brief}, the value is
+  {value}.
 now_the_reference: >-
   That keeps the earlier review's reference; elsewhere in this report {group:brief} is not measured
   against it.
