@@ -15,6 +15,7 @@ from auditor.data.features import Decoder, Feature
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
 from auditor.schema.model import Description
+from pathlib import Path
 
 # Bounds the memory of one model call, whatever the number of features.
 CELLS_PER_CALL = 4_000_000
@@ -76,6 +77,9 @@ class Model(ABC):
     description: Description
     """A function's `units` and `threshold` are final only once it has made a prediction."""
     inputs: tuple[ModelInput, ...]
+    path: Path | None = None
+    """The file or folder that it was read from."""
+    sha256: str | None = None
     estimator: object | None = None
     """The user's own object."""
     draws_lots = False

@@ -58,7 +58,9 @@ def partial_dependence(
     say, panel, grid = style.say, frame.panel, frame.grid
     ice = plot.ice.reshape(-1, len(grid))[:: 2 if is_small else 1]
     average, realistic = effect.average, effect.realistic
-    values = [ice, average, realistic, effect.ale]
+    band = effect.ale + np.outer([-Z, Z], effect.ale_standard_error)
+    low, high = band.clip(0, 1) if units == "probability" else band
+    values = [ice, average, realistic, low, high]
     frame.scales(style.name(effect.feature), _output_title(units, style), values)
     frame.ice(ice)
     frame.spread(effect.average_low, effect.average_high, GREY)
@@ -69,6 +71,7 @@ def partial_dependence(
         key.append(KeyEntry(say("pdp.key.pdp"), INK, "o"))
         key.append(KeyEntry(say("pdp.key.realistic"), HARMS, "|"))
     else:
+        frame.spread(low, high, ALE)
         panel.line(grid, realistic, HARMS, 1.2, linestyle=DASHED)
         panel.line(grid, effect.ale, ALE, 1.8, linestyle=DOTTED)
         panel.line(grid, average, INK, 1.5)

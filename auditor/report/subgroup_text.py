@@ -20,7 +20,7 @@ def subgroup_facts(
             finding.segment,
         ):
             return (), {
-                "conditions": conditions_of(index, found),
+                "segment": index.say.listed(conditions_of(index, found)),
                 "people": found.people,
                 "rows": found.rows,
                 "selected_people": found.selected,

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import auditor
 from auditor.analyses.protected_input.flip_test import judge, measure
 from tests.helpers.samples import FormulaModel, sample_data
 
@@ -67,3 +68,75 @@ def test_too_little_to_go_on_is_no_pass():
     assert flipped(lambda f: f.income, budget=10_000)[1]["sex"].status == "inconclusive"
     finding = flipped(lambda f: f.income, frame=applicants().assign(sex="F"))[1]["sex"]
     assert (finding.status, finding.reason) == ("not_assessed", "one_value")
+
+
+def audited(table, formula, protected, **config):
+    config |= {
+        "data": {"features": [name for name in table if name not in ("race", "band")]},
+        "protected": protected,
+        "model": {"better": "higher", "threshold": 0},
+    }
+    report = auditor.audit(config, data=table, model=formula)
+    return report, [f for f in report.data.findings if f.check == "protected_input"]
+
+
+@pytest.mark.parametrize(
+    ("spelled", "status"),
+    [
+        (lambda t: (t.race == "B") * 1, "flagged"),
+        (lambda t: t.race != "A", "flagged"),
+        (lambda t: t.race.map({"A": 10, "B": 30, "C": 20}), "flagged"),
+        (lambda t: (t.race == "B") * t.income, "flagged"),
+        (lambda t: (t.race == "B") ^ (t.index % 300 == 0), "flagged"),
+        (lambda t: (t.race == "B") ^ (t.index % 10 == 0), "within"),
+        (lambda t: (t.race == "B") & (t.index % 2 == 0), "within"),
+    ],
+    ids=["dummy", "two groups", "code", "product", "slips", "strong proxy", "half the group"],
+)
+def test_an_input_that_spells_out_the_attribute_is_direct_use(spelled, status):
+    table = applicants()[["income"]].assign(race=np.resize([*"AABCABA"], 2000))
+    _, [found] = audited(table.assign(z=spelled), lambda rows: rows.income - rows.z, ["race"])
+    assert found.status == status
+    assert found.details.get("feature") == ("z" if status == "flagged" else None)
+
+
+def test_an_age_spells_out_its_band_and_the_page_says_so(tmp_path):
+    table = applicants()[["income", "age"]].assign(
+        band=lambda t: np.where(t.age < 40, "young", "old")
+    )
+    report, _ = audited(table, lambda rows: rows.income - rows.age / 50, ["band"])
+    page = (report.save(tmp_path / "out", formats=["html"]) / "report.html").read_text()
+    assert "The model uses age, which spells out band" in page
+
+
+def test_a_declared_column_is_tested_and_a_mistyped_one_refused():
+    table = applicants()[["income"]].assign(race=np.resize([*"AB"], 2000))
+    table["first_language"] = (table.race == "B") & (table.index % 4 == 1)
+
+    def formula(rows):
+        return rows.income - rows.first_language
+
+    _, [found] = audited(table, formula, {"race": {"columns": ["first_language"]}})
+    assert found.status == "flagged"
+    with pytest.raises(auditor.InputError, match="Did you mean 'first_language'"):
+        audited(table, formula, {"race": {"columns": ["first_langage"]}})
+
+
+@pytest.mark.parametrize(
+    ("points", "status", "best"),
+    [
+        ((0, 0.3, 0.6), "within", None),
+        ((0, 0.6, 0.6), "within", None),
+        ((0, 0.6, 0.4), "flagged", "40 to under 62"),
+    ],
+    ids=["favoured", "equal to the best", "under the best"],
+)
+def test_an_allowed_age_must_not_mark_the_oldest_down(points, status, best):
+    def formula(rows):
+        return rows.income + np.array(points)[np.digitize(rows.age, [40, 62])]
+
+    protected = {"age": {"bins": [40, 62], "allowed_input": True}}
+    _, [found] = audited(applicants()[["income", "age"]], formula, protected)
+    assert (found.group, found.status, found.value) == ("62 and over", status, int(bool(best)))
+    if best:
+        assert (found.reference, found.details["mean_score_change"]) == (best, pytest.approx(0.2))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from auditor.arrays import Bools, Floats, Ints
 from auditor.data.features import Feature, label_of
@@ -33,7 +34,7 @@ _RANGES = {
 class Coded:
     """A column as small codes, and each condition as the run of codes that meet it."""
 
-    codes: Ints
+    codes: NDArray[np.int16]
     conditions: Sequence[tuple[Condition, int, int]]
 
     def meets(self, place: int) -> Bools:
@@ -50,7 +51,7 @@ def of_attribute(name: str, groups: Sequence[str], codes: Ints) -> Coded:
 def of_feature(feature: Feature, values: Floats) -> Coded:
     head, missing = values[:ROWS_FOR_CUTS], np.isnan(values)
     ordered = np.sort(head[~np.isnan(head)])
-    codes = np.zeros(len(values), np.int8)
+    codes = np.zeros(len(values), np.int16)
     if feature.levels is not None or np.count_nonzero(np.diff(ordered)) < FEW_VALUES:
         conditions = []
         for code, value in enumerate(commonest(head, MOST_LEVELS)[0], 1):
