@@ -18,6 +18,7 @@ from auditor.config.yaml_reader import (
 from auditor.labels import find_label, label_key
 
 MOST_STAGES = 12
+MOST_CONTROLS = 40
 
 Better = Literal["higher", "lower"]
 
@@ -63,6 +64,10 @@ class Score(Section):
     """The direction that is good for the person."""
     threshold: float | None = None
     """The cut-off; the threshold itself is favourable."""
+    unit: Annotated[str, Field(min_length=1, max_length=20)] | None = None
+    """Makes it a price or a pay, whose gaps are given in this unit; `%` gives basis points."""
+    tolerance: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    """The threshold of `adjusted_gap` in the column's own units: 0.05 is 5 basis points of `%`."""
 
 
 class ColumnType(Section):
@@ -115,6 +120,8 @@ class Data(Rows):
     """Whether these rows were kept out of the model's training."""
     strata: Labels = ()
     """Also compare like with like, within each combination of these columns."""
+    controls: Annotated[tuple[Label, ...], Field(max_length=MOST_CONTROLS)] = ()
+    """Legitimate factors, numbers or labels, that adjusted gaps hold equal."""
 
     @field_validator("missing", mode="before")
     @classmethod
@@ -129,6 +136,14 @@ class Data(Rows):
             raise mistake("give either `decision` or `stages`, whose last step is the decision.")
         if len({label_key(stage.column) for stage in self.stages}) < len(self.stages):
             raise mistake("`stages` lists a column twice.")
+        controls = set(map(label_key, self.controls))
+        if len(controls) < len(self.controls):
+            raise mistake("`controls` lists a column twice.")
+        for role in filter(None, self.stages or [self.decision or self.score]):
+            if label_key(role.column) in controls:
+                raise mistake(
+                    f"`controls` holds {role.column!r}, whose gap is what they are to explain."
+                )
         if self.id_column and self.count:
             raise mistake(
                 "give either `id` or `count`: a row is either one person's or stands for many."

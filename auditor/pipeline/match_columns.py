@@ -1,12 +1,13 @@
 """Finds each column that the config or the model names in the table's header."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.data import Table
+from auditor.data.controls import control_key
 from auditor.data.dataset import ColumnRequest, Kind
 from auditor.errors import InputError, Mistakes, suggest
 from auditor.labels import find_label
@@ -38,7 +39,11 @@ class ColumnMatcher:
         self._want_roles(config)
         self.role_keys = tuple(self.wanted)
         self.features = self._want_features(config, model)
-        self.names = {self._feature(name, "names"): plain for name, plain in config.names.items()}
+        self.controls = self._want_controls(config)
+        self.names = {
+            self._feature(name, "names", also=self.controls): plain
+            for name, plain in config.names.items()
+        }
         for name, settings in config.protected.items():
             for column in settings.columns:
                 self.attribute_of[self._feature(column, "protected", name, "columns")] = name
@@ -139,12 +144,24 @@ class ColumnMatcher:
         self.wanted |= {feature_key(name): column for name, column in wanted.items()}
         return list(wanted)
 
-    def _feature(self, name: str, *keys: str) -> str:
-        position = find_label(name, self.features)
+    def _want_controls(self, config: Config) -> list[str]:
+        data = config.data
+        names = [self._find(name, "data", "controls", i) for i, name in enumerate(data.controls)]
+        for name in names:
+            declared = data.type_of(name)
+            kind = _KIND_OF_TYPE.get(declared.type, "label") if declared else "either"
+            if find_label(name, data.categorical) is not None:
+                kind = "label"
+            self.wanted[control_key(name)] = ColumnRequest(
+                name, kind, is_feature=True, is_protected=name in self.attribute_of
+            )
+        return names
+
+    def _feature(self, name: str, *keys: str, also: Sequence[str] = ()) -> str:
+        known = [*self.features, *(each for each in also if each not in self.features)]
+        position = find_label(name, known)
         # After another mistake, the model's own features may not be known.
         if position is None and not self._mistakes:
             where = self._origin.at(*keys, name)
-            self._mistakes.add(
-                f"{where}: {name!r} is not a feature. {suggest(name, self.features)}"
-            )
-        return name if position is None else self.features[position]
+            self._mistakes.add(f"{where}: {name!r} is not a feature. {suggest(name, known)}")
+        return name if position is None else known[position]

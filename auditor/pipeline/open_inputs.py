@@ -12,6 +12,7 @@ from auditor.config.settings import Config, ConfigSource, load_config
 from auditor.config.yaml_reader import Origin
 from auditor.data import DataSource as DataSource
 from auditor.data import Table
+from auditor.data.controls import Control, control_key
 from auditor.data.dataset import Dataset
 from auditor.data.features import Feature
 from auditor.errors import InputError, Mistakes
@@ -41,6 +42,7 @@ class Inputs:
     too_large_to_cross: tuple[str, ...]
     bins: Mapping[str, BinSettings]
     period: Period | None = None
+    controls: tuple[Control, ...] = ()
 
 
 def prepare(
@@ -107,7 +109,14 @@ def prepare(
         tuple(too_large),
         matcher.bins,
         period,
+        tuple(_control(name, matcher, dataset) for name in matcher.controls),
     )
+
+
+def _control(name: str, matcher: ColumnMatcher, dataset: Dataset) -> Control:
+    key, plain_name = control_key(name), matcher.names.get(name, name)
+    levels, attribute = dataset.levels.get(key), matcher.attribute_of.get(name)
+    return Control(name, plain_name, levels, key in dataset.dates, attribute)
 
 
 def _described(feature: Feature, dataset: Dataset) -> Feature:
