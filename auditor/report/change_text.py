@@ -138,8 +138,9 @@ class ReviewText:
 
     def _lead(self, change: Change) -> str:
         has_values = change.basis == "test" and None not in (change.value, change.previous_value)
+        key = "first_assessed" if change.basis == "first_assessed" else "named"
         return self.say(
-            "changes.brief.from_to" if has_values else "changes.brief.named",
+            f"changes.brief.{'from_to' if has_values else key}",
             check=check_name(self.say, change.check),
             who=self.who(change),
             before=self.value(change, change.previous_value),

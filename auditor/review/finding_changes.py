@@ -63,7 +63,14 @@ def changes_between(old: Readings, new: Readings, alpha: float = ALPHA) -> list[
 
 
 def most_pressing_first(changes: list[Change]) -> list[Change]:
-    return sorted(changes, key=lambda change: (ORDER.index(change.change), not change.is_raised))
+    return sorted(
+        changes,
+        key=lambda change: (
+            ORDER.index(change.change),
+            not change.is_raised,
+            change.basis == "first_assessed",
+        ),
+    )
 
 
 def _pair(key: str, old: Readings, new: Readings) -> _Pair:

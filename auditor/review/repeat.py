@@ -1,68 +1,83 @@
 """A stored report beside a repeat of its audit."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from auditor.errors import InputError
-from auditor.review.findings import own_findings
+from auditor.review.findings import is_known, own_findings
 from auditor.schema.base import plain
 from auditor.schema.report import ReportData
-from auditor.schema.review import Review
 from auditor.storage.read import Stored
 
 # Another processor or library build may add up in another order.
 TOLERANCE = 1e-6
-MOST_PLACES_NAMED = 5
+MOST_NAMED = 5
+# What depends on the day, on earlier reports or on a second model, and not on the inputs.
+NOT_REPEATED = ("run", "changes", "review", "challenger", "challenge")
 
 
 def compare_repeat(stored: Stored, repeated: ReportData) -> str:
     """What the repeat has shown; an error if it comes to something else."""
-    then, now = _of_the_inputs(stored.data), _of_the_inputs(repeated)
     was, is_now = stored.data.run.versions, repeated.run.versions
-    outcome = "A repeat of the audit gives the same results."
-    if was.get("auditor") != is_now.get("auditor") or stored.contents.keys() != {"run", *now}:
-        # A check with a threshold in the report was made, even if its findings have been removed.
-        made, makes = (
-            {f.check for f in r.findings} | {*r.thresholds} for r in (stored.data, repeated)
-        )
-        then, now = (_measured(report, made & makes) for report in (stored.data, repeated))
-        outcome += " Another release wrote the report, so groups and findings were compared."
-        if added := sorted({finding.check for finding in own_findings(repeated)} - made):
-            outcome += f" This release also checks {', '.join(added)}."
+    has_same_keys = stored.contents.keys() == vars(repeated).keys()
+    if was.get("auditor") == is_now.get("auditor") and has_same_keys:
+        then, now = _of_the_inputs(stored.data), _of_the_inputs(repeated)
+        outcome = "A repeat of the audit gives the same results."
+    else:
+        then, now, outcome = _across_releases(stored.data, repeated)
     if places := list(_differing(then, now)):
-        more = len(places) - MOST_PLACES_NAMED
         moved = [
             f"{n} was {v} and is {is_now.get(n)}" for n, v in was.items() if is_now.get(n) != v
         ]
         raise InputError(
-            f"{stored.folder}: a repeat of the audit differs at "
-            f"{', '.join(places[:MOST_PLACES_NAMED])}{f' and {more:,} more' if more > 0 else ''}."
-            + (f" Versions differ too: {', '.join(moved)}." if moved else "")
+            f"{stored.folder}: a repeat of the audit differs at {_some(places)}."
+            + (f" Versions differ too: {_some(moved)}." if moved else "")
         )
     return outcome
 
 
 def _of_the_inputs(report: ReportData) -> dict[str, Any]:
-    """Without what depends on the day and on earlier reports."""
-    contents = plain(replace(report, changes=[], review=Review(), findings=[]))
-    del contents["run"]
-    return contents | {"findings": {finding.id: plain(finding) for finding in own_findings(report)}}
+    kept = {key: part for key, part in vars(report).items() if key not in NOT_REPEATED}
+    return plain(kept | {"findings": {finding.id: finding for finding in own_findings(report)}})
 
 
-def _measured(report: ReportData, checks: set[str]) -> dict[str, Any]:
-    findings = [finding for finding in own_findings(report) if finding.check in checks]
-    return plain(
+def _across_releases(old: ReportData, new: ReportData) -> tuple[Any, Any, str]:
+    """Releases sample differently and add checks. What is counted over every row must agree."""
+    # A check with a threshold in the report was made, even if its findings have been removed.
+    made = {finding.check for finding in old.findings} | set(old.thresholds)
+    then, now = ({f.id: f for f in own_findings(r) if is_known(f)} for r in (old, new))
+    told = [
+        "Another release wrote the report. A repeat gives the same results for how groups fare: "
+        "their sizes, ratios and gaps. Values that rest on a sample were not compared."
+    ]
+    statuses = (
+        (key, f.status, now[key].status if key in now else "gone") for key, f in then.items()
+    )
+    if moved := [
+        f"{key} was {was} and is {status}" for key, was, status in statuses if was != status
+    ]:
+        told.append(f"This release judges otherwise: {_some(moved)}.")
+    if added := sorted({finding.check for finding in now.values()} - made):
+        told.append(f"It also checks {_some(added)}.")
+    counted = (
         {
-            "rows": {"audited": report.rows.audited},
             "groups": {f"{row.attribute}:{row.group}": {"rows": row.rows} for row in report.groups},
             "findings": {
-                f.id: {"status": f.status, "value": f.value, "interval": f.interval}
-                for f in findings
+                key: {"value": finding.value}
+                for key, finding in findings.items()
+                if finding.spec.scope == "outcome" and finding.check in made
+                if finding.value is not None
             },
         }
+        for report, findings in ((old, then), (new, now))
     )
+    return next(counted), next(counted), " ".join(told)
+
+
+def _some(items: Sequence[str]) -> str:
+    more = len(items) - MOST_NAMED
+    return ", ".join(items[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _differing(stored: Any, repeated: Any, place: str = "") -> Iterator[str]:

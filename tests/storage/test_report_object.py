@@ -51,6 +51,21 @@ def test_inputs_are_found_from_another_working_folder(project, tmp_path, monkeyp
     assert "the same results" in command("verify", folder, "--repeat").output
 
 
+def test_another_release_s_report_is_repeated_on_what_both_count(project):
+    contents = auditor.audit("audit.yaml").contents
+    older = {key: part for key, part in contents.items() if key != "period"}
+    older["thresholds"] = {k: v for k, v in older["thresholds"].items() if k != "denial_ratio"}
+    older["findings"] = [f for f in older["findings"] if f["check"] != "denial_ratio"]
+    auditor.Report(older).save("older", formats=())
+    result = command("verify", "older", "--repeat")
+    assert result.exit_code == 0 and "also checks denial_ratio" in result.output
+    older["findings"] = [f for f in older["findings"] if f["check"] != "impact_ratio"]
+    auditor.Report(older).save("edited", formats=())
+    assert (
+        "differs at findings.impact_ratio:group:b" in command("verify", "edited", "--repeat").stderr
+    )
+
+
 def test_the_organisation_s_templates_travel_with_the_report(project, tmp_path):
     (house := tmp_path / "house").mkdir()
     (house / "sections").mkdir()

@@ -12,8 +12,8 @@ headline:
     {system}, {when}: the gate has tripped at “{level}”, with {flagged:whole} flagged and
     {review:whole} for review.
   not_tripped: >-
-    {system}, {when}: {flagged:whole} flagged and {review:whole} for review; the gate at “{level}”
-    has not tripped.
+    {system}, {when}: {flagged:whole} flagged and {review:whole} for review; the gate at
+    “{level}” has not tripped.
   none: "{system}, {when}: {flagged:whole} flagged and {review:whole} for review."
 states:
   accepted: Accepted until {until}.

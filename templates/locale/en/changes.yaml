@@ -37,6 +37,7 @@ brief:
   link: Details
   nothing: No finding has changed by more than chance explains.
   named: "{check} for {who}"
+  first_assessed: "{check} for {who}, which was not assessed before"
   from_to: "{check} for {who}, from {before} to {after}"
   new: {one: "{count:whole} new: {first}.", other: "{count:whole} new, above all {first}."}
   worse: {one: "{count:whole} worse: {first}.", other: "{count:whole} worse, above all {first}."}
