@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, ValidationInfo, create_model
 
 from auditor.checks import CHECKS, CheckSpec, SectionName
+from auditor.config.alternatives import AlternativeRules
 from auditor.config.yaml_reader import STORED, Section, mistake, read_yaml, validate
 from auditor.errors import InputError, suggest
 from auditor.resources import PROFILES
@@ -89,7 +90,7 @@ class Requirement(Section):
     check: CheckName | None = None
     """The check that has to have run for the section to answer it."""
     attributes: tuple[Literal["sex", "race", "age"], ...] = ()
-    """Those that have to be among the audited; `race` includes ethnicity and origin."""
+    """Those that have to be among the audited; `race` includes ethnicity."""
     needs_stages: bool = False
     """It is answered only with `data.stages`."""
 
@@ -115,6 +116,8 @@ class Profile(Section):
     """Whether the config may leave a group under 2% out of the ratios, by name."""
     publishes_small_groups: bool = False
     """Whether the rate of a group of under 5 people has to be shown."""
+    alternatives: AlternativeRules = AlternativeRules()
+    """What counts as a low cost, and whether a penalised model may be recommended."""
     requirements: tuple[Requirement, ...] = ()
 
 

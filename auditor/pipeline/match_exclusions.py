@@ -13,13 +13,13 @@ from auditor.scan.groups import Attribute, Crossed
 
 
 def with_exclusions(
-    attributes: Sequence[Attribute], config: Config, profile: Profile | None, origin: Origin
+    attributes: Sequence[Attribute], config: Config, profile: Profile, origin: Origin
 ) -> tuple[Attribute, ...]:
     """An intersection's cell is excluded with either of its parts, or by its own name."""
     reasons: dict[str, dict[str, str]] = {attribute.name: {} for attribute in attributes}
     for name, settings in config.protected.items():
         where = origin.at("protected", name, "exclude")
-        if settings.exclude and not (profile and profile.allows_exclusions and name in reasons):
+        if settings.exclude and not (profile.allows_exclusions and name in reasons):
             raise InputError(f"{where}: the profile {config.profile!r} excludes no such group.")
         choices = [
             (attribute.name, group)

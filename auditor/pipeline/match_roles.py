@@ -72,7 +72,7 @@ def column_roles(
     dataset: Dataset,
     matched: MatchedLabels,
     model: Model | None,
-    profile: Profile | None = None,
+    profile: Profile,
 ) -> tuple[ColumnRoles, list[str]]:
     recorded, protected, strata, _ = matched
     levels = dataset.levels
@@ -105,7 +105,7 @@ def column_roles(
         date_key="date" if data.date else None,
         may_repeat=data.id is None and data.count is None and bool(labelled),
         likely_ids=likely_ids if labelled else {},
-        publishes_small_rates=bool(profile and profile.publishes_small_groups),
+        publishes_small_rates=profile.publishes_small_groups,
     )
     return roles, too_large
 

@@ -1,6 +1,7 @@
 """Charts of rates and scores by group."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +20,43 @@ from auditor.plots.canvas import (
 )
 from auditor.plots.figure import FULL, HALF, INK
 from auditor.plots.style import ChartStyle, GroupStyle
+from auditor.schema.base import Interval
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import CalibrationCurve, GroupRow, ScoreSpread, ThresholdCurve
 
 LARGEST_RATIO = 2.0
+
+
+class RatioRow(NamedTuple):
+    label: str
+    ratio: float | None
+    interval: Interval | None
+    look: GroupStyle
+    status: str
+
+
+def ratio_chart(
+    rows: Sequence[RatioRow], limit: float, style: ChartStyle, is_narrow: bool
+) -> Canvas:
+    say, labels = style.say, [row.label for row in rows]
+    canvas, panel = (
+        row_chart(HALF, labels, right=22) if is_narrow else row_chart(FULL, labels, right=92)
+    )
+    ratios = floats([row.ratio for row in rows])
+    ends = floats([row.interval or NO_INTERVAL for row in rows])
+    panel.x_range(np.minimum(ends, LARGEST_RATIO), np.minimum(ratios, LARGEST_RATIO), [0, 1.1])
+    panel.x_numbers(say("outcomes.chart.ratio_to_reference"))
+    panel.upright(1, PALE)
+    panel.upright(limit, INK, linestyle=DASHED)
+    values = []
+    for place, (row, ratio) in enumerate(zip(rows, ratios, strict=True)):
+        panel.whiskers([place], [row.interval], row.look.colour)
+        if ratio <= LARGEST_RATIO:
+            panel.marks([ratio], [place], row.look.colour, row.look.marker, 4.5)
+        values.append(f"{say.format('decimal', ratio, limit)}  {'' if is_narrow else row.status}")
+    panel.row_values(values)
+    canvas.figure.key = [threshold_key(style)]
+    return canvas
 
 
 @chart
@@ -36,34 +70,23 @@ def impact_ratios(
     is_narrow: bool = False,
 ) -> Canvas:
     """`by_score`: the ratios of scoring rates, where there are no decisions."""
-    say, known = style.say, [row for row in groups if not row.is_unknown]
-    labels = [say("outcomes.chart.group", attribute=g.attribute, group=g.group) for g in known]
-    canvas, panel = (
-        row_chart(HALF, labels, right=22) if is_narrow else row_chart(FULL, labels, right=92)
-    )
-    ratios = floats([g.scoring_ratio if by_score else g.impact_ratio for g in known])
-    intervals = [g.scoring_ratio_interval if by_score else g.impact_ratio_interval for g in known]
-    ends = floats([interval or NO_INTERVAL for interval in intervals])
-    panel.x_range(np.minimum(ends, LARGEST_RATIO), np.minimum(ratios, LARGEST_RATIO), [0, 1.1])
-    panel.x_numbers(say("outcomes.chart.ratio_to_reference"))
-    panel.upright(1, PALE)
-    panel.upright(limit, INK, linestyle=DASHED)
     statuses = {
-        (f.attribute, f.group): say(f"statuses.{f.status}.word")
+        (f.attribute, f.group): style.say(f"statuses.{f.status}.word")
         for f in findings
         if f.check == "impact_ratio" and f.measure == ("scoring_rate" if by_score else None)
     }
-    values = []
-    for row, (group, ratio, interval) in enumerate(zip(known, ratios, intervals, strict=True)):
-        look = style.of(group)
-        panel.whiskers([row], [interval], look.colour)
-        if ratio <= LARGEST_RATIO:
-            panel.marks([ratio], [row], look.colour, look.marker, 4.5)
-        status = statuses.get((group.attribute, group.group), say("outcomes.reference"))
-        values.append(f"{say.format('decimal', ratio, limit)}  {'' if is_narrow else status}")
-    panel.row_values(values)
-    canvas.figure.key = [threshold_key(style)]
-    return canvas
+    rows = [
+        RatioRow(
+            style.say("outcomes.chart.group", attribute=g.attribute, group=g.group),
+            g.scoring_ratio if by_score else g.impact_ratio,
+            g.scoring_ratio_interval if by_score else g.impact_ratio_interval,
+            style.of(g),
+            statuses.get((g.attribute, g.group), style.say("outcomes.reference")),
+        )
+        for g in groups
+        if not g.is_unknown
+    ]
+    return ratio_chart(rows, limit, style, is_narrow)
 
 
 def _curve(panel: Panel, x: Floats, y: Floats, low: Floats, high: Floats, look: GroupStyle) -> None:
@@ -119,6 +142,3 @@ def score_spreads(spreads: Sequence[ScoreSpread], style: ChartStyle) -> Canvas:
         panel.strokes((low, row), (high, row), colour, 7)
         panel.strokes((middle, row - 0.35), (middle, row + 0.35), INK, 1.3)
     return canvas
-
-
-alternatives = calibration

@@ -40,6 +40,8 @@ class Sample:
     """For each single attribute and each of its groups, the rows that are a uniform sample."""
     is_whole_table: bool
     """It holds every audited person once, but for those who are left out of all results."""
+    person: Ints
+    """Equal for draws of the same person, which a split should keep on one side."""
 
 
 def draw_sample(
@@ -84,6 +86,7 @@ def draw_sample(
         np.flatnonzero(turn < for_everyone[rows]),
         members,
         is_whole_table=rates.everyone == 1 and not roles.has_design,
+        person=draws.people_drawn(rows, turn),
     )
 
 
@@ -139,6 +142,13 @@ class _Draws:
         times = np.empty(len(rows), np.int64)
         times[order] = np.ceil(ends) - np.ceil(ends - widths)
         return times
+
+    def people_drawn(self, rows: Ints, turn: Ints) -> Ints:
+        """A unit's draws go round its people."""
+        if not self._has_design:
+            return np.arange(len(rows))
+        member = turn % np.ceil(self._people[rows]).astype(np.int64)
+        return pd.factorize(self._units[rows] + scrambled(member.astype(np.uint64)))[0]
 
 
 def _step_with_few_repeats(weights: Floats, people: Floats) -> float:

@@ -108,12 +108,6 @@ class Tallies:
     """By single attribute and feature: group, bin, and target, NO or YES."""
     memberships: Mapping[str, Memberships] = field(default_factory=dict)
 
-    def get(self, key: tuple[str, str, str]) -> Floats | None:
-        return self.bins.get(key[1:])
-
-    def __getitem__(self, key: tuple[str, str, str]) -> Floats:
-        return self.bins[key[1:]]
-
     @property
     def everyone(self) -> GroupTallies:
         return self.groups[EVERYONE.name]

@@ -221,6 +221,8 @@ class OutcomeDetails(TypedDict, total=False):
     homogeneity_p: float | None
     """Breslow and Day's, adjusted, where segments disagree."""
     weighted: bool
+    rounded: bool
+    """The rate of the group or of its reference is, so their counts are not given."""
     rate: float | None
     reference_rate: float | None
     rows: int

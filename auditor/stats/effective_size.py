@@ -13,7 +13,7 @@ from auditor.stats.basic import divide, student_reach
 from auditor.stats.two_groups import Estimate
 
 # Kish's size counts for as much as this many events. With few, the sandwich alone is too sure.
-PRIOR_EVENTS = 2
+PRIOR_EVENTS = 1.5
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class PersonSums:
         spread = np.maximum(divide(self.squares, self.bottom) - value**2, 0)
         is_rate = self.squares == self.top
         events = self.kish * np.where(is_rate, spread, 0.25)
-        observed = np.nan_to_num(events * divide(self._sandwich(), spread))
-        size = (events + PRIOR_EVENTS) / (observed + PRIOR_EVENTS / self.kish)
+        observed = np.fmin(divide(spread, self._sandwich()), self.rows)
+        size = self.kish * (observed / self.kish) ** (events / (events + PRIOR_EVENTS))
         size *= _freedom_lost(self.rows) / _freedom_lost(self.people)
         return np.nan_to_num(np.minimum(np.maximum(size, 1), self.rows))
 

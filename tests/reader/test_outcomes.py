@@ -73,7 +73,8 @@ def test_the_chart_puts_each_ratio_at_its_value(gap):
 
 def test_the_list_of_findings_and_the_card_agree(gap):
     page, behind, ahead = gap
-    [row] = page.raised()
+    row, denials = page.raised()
+    assert denials["Value"].value == 70 / 40
     assert says(row["About"], behind, ahead)
     assert (row["Status"].status, row["Value"].value) == ("flagged", 0.5)
     assert says(row["Threshold"], LOWER, 0.8)
@@ -108,7 +109,7 @@ def test_a_gap_that_only_an_intersection_shows(read):
     page = read(cases.Case(config, cases.repeated(["region", "sex", "approved"], rows)))
     [finding] = page.key_findings
     assert says(finding.headline, "South", "female", LOWER)
-    assert says(finding.body, 42, 60, 0.7, "North", "male")
+    assert says(finding.body, 42, 60, "North", "male", 0.7)
     statuses = [row["Impact ratio"].status for row in page["summary"].table("Attribute").rows]
     assert statuses == ["within", "within", "flagged"]
 

@@ -18,6 +18,7 @@ from auditor.pipeline import scan
 from auditor.pipeline.open_inputs import prepare
 from auditor.scan import dask
 from tests.helpers.audits import group
+from tests.helpers.outcomes import assert_same
 
 CONFIG = {
     "data": {"outcome": {"column": "y", "favourable": 1}, "strata": ["site"]},
@@ -48,20 +49,6 @@ def population():
 
 def results(config, **inputs):
     return {k: v for k, v in auditor.audit(config, **inputs).contents.items() if k != "run"}
-
-
-def assert_same(ours, theirs, place="report"):
-    if isinstance(ours, dict):
-        assert ours.keys() == theirs.keys(), place
-        for key in ours:
-            assert_same(ours[key], theirs[key], f"{place}.{key}")
-    elif isinstance(ours, list):
-        for position, pair in enumerate(zip(ours, theirs, strict=True)):
-            assert_same(*pair, f"{place}[{position}]")
-    else:
-        assert ours == (pytest.approx(theirs, rel=1e-8) if isinstance(ours, float) else theirs), (
-            place
-        )
 
 
 def test_rates_count_every_row_and_not_only_the_sample(population, monkeypatch):

@@ -127,7 +127,12 @@ class OutcomeTests:
             self._test_errors(own, private),
         ):
             compared |= more
-            self.findings.extend(findings)
+            self.findings.extend(
+                with_details(f, {"rounded": True})
+                if own.rate_cover.rounded[group_set.positions(f)].any()
+                else f
+                for f in findings
+            )
         columns |= hidden(compared, np.isin(np.arange(len(counts)), list(group_set.skipped)))
         self.findings.extend(
             not_assessed(check, attribute.name, reason) for check, reason in self.cannot_run.items()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from auditor.checks import RAISED
 from auditor.report.index import ReportIndex
 from auditor.report.sections.blocks import Cell, Table, estimate, sentences
+from auditor.report.sections.outcome_notes import units
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary, GroupRow
@@ -31,7 +32,7 @@ MEASURES = (
     Measure("tpr", lambda g: (g.tpr, g.tpr_interval), "percent", "error_rate", "tpr"),
     Measure("fpr", lambda g: (g.fpr, g.fpr_interval), "percent", "error_rate", "fpr"),
     Measure("equalised_odds", lambda g: (g.equalised_odds, g.equalised_odds_interval), "percent"),
-    Measure("precision", lambda g: (g.precision, g.precision_interval), "percent"),
+    Measure("precision", lambda g: (g.precision, g.precision_interval), "percent", "higher_bar"),
     Measure("accuracy", lambda g: (g.accuracy, g.accuracy_interval), "percent"),
     Measure("auc", lambda g: (g.auc, g.auc_interval), "decimal"),
     Measure(
@@ -41,6 +42,14 @@ MEASURES = (
     Measure("smd", lambda g: (g.smd, g.smd_interval), "decimal", "score_gap"),
     Measure("mean_error", lambda g: (g.mean_error, g.mean_error_interval), "number"),
     Measure("mae", lambda g: (g.mae, g.mae_interval), "number"),
+    Measure(
+        "actual_to_expected",
+        lambda g: (g.actual_to_expected, g.actual_to_expected_interval),
+        "decimal",
+    ),
+)
+DENIAL_RATIO = Measure(
+    "denial_ratio", lambda g: (g.denial_ratio, g.denial_ratio_interval), "decimal", "denial_ratio"
 )
 
 
@@ -49,7 +58,10 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
     rate = {"outcome": "favourable", "score_median": "above_median"}.get(
         index.data.basis, "selected"
     )
-    heads = ["group", "status", "people", rate, "ratio"]
+    size = "people" if index.data.overall.people is None else "rows"
+    heads = ["group", "status", size, rate, "ratio"]
+    if any(row.denial_ratio is not None for row in index.all_groups(summary.attribute)):
+        heads += ["denial_ratio"] if summary.is_inferred else ["denial_ratio", "denial_odds"]
     if summary.is_inferred:
         heads += ["weighted_ratio"]
     elif index.has_decisions:
@@ -64,7 +76,11 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
         by_head = {
             "group": Cell(row.group),
             "status": _verdict(index, row, index.impact(row)),
-            "people": Cell(say.format("whole", row.rows)),
+            size: Cell(say.format("whole", row.rows), _size_note(index, row)),
+            "denial_ratio": _measured(index, row, DENIAL_RATIO),
+            "denial_odds": estimate(
+                say, row.denial_odds_ratio, row.denial_odds_ratio_interval, "decimal"
+            ),
             rate: estimate(say, index.rate(row), rate_interval, "percent"),
             "ratio": estimate(say, Beside(index.ratio(row), limit), ratio_interval, "decimal"),
             "weighted_ratio": Cell(say.format("decimal", row.weighted_ratio, limit)),
@@ -80,6 +96,12 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
         [cells(row) for row in index.groups(summary.attribute)],
         words=2,
     )
+
+
+def _size_note(index: ReportIndex, row: GroupRow) -> str:
+    if row.disclosure in ("withheld", "rounded"):
+        return index.say(f"outcomes.disclosure.{row.disclosure}")
+    return index.say("outcomes.people", count=row.people) if row.people else ""
 
 
 def strata_table(index: ReportIndex, known: Sequence[GroupRow]) -> Table | None:
@@ -131,7 +153,13 @@ def _outcomes_so_far(index: ReportIndex) -> str:
     known, people = index.data.overall.with_outcome, index.data.overall.rows
     if not known or known == people:
         return ""
-    return index.say("outcomes.errors.known", known=known, people=people, share=known / people)
+    return index.say(
+        "outcomes.errors.known",
+        known=known,
+        people=people,
+        share=known / people,
+        units=units(index),
+    )
 
 
 def _verdict(index: ReportIndex, row: GroupRow, finding: Finding | None) -> Cell:

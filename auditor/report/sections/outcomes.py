@@ -8,6 +8,7 @@ import numpy as np
 
 from auditor.plots import outcomes as plots
 from auditor.report.index import MOST_GROUPS_LISTED, ReportIndex
+from auditor.report.sections import outcome_notes, segments
 from auditor.report.sections.blocks import Figure, Table, left_out, sentences
 from auditor.report.sections.outcome_tables import error_tables, rate_table, strata_table
 from auditor.schema.outcomes import AttributeSummary, GroupRow, ThresholdCurve
@@ -25,6 +26,7 @@ class AttributeView:
     disagreements: list[str]
     errors: dict[str, Table]
     """By medium."""
+    remarks: list[str]
     figures: list[Figure]
 
 
@@ -34,6 +36,7 @@ class OutcomesView:
     ratios: Figure
     attributes: list[AttributeView]
     notes: list[str]
+    segments: segments.SegmentsView | None
 
 
 def build(index: ReportIndex) -> OutcomesView | None:
@@ -42,10 +45,19 @@ def build(index: ReportIndex) -> OutcomesView | None:
         return None
     limit, untabled = data.thresholds["impact_ratio"], len(data.attributes) - len(index.tabled)
     return OutcomesView(
-        say("outcomes.introduction", rate=index.rate(data.overall), limit=limit),
+        say(
+            "outcomes.introduction",
+            rate=index.rate(data.overall),
+            limit=limit,
+            units=outcome_notes.units(index),
+        ),
         ratio_figure(index),
         [_attribute(index, summary) for summary in index.tabled],
-        [left_out(say, "outcomes.more_intersections", untabled), sentences(_footnotes(index))],
+        [
+            left_out(say, "outcomes.more_intersections", untabled),
+            sentences(outcome_notes.footnotes(index)),
+        ],
+        segments.build(index),
     )
 
 
@@ -93,10 +105,15 @@ def _attribute(index: ReportIndex, summary: AttributeSummary) -> AttributeView:
             left_out(say, "outcomes.more_groups", index.groups_left_out(attribute)),
             say("outcomes.inferred") if summary.is_inferred else "",
             _unknowns(index, summary, known),
+            sentences(outcome_notes.exclusions(index, attribute)),
         ],
         strata=strata,
         disagreements=list(_disagreements(index, attribute)) if strata else [],
         errors=error_tables(index, summary, known),
+        remarks=[
+            "" if summary.parts else sentences(outcome_notes.mistakes(index, known)),
+            sentences(outcome_notes.withdrawn_passes(index, attribute)),
+        ],
         figures=list(_figures(index, summary)) if attribute in index.charted else [],
     )
 
@@ -119,6 +136,7 @@ def _unknowns(index: ReportIndex, summary: AttributeSummary, known: Sequence[Gro
         "outcomes.unknowns",
         attribute=summary.attribute,
         count=summary.unknown,
+        units=outcome_notes.units(index),
         share=next(row.share for row in index.all_groups(summary.attribute) if row.is_unknown),
         bounds="; ".join(bounds[:MOST_BOUNDS]),
     )
@@ -175,21 +193,3 @@ def _result(index: ReportIndex, check: str, attribute: str) -> str:
     if index.raised(check, attribute):
         return "raised"
     return "inconclusive" if index.findings(check, attribute, "inconclusive") else "within"
-
-
-def _footnotes(index: ReportIndex) -> Iterator[str]:
-    data, say, overall = index.data, index.say, index.data.overall
-    if any(row.shortfall is not None for row in data.groups):
-        yield say("outcomes.footnotes.shortfall")
-    if index.findings("impact_ratio", status="inconclusive"):
-        yield say("outcomes.footnotes.more_rows")
-    if overall.with_outcome and data.basis != "outcome":
-        is_split = overall.outcome_known_if_selected is not None
-        yield say(
-            "outcomes.footnotes.some_outcomes"
-            if is_split and overall.with_outcome < overall.rows
-            else "outcomes.footnotes.outcomes",
-            people=overall.with_outcome,
-            selected=overall.outcome_known_if_selected,
-            rest=overall.outcome_known_if_refused,
-        )

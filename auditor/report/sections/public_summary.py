@@ -20,7 +20,12 @@ def build(index: ReportIndex) -> PublicSummaryView | None:
     if not data.groups or "public_summary" not in data.profile.required_tables:
         return None
     about, unstated = data.config.about, say("public_summary.not_stated")
-    footnotes = [say("public_summary.small", share=data.profile.reference.smallest_share)]
+    reasons = dict.fromkeys(row.excluded_because for row in data.groups if row.excluded_because)
+    footnotes = [say("public_summary.excluded", reasons=sentences(reasons))] if reasons else []
+    if smallest := data.profile.reference.smallest_share:
+        footnotes.append(say("public_summary.small", share=smallest))
+    if any(row.disclosure == "rate_required" for row in data.groups):
+        footnotes.append(say("outcomes.footnotes.rate_required"))
     if data.overall.scored is not None:
         footnotes.append(say("public_summary.scoring", median=data.overall.median_score))
     return PublicSummaryView(
@@ -47,7 +52,9 @@ def _table(index: ReportIndex, summary: AttributeSummary) -> Table:
 
     def cells(row: GroupRow) -> list[Cell]:
         by_head = {
-            "category": f"{row.group} †" if (row.share or 0) < smallest else row.group,
+            "category": row.group
+            + " †" * ((row.share or 0) < smallest)
+            + " ‡" * bool(row.excluded_because),
             "people": say.format("whole", row.rows),
             "selected": say.format("whole", row.selected),
             "selection_rate": say.format("percent", row.selection_rate),

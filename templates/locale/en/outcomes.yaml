@@ -1,7 +1,8 @@
 title: Outcomes by group
 introduction: >-
-  Overall, that holds for {rate:percent} of people. Each group's rate is divided by its reference's;
-  a ratio under {limit:decimal} is past the threshold. Small figures are 95% intervals.
+  Overall, that holds for {rate:percent} of {units}. Each group's rate is divided by its
+  reference's; a ratio under {limit:decimal} is past the threshold. Small figures are 95% intervals.
+units: {rows: rows, people: people}
 by: By {attribute}
 
 ratios:
@@ -22,10 +23,13 @@ heads:
   group: Group
   status: Status
   people: People
+  rows: Rows
   selected: Selected
   favourable: Favourable
   above_median: Better than median
   ratio: Ratio
+  denial_ratio: Denial ratio
+  denial_odds: Odds ratio
   weighted_ratio: Weighted ratio
   difference: Difference, points
   shortfall: Shortfall
@@ -34,6 +38,16 @@ heads:
   disparity: Conditional disparity, points
   shared_strata: In shared strata
 reference: reference
+people: {one: "{count:whole} person", other: "{count:whole} people"}
+disclosure: {withheld: withheld, rounded: rounded}
+excluded: "{group} is left out of the ratios. The reason given: “{reason}”"
+no_pass: "No pass for {groups}. {reason}"
+mistakes:
+  fnr: >-
+    Not selected although “{column}” is {labels:quoted} (the false negative rate): {rates}.
+  fpr: >-
+    Selected although “{column}” is {labels:quoted} (the false positive rate): {rates}.
+  rate: "{group} {rate:decimal}%"
 not_compared: not compared
 needs_rows: needs {rows:roughly} more rows
 more_groups:
@@ -50,7 +64,7 @@ unknowns:
     {attribute} is unknown for {count:whole} person ({share:percent}). Were it known, the ratio
     could lie anywhere {bounds}.
   other: >-
-    {attribute} is unknown for {count:whole} people ({share:percent}). Were it known, the ratio
+    {attribute} is unknown for {count:whole} {units} ({share:percent}). Were it known, the ratio
     could lie anywhere {bounds}.
 bounds: from {bounds:span} for {group}
 
@@ -70,7 +84,7 @@ errors:
   raised: >-
     Errors and scores, where one is raised. Positive means favourable. ■ flagged, ▲ review,
     ◊ inconclusive.
-  known: Outcomes are in for {known:whole} of {people:whole} people ({share:percent0}).
+  known: Outcomes are in for {known:whole} of {people:whole} {units} ({share:percent0}).
 measures:
   tpr: True positive rate
   fpr: False positive rate
@@ -83,6 +97,7 @@ measures:
   smd: Score gap, SD
   mean_error: Mean error
   mae: Mean absolute error
+  actual_to_expected: Actual over expected
 
 cut_off:
   matters: Another cut-off would move a ratio across the threshold.
@@ -102,14 +117,36 @@ scores:
   how: The median, the middle half and the middle 90% of each group.
 
 footnotes:
+  denials: >-
+    The denial ratio divides the shares not selected, and is past its threshold over
+    {limit:decimal}; the odds ratio divides the odds of not being selected.
+  weighted: Rates, means and ratios are weighted by “{column}”; counts are not.
+  people: The {rows:whole} rows are those of {people:whole} people.
+  effective: Intervals allow for that, which leaves the worth of {rows:roughly} independent rows.
+  withheld: >-
+    Results are withheld for fewer than 5 people, and for small groups from which theirs would
+    follow by subtraction.
+  rounded: >-
+    Those marked as rounded are moved towards the average by up to 5 people's worth, so that no
+    withheld result follows by subtraction.
+  rate_required: >-
+    The rulebook requires the rate of every group, so it is shown for groups of fewer than 5 too,
+    and single people's results can follow from it.
+  left_out:
+    one: >-
+      {count:whole} row in a group of under 5 people is in no result, since any total would give it
+      away.
+    other: >-
+      {count:whole} rows in groups of under 5 people are in no result, since any total would give
+      them away.
   shortfall: Shortfall is how many more people the group would have at the overall rate.
   more_rows: >-
     “Needs … more rows” is how far the table must grow, all groups alike, to settle a result at
     today's rates.
-  outcomes: Error measures rest on the {people:whole} people whose outcome is known.
+  outcomes: Error measures rest on the {people:whole} {units} whose outcome is known.
   some_outcomes: >-
-    Error measures rest on the {people:whole} people whose outcome is known: {selected:percent0} of
-    the selected and {rest:percent0} of the rest.
+    Error measures rest on the {people:whole} {units} whose outcome is known: {selected:percent0}
+    of the selected and {rest:percent0} of the rest.
 
 chart:
   group: "{attribute}: {group}"

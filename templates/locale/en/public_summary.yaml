@@ -18,6 +18,8 @@ heads:
 small: >-
   † Under {share:percent0} of the data: shown in full, but never the category that others are
   divided by.
+excluded: >-
+  ‡ Under 2% of the data, and left out of the impact ratios. The reason given: “{reasons}”
 scoring: >-
   The scoring rate is the share who score better than the median ({median:number}). A score at the
   median does not count, and people of unknown category count towards the median.

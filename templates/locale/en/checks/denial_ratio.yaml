@@ -10,17 +10,29 @@ conclusion:
     explains.
 headline:
   outcome: "{who} has an unfavourable outcome more often than {reference}"
-  default: "{who} is refused more often than {reference}"
-size:
-  reference_never_refused: >-
-    {rate:percent} against nobody in {reference}. With half a person counted there, the ratio is
-    {value:decimal} ({certainty}); the threshold is {threshold:decimal}.
-  past: >-
-    {rate:percent} against {reference_rate:percent}: {value:decimal} times as often ({certainty}),
-    over the {threshold:decimal} threshold.
+  default: "{who} is {refused} more often than {reference}"
+in_people:
+  outcome: >-
+    {who} has an unfavourable outcome more often than {reference}: {rate:percent} against
+    {reference_rate:percent}.
   default: >-
-    {rate:percent} against {reference_rate:percent}: {value:decimal} times as often ({certainty});
-    the threshold is {threshold:decimal}.
-next_step: Read the reasons for this group's refusals; where most are selected, the impact ratio hides them.
+    {who} is {refused} more often than {reference}: {rate:percent} against {reference_rate:percent}.
+size:
+  outcome: >-
+    {rate:percent} of {group} have an unfavourable outcome, against {reference_rate:percent} of
+    {reference}.
+  default: >-
+    {rate:percent} of {group} are {refused}, against {reference_rate:percent} of {reference}.
+small_print:
+  reference_never_refused: >-
+    With half a person counted for {reference}, {group} has a denial ratio of {value:decimal}
+    ({certainty}); the threshold is {threshold:decimal}.
+  past: >-
+    {group} has a denial ratio of {value:decimal} to {reference} ({certainty}), over the
+    {threshold:decimal} threshold.
+  default: >-
+    {group} has a denial ratio of {value:decimal} to {reference} ({certainty}); the threshold is
+    {threshold:decimal}.
+next_step: Compare the reasons for this group's refusals with those of its reference.
 reasons:
   reference_never_refused: Nobody in the group or in its reference was refused, so no ratio exists.

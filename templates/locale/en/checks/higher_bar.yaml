@@ -6,8 +6,11 @@ conclusion: >-
   than chance explains.
 headline: "{who} may be held to a higher bar than {reference}"
 size: >-
-  Of those selected, {rate:percent} had a favourable outcome, against {reference_rate:percent}:
-  {value:points} points ({certainty}).
+  Of those {selected}, {rate:percent} in {group} had a favourable outcome, against
+  {reference_rate:percent} in {reference}.
+small_print: >-
+  The selected of {group} differ from those of {reference} by {value:points} points ({certainty});
+  the threshold is {threshold:plain_points}.
 remark: Groups that differ in their spread of risk can show this under one bar too.
 next_step: Compare the weakest who were selected in each group with the strongest who were refused.
 reasons:

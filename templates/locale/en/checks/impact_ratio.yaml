@@ -35,6 +35,12 @@ shortfall:
   in_rows: {one: "about {count:whole} case", other: "about {count:whole} cases"}
   default: {one: "about {count:whole} person", other: "about {count:whole} people"}
 size:
+  weighted: >-
+    {group} has a weighted rate of {rate:percent}, against {reference_rate:percent} for {reference}:
+    {gap:plain_points} points apart.
+  rounded: >-
+    {group} has a rate of about {rate:percent}, against about {reference_rate:percent} for
+    {reference}: {gap:plain_points} points apart.
   scoring_rate: >-
     {rate:percent} of {group} ({selected_people:whole} of {people:whole}) score better than the
     median, against {reference_rate:percent} of {reference} ({reference_selected:whole} of
@@ -77,5 +83,7 @@ small_print:
     {group} has a ratio of {value:decimal} to {reference} ({certainty}); the threshold is
     {threshold:decimal}.
 next_step:
-  inconclusive: Audit a longer period.
+  inconclusive:
+    reason: Read this ratio beside the segments and what is missing, and not by itself.
+    default: Audit a longer period.
   default: Find what drives the gap, and decide whether it is justified.

@@ -7,15 +7,15 @@ conclusion: Missing data could hide a gap by {attributes:listed} that is beyond 
 headline: Missing data could hide a gap between {who} and {reference}
 size:
   unknown_rows: >-
-    The {unknown_rows:whole} rows whose group is unknown have a rate of {unknown_rate:percent},
-    against {known_rate:percent} for the rest. If all that is uneven counts against {group}, its
-    ratio of {raw_ratio:decimal} falls to {value:decimal}; the threshold is {threshold:decimal}.
+    The {unknown_rows:whole} rows whose {attribute} is unknown have a rate of
+    {unknown_rate:percent}, against {known_rate:percent} for the rest.
   unrecorded_unevenly: >-
-    No result is recorded for {unrecorded_share:percent} of {group} and
-    {reference_unrecorded_share:percent} of {reference}. If all that is uneven counts against
-    {group}, its ratio of {raw_ratio:decimal} falls to {value:decimal}; the threshold is
-    {threshold:decimal}.
-  default: What is missing falls evenly, and leaves the ratio at {value:decimal}.
+    No result is recorded for {unrecorded_share:percent} of {group}, against
+    {reference_unrecorded_share:percent} of {reference}.
+  default: Nothing is missing unevenly enough to change the ratio of {group} to {reference}.
+small_print: >-
+  If all that is unevenly missing counts against {group}, its ratio to {reference} of
+  {raw_ratio:decimal} becomes {value:decimal}; the threshold is {threshold:decimal}.
 next_step:
   unknown_rows: Find out why the group was not recorded for these people, and fill it in.
   default: Find out what became of those without a recorded result, and audit again.

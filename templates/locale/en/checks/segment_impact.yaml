@@ -7,26 +7,46 @@ conclusion: >-
   In part of the data, rates differ by {attributes:listed} beyond the threshold, and by more than
   chance explains.
 headline:
-  segment_kind_stage: "{who} passes the stage {level} less often than {reference}"
+  segment_kind_stage: "{who} passes the stage “{level}” less often than {reference}"
   segment_kind_period:
     scoring_rate: In {level}, {who} scores better than the median less often than {reference}
     outcome: In {level}, {who} has a favourable outcome less often than {reference}
-    default: In {level}, {who} is selected less often than {reference}
+    default: In {level}, {who} is {selected} less often than {reference}
   scoring_rate: >-
     Where {column} is {level}, {who} scores better than the median less often than {reference}
   outcome: Where {column} is {level}, {who} has a favourable outcome less often than {reference}
-  default: Where {column} is {level}, {who} is selected less often than {reference}
-size:
-  past: >-
-    In {segment}, {rate:percent} of {rows:whole} rows against {reference_rate:percent} of
-    {reference_rows:whole}: a ratio of {value:decimal} ({certainty}), under the {threshold:decimal}
-    threshold.
+  default: Where {column} is {level}, {who} is {selected} less often than {reference}
+in_people:
+  segment_kind_stage: >-
+    {who} passes the stage “{level}” less often than {reference}: {rate:percent0} against
+    {reference_rate:percent0}.
+  segment_kind_period: >-
+    In {level}, {who} is behind {reference}: {rate:percent0} against {reference_rate:percent0}.
   default: >-
-    In {segment}, {rate:percent} of {rows:whole} rows against {reference_rate:percent} of
-    {reference_rows:whole}: a ratio of {value:decimal} ({certainty}); the threshold is
-    {threshold:decimal}.
+    Where {column} is {level}, {who} is behind {reference}: {rate:percent0} against
+    {reference_rate:percent0}.
+size:
+  segment_kind_stage: >-
+    {rate:percent} of the {rows:whole} in {group} who reach “{level}” pass it, against
+    {reference_rate:percent} of the {reference_rows:whole} in {reference}.
+  scoring_rate: >-
+    In {segment}, {rate:percent} of the {rows:whole} in {group} score better than the median,
+    against {reference_rate:percent} of the {reference_rows:whole} in {reference}.
+  outcome: >-
+    In {segment}, {rate:percent} of the {rows:whole} in {group} have a favourable outcome, against
+    {reference_rate:percent} of the {reference_rows:whole} in {reference}.
+  default: >-
+    In {segment}, {rate:percent} of the {rows:whole} in {group} are {selected}, against
+    {reference_rate:percent} of the {reference_rows:whole} in {reference}.
+small_print:
+  past: >-
+    In {segment}, {group} has a ratio of {value:decimal} to {reference} ({certainty}), under the
+    {threshold:decimal} threshold.
+  default: >-
+    In {segment}, {group} has a ratio of {value:decimal} to {reference} ({certainty}); the threshold
+    is {threshold:decimal}.
 next_step:
-  segment_kind_stage: Review what this stage asks of people, and whether the job needs it.
+  segment_kind_stage: Review what this stage asks of people, and whether that is needed.
   segment_kind_period: Find what changed in this period.
   default: Find how decisions are made in this segment, and whether the gap is justified.
 reasons:
