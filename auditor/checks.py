@@ -14,6 +14,7 @@ RAISED: tuple[Status, ...] = ("flagged", "review")
 SectionName = Literal[
     "changes",
     "outcomes",
+    "subgroups",
     "public_summary",
     "causes",
     "alternatives",
@@ -110,6 +111,15 @@ CHECKS: Mapping[str, CheckSpec] = {
         scope="outcome",
         at_worst="flagged",
         section="outcomes",
+    ),
+    "subgroup": CheckSpec(
+        analysis="subgroups.search",
+        threshold="impact_ratio",
+        scale="ratio",
+        worse="lower",
+        scope="outcome",
+        at_worst="review",
+        section="subgroups",
     ),
     "error_rate": CheckSpec(
         analysis="outcomes.by_group",

@@ -1,5 +1,6 @@
 """A subgroup in words."""
 
+from auditor.report.facts import Facts
 from auditor.report.index import ReportIndex
 from auditor.schema.findings import Finding
 from auditor.schema.subgroups import Condition, Subgroup
@@ -9,17 +10,14 @@ def conditions_of(index: ReportIndex, subgroup: Subgroup) -> list[str]:
     return [_condition(index, condition) for condition in subgroup.conditions]
 
 
-def subgroup_facts(
-    index: ReportIndex, finding: Finding
-) -> tuple[tuple[str, ...], dict[str, object]]:
-    """The variants and the arguments for its check's sentences."""
+def facts(index: ReportIndex, finding: Finding) -> Facts:
     for found in index.data.subgroups:
         if (found.attribute, found.group, found.segment) == (
             finding.attribute,
             finding.group,
             finding.segment,
         ):
-            return (), {
+            arguments = {
                 "segment": index.say.listed(conditions_of(index, found)),
                 "people": found.people,
                 "rows": found.rows,
@@ -29,7 +27,8 @@ def subgroup_facts(
                 "reference_selected": found.reference_selected,
                 "reference_rate": found.reference_selected / found.reference_rows,
             }
-    return ("not_found",), {"tried": index.data.subgroups_tried}
+            return Facts(arguments=arguments)
+    return Facts(("not_found",), {"tried": index.data.subgroups_tried})
 
 
 def _condition(index: ReportIndex, condition: Condition) -> str:
