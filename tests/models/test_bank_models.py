@@ -239,6 +239,7 @@ def encoded(last, labels=("region",)):
 
 
 def as_onnx(estimator, table, path, **options):
+    options["target_opset"] = {"": 17, "ai.onnx.ml": 3}
     graph = pytest.importorskip("skl2onnx").to_onnx(estimator, table[:1], **options)
     path.write_bytes(graph.SerializeToString())
     return graph
@@ -327,7 +328,7 @@ def test_mlflow_folders_as_mlflow_saves_them(tmp_path):
     mlflow = pytest.importorskip("mlflow")
     estimator = encoded(LogisticRegression()).fit(MIXED, REPAID)
     expected = estimator.predict_proba(MIXED)[:, 1]
-    for form in "skops", "cloudpickle":
+    for form in mlflow.sklearn.SUPPORTED_SERIALIZATION_FORMATS:
         mlflow.sklearn.save_model(
             estimator, tmp_path / form, serialization_format=form, pip_requirements=[]
         )
@@ -360,7 +361,7 @@ def german():
 
     def check(model, selected, **settings):
         config = {"data": {}, "protected": ["sex"], "model": {"budget": 10_000, **settings}}
-        groups = auditor.audit(config, data=path, model=model).contents["groups"]
+        groups = auditor.audit(config, data=path, model=model, trust_model=True).contents["groups"]
         expected = pd.Series(selected).groupby(table.sex).mean().to_dict()
         assert {row["group"]: row["selection_rate"] for row in groups} == pytest.approx(expected)
         assert 0.1 < np.mean(selected) < 0.9
@@ -380,7 +381,7 @@ def test_german_credit_onnx_and_mlflow_give_the_estimators_rates(german, tmp_pat
     inputs, risk, check = german
     estimator = encoded(LogisticRegression(), inputs.columns[:3]).fit(inputs, risk)
     as_onnx(estimator, inputs, tmp_path / "model.onnx")
-    options = {"serialization_format": "skops", "pip_requirements": []}
+    options = {"serialization_format": "cloudpickle", "pip_requirements": []}
     pytest.importorskip("mlflow").sklearn.save_model(estimator, tmp_path / "mlflow", **options)
     for model in tmp_path / "model.onnx", tmp_path / "mlflow":
         check(model, estimator.predict(inputs) == "good", favourable="good")

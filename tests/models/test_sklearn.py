@@ -10,7 +10,6 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
-from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
@@ -227,7 +226,8 @@ def test_a_classifier_with_only_labels_takes_no_threshold():
 
 
 def test_the_models_own_threshold_is_described_on_the_favourable_score():
-    fitted = FrozenEstimator(LogisticRegression().fit(PLAIN, REPAID))
+    frozen = pytest.importorskip("sklearn.frozen", reason="new in scikit-learn 1.6")
+    fitted = frozen.FrozenEstimator(LogisticRegression().fit(PLAIN, REPAID))
     estimator = FixedThresholdClassifier(fitted, threshold=0.31).fit(PLAIN, REPAID)
     assert adapted(estimator, "1").description.threshold == 0.31
     assert adapted(estimator, "0").description.threshold == pytest.approx(0.69)

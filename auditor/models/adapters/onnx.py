@@ -1,6 +1,7 @@
 """ONNX graphs, run by onnxruntime. A graph is data, unless it reaches outside its own file."""
 
 import os
+import re
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
@@ -152,7 +153,8 @@ class GraphAdapter(Adapter):
         try:
             return onnxruntime.InferenceSession(self._graph, options, ["CPUExecutionProvider"])
         except Exception as error:
-            reason = str(error).partition("\n")[0][:200]
+            # Without the place in onnxruntime's own source that it begins with.
+            reason = re.sub(r"\S+:\d+ .*?\) ", "", str(error).partition("\n")[0])[:300]
             raise InputError(
                 f"{self._where}: onnxruntime cannot run this graph: {reason}"
             ) from error

@@ -58,7 +58,10 @@ _UFUNCS = re.compile(
 )
 # A search keeps what it was scored with. Predicting never calls it, so it may stay in that place.
 _SCORERS = _names(
-    {"sklearn.metrics._scorer": "_CurveScorer _MultimetricScorer _PassthroughScorer _Scorer"}
+    {
+        "sklearn.metrics._scorer": "_CurveScorer _MultimetricScorer _PassthroughScorer _Scorer",
+        "sklearn.model_selection._classification_threshold": "_CurveScorer",  # In 1.5.
+    }
 )
 _METRICS = _names(
     {
