@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,6 @@ from auditor.data.features import Decoder, Feature
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
 from auditor.schema.model import Description
-from pathlib import Path
 
 # Bounds the memory of one model call, whatever the number of features.
 CELLS_PER_CALL = 4_000_000

@@ -52,7 +52,9 @@ def forest(**options):
 
 
 def boosted(**options):
-    return ensemble.HistGradientBoostingClassifier(max_iter=10, **options)
+    return ensemble.HistGradientBoostingClassifier(
+        categorical_features="from_dtype", max_iter=10, **options
+    )
 
 
 def on_numbers(*steps):
