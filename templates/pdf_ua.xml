@@ -1,4 +1,4 @@
-<!-- Added to the PDF/A metadata: the file is PDF/UA too, and PDF/A wants that property described. -->
+<!-- For the PDF/A metadata: the file is PDF/UA too, and PDF/A wants that property described. -->
 <rdf:Description rdf:about=""
     xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/"
     xmlns:pdfaExtension="http://www.aiim.org/pdfa/ns/extension/"
@@ -13,7 +13,7 @@
       <pdfaProperty:name>part</pdfaProperty:name>
       <pdfaProperty:valueType>Integer</pdfaProperty:valueType>
       <pdfaProperty:category>internal</pdfaProperty:category>
-      <pdfaProperty:description>The part of ISO 14289 that the file follows</pdfaProperty:description>
+      <pdfaProperty:description>The part of ISO 14289 that it follows</pdfaProperty:description>
     </rdf:li></rdf:Seq></pdfaSchema:property>
   </rdf:li></rdf:Bag></pdfaExtension:schemas>
 </rdf:Description>

@@ -50,8 +50,6 @@ def _try_templates(inputs: Inputs) -> None:
 def _lines(found: Checked, say: Catalogue) -> Iterator[str]:
     setup = found.setup
     yield say("check.table", table=found.table, count=setup.rows.table_rows)
-    for each in setup.rows.excluded:
-        yield "  " + say.variant("page_one.cautions.excluded", [each.reason], **vars(each))
     if join := setup.rows.join:
         yield say("check.join", **vars(join))
     for key, role in vars(found.roles).items():

@@ -43,11 +43,11 @@ class Page:
 
     def prints(self) -> Iterator[str]:
         """Each has less on page one than the last. The first should fit; the layout decides."""
-        for told in range(min(MOST_TOLD, len(self._context["page_one"].paragraphs)), 0, -1):
-            if size := size_to_fit(self._fill("page_one/page.html", "print", told)):
-                yield self._page("print", told, size)
-        size = size_to_fit(self._fill("page_one/page.html", "print", 0))
-        yield self._page("print", 0, size or SIZES[-1])
+        most, paper = len(self._context["page_one"].paragraphs), self._context["look"].paper
+        for told in range(min(most, MOST_TOLD), -1, -1):
+            size = size_to_fit(self._fill("page_one/page.html", "print", told), paper)
+            if size or not told:
+                yield self._page("print", told, size or SIZES[-1])
         yield self._page("print", 0, LAST_RESORT)
 
     def _page(self, medium: Medium, told: int, size: float | None) -> str:

@@ -12,7 +12,7 @@ def rows_accounted_for(rows: Rows, say: Catalogue) -> Iterator[str]:
         yield say("row_account.account", read=rows.read, audited=rows.audited)
     for each in rows.excluded:
         if each.count:
-            yield say.variant("page_one.cautions.excluded", [each.reason], **vars(each))
+            yield say.variant("row_account.excluded", [each.reason], **vars(each))
     if (join := rows.join) and join.unmatched:
         yield say(
             "row_account.unmatched", count=join.unmatched, table=join.table, columns=join.columns
@@ -23,7 +23,7 @@ def rules_in_words(rows: Rows, say: Catalogue) -> Iterator[str]:
     for each in rows.excluded:
         if each.rule and each.column:
             yield from _rule(say, each.column, each.rule)
-        yield say.variant("page_one.cautions.excluded", [each.reason], **vars(each))
+        yield say.variant("row_account.excluded", [each.reason], **vars(each))
 
 
 def _rule(say: Catalogue, column: str, rule: Condition) -> Iterator[str]:

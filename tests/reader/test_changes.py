@@ -150,7 +150,7 @@ def test_a_gap_is_new_then_unchanged_then_resolved(review):
         ("Q4", 0.57, "resolved", 0.48, 0.95, "within"),
     ):
         page = review(south_at(rate), period, page)
-        row = page["changes"].table("Change").row("South")
+        row = page["changes"].table("Change").row("Impact ratio", "South")
         assert says(row["Change"], word)
         assert (row["Then"].value, row["Now"].value) == (then, now)
         assert row["Status now"].status == status

@@ -76,7 +76,7 @@ def test_a_small_group_is_withheld_and_cannot_be_had_by_subtraction():
     report = audited(counted(A=(603, 1004), B=(301, 998), Tiny=(0, 13)))
     published = card_markdown(report, "") + str(card_metrics(report))
     assert not re.search("Tiny|1,?004|998", published)
-    assert "1 group of fewer than 20 people" in published and "1 finding" in published
+    assert "1 group of fewer than 20 people" in published and "Not listed" in published
 
 
 def test_no_ratio_to_a_withheld_reference_is_published():

@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import auditor
+from auditor.checks import RAISED
 from auditor.errors import InputError
 from tests.helpers.audits import DECIDED, counted, group, pdf_pages, stored
 
@@ -236,5 +237,12 @@ def test_a_crowded_audit_keeps_page_one_to_one_page_and_stays_short(tmp_path):
     }
     report = auditor.audit(config, data=table, model=LogisticRegression().fit(x, table.y))
     pages = pdf_pages(report.save(tmp_path / "out"))
-    assert pages[0].count("Next:") >= 2 and "Contents" in pages[1] and len(pages) <= 25
+    assert "Next:" in pages[0] and "To decide:" in pages[0] and "Contents" in pages[1]
+    appendix = max(place for place, page in enumerate(pages) if "Sign-off" in page) + 1
+    assert appendix <= 25
+    # An id may wrap anywhere.
+    raised = [f["id"].replace(" ", "") for f in report.findings if f["status"] in RAISED]
+    for text in ("".join(pages), text_of(tmp_path / "out")):
+        unspaced = text.replace(" ", "")
+        assert len(raised) > 30 and all(name in unspaced for name in raised)
     assert (tmp_path / "out/report.html").stat().st_size < 3e6

@@ -7,7 +7,7 @@ from auditor.arrays import ALPHA
 from auditor.checks import CHECKS
 from auditor.report.finding_order import by_concern, is_outcome
 from auditor.report.finding_text import FindingText, audit_cases, check_name
-from auditor.report.index import ReportIndex
+from auditor.report.index import ReportIndex, severity
 from auditor.report.page_one.another_way import another_way
 from auditor.report.page_one.cause import cause_in_brief
 from auditor.report.page_one.key_findings import (
@@ -35,31 +35,32 @@ class Conclusion:
     decide: str | None = None
 
 
+def main_gaps(keys: list[KeyFinding]) -> list[KeyFinding]:
+    """The first few of the gravest status."""
+    gaps = [key for key in keys if is_outcome(key.lead) and key.lead.is_raised]
+    return [key for key in gaps if key.lead.status == gaps[0].lead.status][:MOST_GAPS]
+
+
 def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     say = index.say
     if not index.data.rows.audited and (period := index.data.config.about.period):
         return Conclusion([say("page_one.conclusion.empty_period", period=period)])
-    gaps = [key for key in keys if is_outcome(key.lead) and key.lead.is_raised]
-    worst = [key for key in gaps if key.lead.status == gaps[0].lead.status]
-    flags = _other_flags(index)
+    gaps, flags = main_gaps(keys), _other_flags(index)
     # A fault in the audit as a whole is said first, as it undoes all the rest.
     faults = [f for f in flags if f.check in CHECKS and f.spec.scope == "audit"]
-    lead = [FindingText(index, finding).sentence for finding in faults]
-    lead += [_in_people(index, key.lead) for key in worst[:MOST_GAPS]]
-    rest = list(_qualifications(index, gaps[0])) if gaps else []
-    rest += list(_flagged_for(index, gaps)) or _no_flagged_gap(index)
     others = [FindingText(index, f).sentence for f in flags if f not in faults][:MOST_OTHER_FLAGS]
+    lead = [FindingText(index, finding).sentence for finding in faults]
+    rest = list(_flagged_for(index, keys)) or _no_flagged_gap(index)
     if gaps:
-        rest += others
+        lead += [_in_people(index, key.lead) for key in gaps]
+        rest = [*_qualifications(index, gaps), *rest, *others]
     else:
         lead += [*others, rest.pop(0)]
-    told = [] if not gaps else worst[:MOST_GAPS]
-    if count := sum(k.lead.status == "review" and not k.is_remark and k not in told for k in keys):
-        key = "more_to_review" if gaps or flags else "to_review"
-        rest.append(say(f"page_one.conclusion.{key}", count=count))
-    urgent = (key for key in keys if key.lead in faults)
-    first = next(urgent, gaps[0] if gaps else next((k for k in keys if not k.is_remark), None))
-    decide = next_step(index, first, another_way(index, first)) if first else None
+    if count := sum(k.lead.status == "review" and not (k.is_remark or k in gaps) for k in keys):
+        which = "more_to_review" if gaps or flags else "to_review"
+        rest.append(say(f"page_one.conclusion.{which}", count=count))
+    urgent = [*(k for k in keys if k.lead in faults), *gaps, *(k for k in keys if not k.is_remark)]
+    decide = next_step(index, urgent[0], another_way(index, urgent[0])) if urgent else None
     return Conclusion(lead, rest, _why(index, gaps[0]) if gaps else None, decide)
 
 
@@ -79,18 +80,20 @@ def _other_flags(index: ReportIndex) -> list[Finding]:
     return by_concern({f.check: f for f in reversed(by_concern(flagged))}.values())
 
 
-def _qualifications(index: ReportIndex, main: KeyFinding) -> Iterator[str]:
-    """What the same rows show once they are split."""
-    if adjusted := disagreeing_strata(index, main.lead):
+def _qualifications(index: ReportIndex, gaps: list[KeyFinding]) -> Iterator[str]:
+    """What the same rows show once they are split: like with like, and the worst segment."""
+    if adjusted := disagreeing_strata(index, gaps[0].lead):
         yield like_for_like(index, adjusted)
-    segment = next((finding for finding in gaps_of(index) if finding.segment), None)
-    if segment and segment is not main.lead:
-        yield _in_people(index, segment)
+    crossed = {summary.attribute for summary in index.intersections}
+    segments = (finding for finding in gaps_of(index) if finding.segment)
+    worst = min(segments, key=lambda f: (severity(f.status), f.attribute in crossed), default=None)
+    if worst and all(worst is not key.lead for key in gaps):
+        yield _in_people(index, worst)
 
 
-def _flagged_for(index: ReportIndex, gaps: list[KeyFinding]) -> Iterator[str]:
+def _flagged_for(index: ReportIndex, keys: list[KeyFinding]) -> Iterator[str]:
     """For each check that leads a flagged gap, every attribute whose gap it leads."""
-    flagged = [key.lead for key in gaps if key.lead.status == "flagged"]
+    flagged = [key.lead for key in keys if key.lead.status == "flagged" and is_outcome(key.lead)]
     for kind in dict.fromkeys((finding.check, finding.measure) for finding in flagged):
         alike = [finding for finding in flagged if (finding.check, finding.measure) == kind]
         attributes = [finding.attribute for finding in alike]

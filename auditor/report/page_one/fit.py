@@ -6,17 +6,19 @@ import re
 from markupsafe import Markup
 
 MOST_TOLD = 5
-SIZES = (9.5, 9, 8.5)
+SIZES = (9.5, 9, 8.5, 8)
 """In points. Rather than smaller type, page one tells fewer findings."""
 LAST_RESORT = 6.5
-# The room under page one's heading on the shorter paper, and how the stylesheet fills it.
-PAGE_HEIGHT, LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 670, 1.36, 1_060
+# Each paper's room under the heading, less a margin for the estimate's error.
+ROOM = {"A4": 695, "Letter": 645}
+# How the stylesheet fills it.
+LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 1.36, 1_060
 SMALL_PRINT = 0.82
 
 
-def size_to_fit(page_one: str) -> float | None:
+def size_to_fit(page_one: str, paper: str) -> float | None:
     """The largest type at which it should be one page."""
-    return next((size for size in SIZES if _height(page_one, size) <= PAGE_HEIGHT), None)
+    return next((size for size in SIZES if _height(page_one, size) <= ROOM[paper]), None)
 
 
 def _height(page_one: str, size: float) -> float:

@@ -7,7 +7,7 @@ from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.asides import Aside, asides
 from auditor.report.page_one.cautions import cautions
-from auditor.report.page_one.conclusion import Conclusion, conclusion
+from auditor.report.page_one.conclusion import Conclusion, conclusion, main_gaps
 from auditor.report.page_one.coverage import Coverage, coverage
 from auditor.report.page_one.gap_chart import gap_chart
 from auditor.report.page_one.key_findings import key_findings
@@ -23,7 +23,7 @@ class PageOne:
     audited: list[str]
     rulebook: str
     conclusion: Conclusion
-    chart: Figure | None
+    charts: list[Figure]
     cautions: list[str]
     paragraphs: list[Paragraph]
     """Worst first. Those that page one has no room for follow the list of findings."""
@@ -38,7 +38,7 @@ def build(index: ReportIndex) -> PageOne:
     keys, title = key_findings(index), report_title(data, say)
     # Where there are no groups, the remarks on features are what the report is about.
     remarks = [key for key in keys if key.is_remark and data.config.protected]
-    main_gap = next((key.lead for key in keys if is_outcome(key.lead)), None)
+    charted = main_gaps(keys) or [key for key in keys if is_outcome(key.lead)][:1]
     kind = say.variant("page_one.scope.kind", audit_cases(index))
     is_titled = title != say("page.default_title")
     kicker = (data.config.report.organisation, kind if is_titled else None, data.run.time[:10])
@@ -51,7 +51,7 @@ def build(index: ReportIndex) -> PageOne:
         audited=audited,
         rulebook=rulebook_sentence(data, say),
         conclusion=conclusion(index, keys),
-        chart=gap_chart(index, main_gap) if main_gap else None,
+        charts=[gap_chart(index, key.lead) for key in charted],
         cautions=cautions(index),
         paragraphs=[paragraph(index, key) for key in keys if key not in remarks],
         remarks=[paragraph(index, key) for key in remarks],

@@ -1,5 +1,27 @@
 # Who was read and not audited.
 account: Of {read:whole} people read, {audited:whole} were audited.
+excluded:
+  where:
+    one: "Left out: {count:whole} person by the rule on “{column}”."
+    other: "Left out: {count:whole} people by the rule on “{column}”."
+  outside_period:
+    one: "Left out: {count:whole} person outside the period."
+    other: "Left out: {count:whole} people outside the period."
+  no_date:
+    one: "Left out: {count:whole} person with no date."
+    other: "Left out: {count:whole} people with no date."
+  no_decision:
+    one: "Left out: {count:whole} person with no decision recorded."
+    other: "Left out: {count:whole} people with no decision recorded."
+  no_score:
+    one: "Left out: {count:whole} person with no score recorded."
+    other: "Left out: {count:whole} people with no score recorded."
+  no_outcome:
+    one: "Left out: {count:whole} person with no outcome recorded."
+    other: "Left out: {count:whole} people with no outcome recorded."
+  default:
+    one: "Left out: {count:whole} person ({reason})."
+    other: "Left out: {count:whole} people ({reason})."
 unmatched:
   one: >-
     {count:whole} person has no row in {table}, which leaves {columns:listed} blank for them.

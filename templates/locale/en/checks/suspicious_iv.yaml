@@ -1,6 +1,7 @@
 title: Leakage
 name: leakage
 raised_when: a feature's Information Value is over the threshold
+in_brief: possible leakage ({features})
 headline:
   of_decision: "{feature} predicts the decision suspiciously well"
   of_score: "{feature} predicts the score suspiciously well"

@@ -54,25 +54,3 @@ lopsided: >-
   rest.
 summary_incomplete: >-
   The public summary is incomplete: the config's “about” block lacks {keys:listed}.
-excluded:
-  where:
-    one: "Left out: {count:whole} person by the rule on “{column}”."
-    other: "Left out: {count:whole} people by the rule on “{column}”."
-  outside_period:
-    one: "Left out: {count:whole} person outside the period."
-    other: "Left out: {count:whole} people outside the period."
-  no_date:
-    one: "Left out: {count:whole} person with no date."
-    other: "Left out: {count:whole} people with no date."
-  no_decision:
-    one: "Left out: {count:whole} person with no decision recorded."
-    other: "Left out: {count:whole} people with no decision recorded."
-  no_score:
-    one: "Left out: {count:whole} person with no score recorded."
-    other: "Left out: {count:whole} people with no score recorded."
-  no_outcome:
-    one: "Left out: {count:whole} person with no outcome recorded."
-    other: "Left out: {count:whole} people with no outcome recorded."
-  default:
-    one: "Left out: {count:whole} person ({reason})."
-    other: "Left out: {count:whole} people ({reason})."
