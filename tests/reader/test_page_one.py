@@ -89,7 +89,9 @@ def test_a_feature_is_not_blamed_for_what_the_model_did_not_decide(read):
     data = cases.two_regions(income=-0.15)
     vetoed = (data.region == "South") & (np.arange(len(data)) % 2 == 0)
     data["approved"] = np.where((data.income >= 0) & ~vetoed, "yes", "no")
-    case = cases.scored(data, lambda x: x["income"], ["income"], threshold=0, decision=cases.APPROVED)
+    case = cases.scored(
+        data, lambda x: x["income"], ["income"], threshold=0, decision=cases.APPROVED
+    )
     page = read(case)
     assert says(page.conclusion, "why", "depart from the model's", "to decide")
     assert not says(page.conclusion, "why", "income")
@@ -138,9 +140,13 @@ def generated(seed):
     """Two attributes whose groups range from a handful to thousands, and from level to far apart."""
     rng = np.random.default_rng(seed)
     rows = int(rng.choice([300, 3000, 20000]))
-    table = pd.DataFrame({"ward": rng.choice(["Ash", "Elm", "Oak", "Yew"], rows, p=[0.5, 0.3, 0.17, 0.03])})
+    table = pd.DataFrame(
+        {"ward": rng.choice(["Ash", "Elm", "Oak", "Yew"], rows, p=[0.5, 0.3, 0.17, 0.03])}
+    )
     table["shift"] = rng.choice(["Day", "Night"], rows)
-    rate = table.ward.map(dict(zip(["Ash", "Elm", "Oak", "Yew"], rng.choice([0.6, 0.52, 0.4], 4), strict=True)))
+    rate = table.ward.map(
+        dict(zip(["Ash", "Elm", "Oak", "Yew"], rng.choice([0.6, 0.52, 0.4], 4), strict=True))
+    )
     rate -= rng.choice([0, 0.06, 0.2]) * (table["shift"] == "Night")
     table["approved"] = np.where(rng.random(rows) < rate, "yes", "no")
     protected = {"ward": {"reference": "Ash"} if seed % 2 else {}, "shift": {}}
@@ -182,7 +188,11 @@ def test_each_claim_holds_of_the_table_and_the_findings(read, seed):
     ):
         true = decisions[group].mean() / decisions[reference].mean()
         assert numbers(ratio) == [true] and (true < 0.8) == (side != ";")
-    for verb, status in (("flags", "flagged"), ("puts", "review"), ("inconclusive", "inconclusive")):
+    for verb, status in (
+        ("flags", "flagged"),
+        ("puts", "review"),
+        ("inconclusive", "inconclusive"),
+    ):
         for others in claims(rf"The impact ratio check (?:is )?also {verb} ([^.]*)\."):
             assert {ratios[group]["status"] for group in re.findall(name, others)} == {status}
     for groups in claims(r"The gaps? for ([^.]*) looks? beyond the threshold, but could be chance"):

@@ -154,7 +154,8 @@ def test_another_language_leaves_no_english_in_the_page_the_charts_or_the_card(t
     for name in sorted((f["id"] for f in report.findings), key=len, reverse=True):
         text = text.replace(name, "")
     text = re.sub(r"\b[0-9a-f]{12,}\b|\S+\.(csv|json)|LogisticRegression|scikit-learn", "", text)
-    assert re.findall(r".{0,30}[A-Za-z]{2,}.{0,30}", text) == []
+    english = sorted(set(re.findall(r"[A-Za-z]{2,}[ A-Za-z0-9]*", text)))
+    assert not english, " | ".join(english)
 
 
 def test_the_pdfs_page_numbers_are_in_the_language_too(tmp_path):

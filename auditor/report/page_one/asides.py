@@ -39,4 +39,6 @@ def _remark(index: ReportIndex, key: KeyFinding) -> str:
     names = (index.name(f.feature) if f.feature else f.attribute for f in (key.lead, *key.alike))
     features = say.listed(dict.fromkeys(names), MOST_FEATURES)
     own = FindingText(index, key.lead).optional("in_brief", features=features)
-    return own or say("page_one.asides.remark", check=check_name(say, key.lead.check), features=features)
+    return own or say(
+        "page_one.asides.remark", check=check_name(say, key.lead.check), features=features
+    )
