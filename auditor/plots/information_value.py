@@ -61,7 +61,8 @@ def bins_to_chart(iv: FeatureIv, is_label: bool) -> list[Bin]:
 
 @chart
 def weights_of_evidence(bins: Sequence[Bin], style: ChartStyle) -> Canvas:
-    canvas, panel = row_chart(HALF, [b.label + " *" * b.smoothed for b in bins], right=36, row=10.5)
+    labels = [style.say.band(b.label) + " *" * b.smoothed for b in bins]
+    canvas, panel = row_chart(HALF, labels, right=36, row=10.5)
     woe = floats([b.woe for b in bins])
     panel.x_range(woe, [0])
     panel.x_numbers(style.say("iv.chart.weight_of_evidence"))

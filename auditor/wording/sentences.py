@@ -1,6 +1,7 @@
 """The catalogue: whole sentences with named arguments and named formats."""
 
 import gettext
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from auditor.errors import InputError, suggest
+from auditor.labels import MISSING, OTHER
 from auditor.resources import TEMPLATES
 from auditor.schema.notes import Note
 from auditor.wording import numbers
@@ -35,6 +37,14 @@ _NUMBERS: Mapping[str, Callable[..., str]] = {
     "whole": numbers.whole,
     "roughly": numbers.roughly,
     "p_value": numbers.p_value,
+}
+_END = r"[-−+]?\d[\d.,:e+−-]*"
+_BANDS = {
+    "lowest": rf"under (?P<high>{_END})",
+    "between": rf"(?P<low>{_END}) to under (?P<high>{_END})",
+    "highest": rf"(?P<low>{_END}) and over",
+    "missing": re.escape(MISSING),
+    "other": re.escape(OTHER),
 }
 
 
@@ -156,6 +166,13 @@ class Catalogue:
         if len(words) > most + 1:
             words = [*words[:most], self("language.more", count=len(words) - most)]
         return self._joined(words, "language.comma", "language.and")
+
+    def band(self, label: str) -> str:
+        """report.json names a number's bins in English. Any other label stays as it is."""
+        for key, pattern in _BANDS.items():
+            if ends := re.fullmatch(pattern, label):
+                return self(f"language.bands.{key}", **ends.groupdict())
+        return label
 
     def commas(self, words: Iterable[str]) -> str:
         return self._joined(list(words), "language.comma", "language.comma")

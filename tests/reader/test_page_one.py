@@ -137,7 +137,7 @@ def test_page_one_is_laid_out_again_where_the_estimate_was_wrong(tmp_path, monke
 
 
 def generated(seed):
-    """Two attributes whose groups range from a handful to thousands, and from level to far apart."""
+    """Groups that range from a handful to thousands, and from level to far apart."""
     rng = np.random.default_rng(seed)
     rows = int(rng.choice([300, 3000, 20000]))
     table = pd.DataFrame(
@@ -167,6 +167,7 @@ def test_each_claim_holds_of_the_table_and_the_findings(read, seed):
     }
     name = "(" + "|".join(sorted(decisions, key=len, reverse=True)) + ")"
     share = r"([\d.]+)%"
+    rounded = {row["group"] for row in page.json["groups"] if row["disclosure"] == "rounded"}
     checked = []
 
     def claims(pattern):
@@ -186,6 +187,9 @@ def test_each_claim_holds_of_the_table_and_the_findings(read, seed):
     for group, ratio, reference, side in claims(
         rf"{name} has a ratio of ([\d.]+) to {name} \([^)]*\)(, under|;)"
     ):
+        if {group, reference} & rounded:
+            assert "moved towards the average" in text
+            continue
         true = decisions[group].mean() / decisions[reference].mean()
         assert numbers(ratio) == [true] and (true < 0.8) == (side != ";")
     for verb, status in (

@@ -131,6 +131,7 @@ def test_another_language_leaves_no_english_in_the_page_the_charts_or_the_card(t
     (tmp_path / "rules.yaml").write_text(yaml.safe_dump(rulebook))
     config = {
         "data": {"outcome": {"column": "ψ", "favourable": 1}, "strata": ["είδος"]},
+        "title": "Έλεγχος",
         "protected": ["φυλή"],
         "profile": str(tmp_path / "rules.yaml"),
         "model": {"budget": 200_000},

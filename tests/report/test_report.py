@@ -246,3 +246,9 @@ def test_a_crowded_audit_keeps_page_one_to_one_page_and_stays_short(tmp_path):
         unspaced = text.replace(" ", "")
         assert len(raised) > 30 and all(name in unspaced for name in raised)
     assert (tmp_path / "out/report.html").stat().st_size < 3e6
+
+
+def test_a_rulebook_is_not_answered_by_an_audit_of_other_attributes(tmp_path):
+    table = counted(A=(500, 1000), B=(400, 1000))
+    text = text_of(saved_counts(tmp_path, table, profile="nyc-ll144"))
+    assert re.search(r"Not answered: sex[a-z ]* not audited", text)

@@ -62,6 +62,10 @@ def _small_groups(index: ReportIndex) -> Iterator[str]:
     data, fewest = index.data, FEWEST_PEOPLE_NAMED
     if count := data.overall.left_out:
         yield index.say("page_one.cautions.in_no_result", count=count, fewest=fewest)
+    if rounded := dict.fromkeys(
+        row.attribute for row in data.groups if row.disclosure == "rounded"
+    ):
+        yield index.say("page_one.cautions.rounded", attributes=rounded, fewest=fewest)
     if any(row.disclosure == "rate_required" for row in data.groups):
         yield index.say("page_one.cautions.rate_required", fewest=fewest)
 

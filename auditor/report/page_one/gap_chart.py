@@ -86,7 +86,7 @@ def _bars(rows: Sequence[_Row], limit: float) -> Canvas:
     panel.x_numbers(unit="%", times=100)
     for place, row in enumerate(rows):
         panel.strokes((0, place), (row.value, place), HARMS if row.is_raised else PALE, 1.3 * BAR)
-    panel.upright(max(limit, 0), INK, linestyle=DASHED, zorder=3)
+    panel.upright(max(limit, 0), INK, linestyle=DASHED, zorder=2.5)
     panel.row_values([row.printed for row in rows])
     return canvas
 

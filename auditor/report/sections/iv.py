@@ -67,7 +67,7 @@ def _bins(index: ReportIndex, iv: FeatureIv) -> Figure:
     how = "iv.bins.all" if len(shown) == len(iv.bins) else "iv.bins.largest"
     return Figure(
         partial(weights_of_evidence, shown, index.style),
-        say("iv.bins.best", feature=index.name(iv.feature), bin=best.label),
+        say("iv.bins.best", feature=index.name(iv.feature), bin=say.band(best.label)),
         say(how, iv=iv.iv, shown=len(shown), bins=len(iv.bins)),
     )
 

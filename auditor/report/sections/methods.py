@@ -133,7 +133,10 @@ def _model_methods(index: ReportIndex) -> Iterator[str]:
         yield say("methods.sample", rows=data.rows.sampled)
     if data.shap and data.shap.method:
         key = "methods.shap_walks" if data.shap.walks else "methods.shap"
-        yield say(key, method=data.shap.method, count=data.shap.walks)
+        named = f"methods.shap_methods.{data.shap.method}"
+        yield say(
+            key, method=say(named) if say.has(named) else data.shap.method, count=data.shap.walks
+        )
     if data.pdp:
         yield say("methods.pdp", rows=max(effect.rows for effect in data.pdp))
 

@@ -39,12 +39,27 @@ def build(index: ReportIndex) -> RulebookView | None:
     )
 
 
+def _unaudited(index: ReportIndex, asked: Requirement) -> list[str]:
+    if not asked.attributes:
+        return []
+    # The analyses' libraries are slow to load, and most rulebooks name no attributes.
+    from auditor.analyses.outcomes.requirements import unaudited
+
+    return [index.say(f"rulebook.attributes.{name}") for name in unaudited(asked, index.data)]
+
+
 def _answer(index: ReportIndex, asked: Requirement) -> Asked:
     say, search, section = index.say, index.data.alternative_search, asked.section
     if section is None:
         otherwise = say("rulebook.not_covered")
+    elif asked.needs_stages and not index.data.config.data.stages:
+        section, otherwise = None, say("rulebook.no_stages")
+    elif asked.check and not index.findings(asked.check):
+        section, otherwise = None, say("rulebook.silent.default")
     elif obstacle := asked.check and index.obstacle(asked.check):
         section, otherwise = None, say("rulebook.not_assessed", reason=say.reason(obstacle))
+    elif missing := _unaudited(index, asked):
+        section, otherwise = None, say("rulebook.unaudited", attributes=missing, count=len(missing))
     elif section == "alternatives" and search and search.reason:
         otherwise = say("rulebook.not_searched", reason=say.reason(search.reason))
     else:

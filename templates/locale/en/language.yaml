@@ -13,3 +13,9 @@ more: "{count:whole} more"
 quoted: “{label}”
 unknown_code: This release has no wording for “{code}”.
 direction: ltr
+bands:
+  lowest: under {high}
+  between: "{low} to under {high}"
+  highest: "{low} and over"
+  missing: (missing)
+  other: (other)

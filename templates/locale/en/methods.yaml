@@ -65,6 +65,7 @@ sample: >-
   Proxies and explanations draw on a seeded sample of {rows:whole} rows, in which small groups are
   topped up.
 shap: "SHAP: {method}."
+shap_methods: {linear: linear, permutation sampler: permutation sampler}
 shap_walks:
   one: "SHAP: {method}, {count:whole} walk a row."
   other: "SHAP: {method}, {count:whole} walks a row."

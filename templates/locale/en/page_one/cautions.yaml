@@ -34,6 +34,9 @@ in_no_result:
   other: >-
     {count:whole} rows of groups of under {fewest:whole} people are counted but are in no result,
     since a total would give theirs away.
+rounded: >-
+  Some results by {attributes:listed} are moved towards the average by up to {fewest:whole} people,
+  so that no subtraction gives away those of a very small group.
 rate_required: >-
   The rulebook requires the rates of groups of under {fewest:whole} people, so single people's
   results can follow from this report.
