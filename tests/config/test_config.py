@@ -43,9 +43,9 @@ def test_a_label_is_what_was_typed(written, label):
 
 
 def test_010_is_not_the_label_10(written):
-    table = pd.DataFrame({"selected": ["010", "10", "10", "10"], "country": ["NO", "SE"] * 2})
+    table = pd.DataFrame({"selected": ["010", "10", "10", "10"] * 10, "country": ["NO", "SE"] * 20})
     report = auditor.audit(written(CLEAN.replace("yes", "010")), data=table).contents
-    assert (group(report, "NO")["selected"], group(report, "SE")["selected"]) == (1, 0)
+    assert (group(report, "NO")["selected"], group(report, "SE")["selected"]) == (10, 0)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -148,13 +148,13 @@ def test_scores_decisions_and_shap_are_the_classifiers_own(name):
 
 
 REGRESSORS = {
-    "linear": (encoded(LinearRegression()), True),
+    "linear": (encoded(Ridge()), True),
     "tree": (encoded(DecisionTreeRegressor(max_depth=4)), True),
     "forest": (encoded(ensemble.ExtraTreesRegressor(5, max_depth=4)), True),
     "boosting": (encoded(ensemble.HistGradientBoostingRegressor(max_iter=5)), True),
     "log link": (encoded(linear_model.PoissonRegressor()), False),
     "log target": (
-        TransformedTargetRegressor(encoded(LinearRegression()), func=np.log, inverse_func=np.exp),
+        TransformedTargetRegressor(encoded(Ridge()), func=np.log, inverse_func=np.exp),
         False,
     ),
 }

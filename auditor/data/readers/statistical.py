@@ -61,7 +61,7 @@ class StatisticalFile(Source):
             labelled = [c for c in labelled if frame[c].dropna().isin(list(self._labels[c])).all()]
         for frame in self._frames(columns or self._stored[:1], most_rows):
             for column in labelled:
-                frame[column] = frame[column].map(self._labels[column]).astype("str")
+                frame[column] = frame[column].map(self._labels[column]).astype("string")
             rows = Frame(frame.infer_objects())
             self._types |= {name: rows.stored(name).iloc[:0].copy() for name in names}
             yield from rows.batches(names, most_rows)

@@ -1,3 +1,5 @@
+from inspect import signature
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,6 +36,9 @@ def rng():
     return np.random.default_rng(3)
 
 
+@pytest.mark.skipif(
+    "custom_values" not in signature(partial_dependence).parameters, reason="needs scikit-learn 1.7"
+)
 def test_pdp_equals_scikit_learns_brute_force(rng):
     frame = normals(rng, 200).assign(c=rng.integers(20, size=200).astype(float))
     tree = DecisionTreeClassifier(max_depth=5, random_state=0)
