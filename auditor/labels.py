@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 MISSING = "(missing)"
 OTHER = "(other)"
@@ -21,6 +22,7 @@ def as_label(value: object) -> str:
     return str(value)
 
 
+@lru_cache(maxsize=4096)  # every finding's id folds the same few labels
 def label_key(label: str) -> str:
     """What is left of a label without case and stray spaces. `01` and `1` stay different."""
     key = " ".join(unicodedata.normalize("NFC", label).split()).casefold()

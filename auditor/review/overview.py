@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -18,7 +18,9 @@ from auditor.schema.report import ReportData
 from auditor.schema.review import Review
 from auditor.storage.read import folder_of, is_report, read_report
 
-_REQUIRED = [f.name for f in fields(ReportData) if f.default is MISSING is f.default_factory]
+# Enough to place a report among the others, so that thousands fit in memory; and to compare it.
+TO_PLACE = ("period", "groups", "review")
+TO_COMPARE = ("findings", "groups", "segments", "changes")
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def standings(paths: Iterable[Path]) -> tuple[list[Standing], list[str]]:
         folder.resolve(): folder for p in paths for folder in _reports_under(p)
     }.values():
         try:
-            filed.append(Filed(folder, _outline(read_report(folder).data)))
+            filed.append(Filed(folder, _outline(read_report(folder, TO_PLACE).data)))
         except InputError as error:
             faults.append(str(error))
     return [_standing(reviews) for reviews in _by_system(filed)], faults
@@ -67,10 +69,7 @@ def _reports_under(path: Path) -> Iterator[Path]:
 
 
 def _outline(report: ReportData) -> ReportData:
-    """Enough to place a report, so that a thousand of them fit in memory."""
-    kept = {name: getattr(report, name) for name in (*_REQUIRED, "period", "groups")}
-    review = Review(restatement=report.review.restatement)
-    return replace(ReportData(**kept), findings=[], review=review)
+    return replace(report, review=Review(restatement=report.review.restatement))
 
 
 def _by_system(filed: Sequence[Filed]) -> list[list[Filed]]:
@@ -116,7 +115,10 @@ def _up_to_date(report: ReportData, filed: list[Filed]) -> ReportData:
     last, baseline = last_review(history), history.baseline
     if not (last and baseline) or (on_file <= known and report.review.last is not None):
         return report
-    whole = {each: replace(each, data=read_report(each.folder).data) for each in history.earlier}
+    whole = {
+        each: replace(each, data=read_report(each.folder, TO_COMPARE).data)
+        for each in history.earlier
+    }
     changes, trends, since_baseline = changes_and_trends(
         report, list(whole.values()), whole[last], whole[baseline]
     )

@@ -1,11 +1,11 @@
 """manifest.json: the checksums of what a run read and wrote."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import from_json
 
 from auditor.errors import InputError
 from auditor.hashing import sha256_of_bytes, sha256_of_files
@@ -80,10 +80,10 @@ def manifest_bytes(files: Mapping[str, bytes], report: ReportData) -> bytes:
 def read_json(path: Path, newest_version: int) -> dict[str, Any]:
     """One of auditor's own files, if this release can read its format."""
     try:
-        contents = json.loads(path.read_bytes())
+        contents = from_json(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise InputError(f"{path}: is damaged, as it is not valid JSON ({error}).") from None
     version = contents.get("schema_version") if isinstance(contents, dict) else None
     if type(version) is not int or version < 1:

@@ -1,5 +1,7 @@
 """Reads finished reports back from their folders."""
 
+from collections.abc import Collection
+from dataclasses import MISSING, fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +12,8 @@ from auditor.errors import InputError
 from auditor.schema.report import SCHEMA_VERSION, ReportData, parse_report
 from auditor.storage.manifest import MANIFEST, REPORT, damaged, file_state, read_json, read_manifest
 from auditor.storage.write import settle
+
+_REQUIRED = {f.name for f in fields(ReportData) if f.default is MISSING is f.default_factory}
 
 
 class Stored(NamedTuple):
@@ -28,14 +32,15 @@ def folder_of(path: Path) -> Path:
     return folder
 
 
-def read_report(folder: Path) -> Stored:
+def read_report(folder: Path, only: Collection[str] | None = None) -> Stored:
+    """Given `only`, `data` is quick to make: it has no findings or optional parts but those."""
     folder = folder_of(folder)
     path = folder / REPORT
     if not path.exists():
         raise InputError(f"{folder}: holds no {REPORT}. Name the folder that a run wrote.")
     contents = read_json(path, SCHEMA_VERSION)
     try:
-        data = parse_report(contents)
+        data = parse_report(contents if only is None else _reduced(contents, only))
     except ValidationError as error:
         raise damaged(path, error) from None
     if not _is_moment(data.run.time):
@@ -48,6 +53,11 @@ def read_report(folder: Path) -> Stored:
             f"it into a folder without {MANIFEST}."
         )
     return Stored(folder, contents, data)
+
+
+def _reduced(contents: dict[str, Any], only: Collection[str]) -> dict[str, Any]:
+    kept = {key: part for key, part in contents.items() if key in only or key in _REQUIRED}
+    return kept if "findings" in only else kept | {"findings": []}
 
 
 def read_models(folder: Path) -> dict[str, bytes]:
