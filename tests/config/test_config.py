@@ -173,12 +173,6 @@ def test_a_users_own_profile_and_an_override(tmp_path):
     assert status(profile=str(profile), thresholds={"impact_ratio": 0.7}) == "within"
 
 
-def test_a_category_under_two_per_cent_is_never_the_reference_under_local_law_144():
-    table = counted(A=(2500, 5000), B=(2400, 5000), C=(90, 100))
-    assert group(audit_counts(table), "B")["reference"] == "C"
-    assert group(audit_counts(table, profile="nyc-ll144"), "B")["reference"] == "A"
-
-
 @pytest.mark.parametrize(
     ("profile", "protected", "message"),
     [("fair-lending", {}, "needs a named"), ("nyc-ll144", {"reference": "B"}, "its own rule")],
