@@ -9,7 +9,9 @@ import time
 from pathlib import Path
 
 import auditor
+from auditor.config.period import period_named
 from auditor.demo import write_inputs
+from auditor.schema.base import plain
 from auditor.storage.write import publish
 from tests.helpers import monthly, trend_rates
 
@@ -42,7 +44,7 @@ def overview(home, systems=50, months=24):
         for month in range(months):
             day = f"{2025 + month // 12}-{month % 12 + 1:02}"
             config = demo["config"] | {"about": {"name": f"System {system}", "period": day}}
-            period = {"name": day, "start": f"{day}-01", "end": f"{day}-28"}
+            period = plain(period_named(day))
             report = auditor.Report(demo | {"config": config, "period": period})
             files = {"report.json": json.dumps(report.contents).encode()}
             publish(files, report.data, home / "reviews" / str(system) / day, False)
