@@ -115,7 +115,7 @@ class EffectPlot:
     """A few rounded curves by grid values. Less its first value, a curve is centred."""
     by_group: list[GroupCurve]
     scatter: Scatter | None
-    """Only where the PDP is warned of."""
+    """Only where another input predicts the feature."""
 
 
 class EffectDetails(TypedDict, total=False):

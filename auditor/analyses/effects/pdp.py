@@ -203,9 +203,7 @@ def _draw(
         feature.name,
         some_curves(data, column, curves),
         group_curves(data, column, grid, rows[drawn], curves, spare),
-        scatter(data, (column, partners[0]), x, realism.unrealistic)
-        if warned and partners
-        else None,
+        scatter(data, (column, partners[0]), x, realism.unrealistic) if partners else None,
     )
 
 
