@@ -33,6 +33,8 @@ GroupCheck = Literal[
     "denial_ratio",
     "higher_bar",
     "calibration",
+    "adjusted_gap",
+    "override",
 ]
 DEFAULTS = {
     name: check.threshold for name, check in CHECKS.items() if isinstance(check.threshold, float)
@@ -64,6 +66,8 @@ class Thresholds(_OfChecks):  # type: ignore[misc,valid-type]
     """Part of the gap in decisions from which the model leans on a feature."""
     ice_movement: Positive | None = None
     """What counts as a rise or a fall, in standard deviations of the model's output."""
+    adjusted_price: Positive | None = None
+    """What a price may be worse by with controls, in its standard deviations."""
 
     def given(self) -> dict[str, float]:
         return self.model_dump(exclude_none=True)

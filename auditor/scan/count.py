@@ -84,13 +84,14 @@ def count_rows(
     audited = sum(part.audited for part in parts)
     mean_weight = sum(part.weight for part in parts) / audited if audited else 1.0
     people = [each[2] + _with_an_id(parts, k, each.shape[1]) for k, each in enumerate(groups)]
+    read, left_out = sum(part.read for part in parts), _left_out(roles, people, sizes, audited)
     return RowCounts(
-        sum(part.read for part in parts),
+        read,
         audited,
         sizes,
         [each[1] / mean_weight for each in groups],
         np.unique(np.concatenate([part.months for part in parts])),
-        replace(roles, mean_weight=mean_weight, left_out=_left_out(roles, people, sizes, audited)),
+        replace(roles, mean_weight=mean_weight, has_unrecorded=read > audited, left_out=left_out),
     )
 
 

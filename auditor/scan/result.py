@@ -68,7 +68,7 @@ class ScanResult:
             if len(sample.x) == self.row_counts.read:
                 return total
         work = partial(_score_and_tally, roles, binning, self.predictor, sample.is_whole_table)
-        people = _ByPerson(roles, ceil(self.row_counts.read / ROWS_A_BUCKET))
+        people = ByPerson(roles, ceil(self.row_counts.read / ROWS_A_BUCKET))
         for tallies, frame_left in self.mapper(work, self.partitions):
             total = added(total, tallies)
             if frame_left is not None:
@@ -107,7 +107,7 @@ def _score_and_tally(
     return tallies, pd.concat(scored) if roles.id_key else None
 
 
-class _ByPerson:
+class ByPerson:
     """A hash partition on disk, which brings each person's rows together in bounded memory."""
 
     def __init__(self, roles: ColumnRoles, buckets: int) -> None:

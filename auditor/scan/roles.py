@@ -92,7 +92,9 @@ class ColumnRoles:
     publishes_small_rates: bool = False
     """The rulebook wants the rate of a group however small."""
     mean_weight: float = 1.0
-    """Known after the first pass, as is `left_out`."""
+    """Known after the first pass, as are the next two."""
+    has_unrecorded: bool = False
+    """Some rows cannot be audited."""
     left_out: Mapping[str, Bools] = field(default_factory=dict)
     """By attribute, the groups so small that any total would give their results away."""
 

@@ -15,7 +15,7 @@ from auditor.arrays import Floats, Ints
 from auditor.data.dataset import Partition
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.count import Mapper, RowCounts
-from auditor.scan.fingerprints import fingerprints, scrambled, uniform
+from auditor.scan.fingerprints import Fingerprints, fingerprints, scrambled, uniform
 from auditor.scan.pool import Pool, Rates, draw_pool
 from auditor.scan.repeats import COPIES, refuse_copied_rows
 from auditor.scan.roles import ColumnRoles
@@ -40,8 +40,6 @@ class Sample:
     """For each single attribute and each of its groups, the rows that are a uniform sample."""
     is_whole_table: bool
     """It holds every audited person once, but for those who are left out of all results."""
-    person: Ints
-    """Equal for draws of the same person, which a split should keep on one side."""
 
 
 def draw_sample(
@@ -69,9 +67,7 @@ def draw_sample(
     most = np.max([for_everyone, *(times for _, _, times in for_groups)], axis=0)
     rows = np.repeat(np.arange(len(most)), most)
     turn = np.arange(len(rows)) - np.repeat(np.cumsum(most) - most, most)
-    order = np.argsort(
-        uniform(pool.prints[rows] + scrambled(turn.astype(np.uint64)), seed, "order")
-    )
+    order = _random_order(roles, pool, rows, seed)
     rows, turn = rows[order], turn[order]
     members = {}
     for attribute, codes, times in for_groups:
@@ -86,7 +82,6 @@ def draw_sample(
         np.flatnonzero(turn < for_everyone[rows]),
         members,
         is_whole_table=rates.everyone == 1 and not roles.has_design,
-        person=draws.people_drawn(rows, turn),
     )
 
 
@@ -100,6 +95,23 @@ def _rates(row_counts: RowCounts, size: int) -> Rates:
     wanted = (top_up / np.where(w > 0, w, np.inf)[:-1] for w in row_counts.group_weights)
     by_group = (np.append(np.clip(each, rate, highest), rate) for each in wanted)
     return Rates(rate, list(zip(roles.single_attributes, by_group, strict=True)))
+
+
+def _random_order(roles: ColumnRoles, pool: Pool, rows: Ints, seed: int) -> Ints:
+    """It follows from the features alone, so that another outcome or attribute does not change
+    which rows an analysis takes first. Rows with equal features are numbered, to part them."""
+    prints = np.concatenate([_prints_by_name(roles, matrix) for matrix in pool.matrices])[rows]
+    codes = (a.codes(pool.role_columns).astype(float) for a in roles.single_attributes)
+    groups = fingerprints(codes, len(pool.prints))
+    ranked = np.lexsort((pool.prints[rows], groups[rows], prints))
+    prints = prints[ranked]
+    number = (np.arange(len(rows)) - np.searchsorted(prints, prints)).astype(np.uint64)
+    return ranked[np.argsort(uniform(prints + scrambled(number), seed, "order"))]
+
+
+def _prints_by_name(roles: ColumnRoles, x: Floats) -> Fingerprints:
+    by_name = sorted(range(len(roles.features)), key=lambda column: roles.features[column].name)
+    return fingerprints((x[:, column] for column in by_name), len(x))
 
 
 def _features_of(pool: Pool, rows: Ints, features: int) -> Floats:
@@ -142,13 +154,6 @@ class _Draws:
         times = np.empty(len(rows), np.int64)
         times[order] = np.ceil(ends) - np.ceil(ends - widths)
         return times
-
-    def people_drawn(self, rows: Ints, turn: Ints) -> Ints:
-        """A unit's draws go round its people."""
-        if not self._has_design:
-            return np.arange(len(rows))
-        member = turn % np.ceil(self._people[rows]).astype(np.int64)
-        return pd.factorize(self._units[rows] + scrambled(member.astype(np.uint64)))[0]
 
 
 def _step_with_few_repeats(weights: Floats, people: Floats) -> float:

@@ -48,8 +48,6 @@ class ScoreTallies:
 
     scored: Floats
     """A head count."""
-    compared: Floats
-    """Of those, the ones with an outcome."""
     histogram: Floats
     """By group, score bin and outcome."""
     sums: Floats

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from math import prod
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from auditor.arrays import Floats, Ints
 from auditor.models.base import Prediction
 from auditor.scan.binning import Binning, ScoreScale, is_favourable, oriented_scores
+from auditor.scan.cells import Cells, Design, count_cells, three_way
 from auditor.scan.groups import EVERYONE, Attribute, Inferred
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import (
@@ -24,7 +24,6 @@ from auditor.scan.tallies import (
     Tallies,
     added,
 )
-from auditor.stats.effective_size import PersonSums
 
 SELECTED, SCORE = "result:selected", "result:score"
 MEMBERSHIP_ROWS = 20_000
@@ -40,18 +39,6 @@ def with_results(
     return frame[list(roles.role_keys)].assign(
         **{key: np.nan if values is None else values for key, values in results.items()}
     )
-
-
-def _three_way(values: Floats) -> Ints:
-    return np.fmin(values, UNKNOWN).astype(np.int64)
-
-
-def _count(weights: Floats, indexes: Sequence[Ints], shape: tuple[int, ...]) -> Floats:
-    cell = indexes[0]
-    for index, size in zip(indexes[1:], shape[1:], strict=True):
-        cell = cell * size
-        cell += index
-    return np.bincount(cell, weights, prod(shape)).astype(float, copy=False).reshape(shape)
 
 
 class ScoredRows:
@@ -79,14 +66,14 @@ class ScoredRows:
         roles, target = self.roles, self.binning.target
         if not target or not self.binning.bins:
             return Tallies()
-        favourable = _three_way(is_favourable(target, self.observed, self.selected, self.scores))
+        favourable = three_way(is_favourable(target, self.observed, self.selected, self.scores))
         groupings = [(a, a.codes(self.frame)) for a in roles.single_attributes or [EVERYONE]]
         weights, tallies = self.weights * self.is_shown, {}
         for values, feature, bins in zip(x.T, roles.features, self.binning.bins, strict=True):
             cell = bins.assign(values).astype(np.int64, copy=False) * 3 + favourable
             for attribute, group in groupings:
                 size = len(attribute.groups) + 1
-                counts = _count(weights, (group, cell), (size, len(bins.labels) * 3))
+                counts = count_cells(weights, (group, cell), (size, len(bins.labels) * 3))
                 counts = counts.reshape(size, -1, 3)[..., :UNKNOWN]
                 tallies[attribute.name, feature.name] = counts
             # Any attribute's groups add up to everyone, which spares a pass over the rows.
@@ -118,72 +105,31 @@ class ScoredRows:
         return Memberships(moments.reshape(2, *[groups] * 4), unknown)
 
 
-class _Cells:
-    """The rows, divided into groups or into groups by segment."""
-
-    def __init__(
-        self, rows: ScoredRows, person: Ints | None, cell: Ints, shape: tuple[int, ...]
-    ) -> None:
-        self.rows, self.cell, self.shape = rows, cell, shape
-        self.unit, self.cell_of_unit = None, cell
-        if person is not None:
-            self.unit, pairs = pd.factorize(person * prod(shape) + cell)
-            self.cell_of_unit = pairs % prod(shape)
-
-    def total(self, terms: Floats, *by: tuple[Ints, int]) -> Floats:
-        indexes, sizes = [index for index, _ in by], [size for _, size in by]
-        counts = _count(terms, (self.cell, *indexes), (prod(self.shape), *sizes))
-        return counts.reshape(*self.shape, *sizes)
-
-    def decisions(self, selected: Floats) -> Decisions:
-        rows, side = self.rows, (_three_way(selected), 3)
-        heads = self.total(rows.read, side)[..., :UNKNOWN]
-        if not rows.roles.has_design:
-            return Decisions(heads, heads, None)
-        weights = self.total(rows.read * rows.each_weight, side)[..., :UNKNOWN]
-        return Decisions(heads, weights, self.person_sums(selected))
-
-    def person_sums(self, values: Floats, per: Floats | None = None) -> PersonSums:
-        """For the weighted mean of the values that are not NaN, or their ratio to `per`."""
-        rows = people = self.rows.read * ~np.isnan(values)
-        values, bottom = np.nan_to_num(values), self.rows.each_weight * (rows > 0)
-        top = bottom * values
-        squares = top * values
-        if per is not None:
-            bottom = bottom * np.nan_to_num(per)
-        if self.unit is not None:
-            rows, bottom, top, squares = (
-                np.bincount(self.unit, terms).astype(float, copy=False)
-                for terms in (rows, bottom, top, squares)
-            )
-            people = (rows > 0).astype(float)
-        by_person = (1, bottom, top, squares, bottom**2, bottom * top, top**2)
-        return PersonSums(
-            *(
-                _count(terms, [self.cell_of_unit], (prod(self.shape),)).reshape(self.shape)
-                for terms in (rows, *(people * each for each in by_person))
-            )
-        )
-
-
 class _GroupTallier:
     """Holds what is the same for every attribute."""
 
     def __init__(self, rows: ScoredRows) -> None:
         self.rows, roles, scale = rows, rows.roles, rows.binning.scale
-        self.sides = ((_three_way(rows.selected), 3), (_three_way(rows.outcome), 3))
+        self.sides = ((three_way(rows.selected), 3), (three_way(rows.outcome), 3))
         self.scores = _ScoreTallier(rows, scale, self.sides[1]) if scale else None
         by_score = self.scores if roles.basis == "score_median" else None
         self.selected = np.where(
             rows.heads > 0, by_score.above if by_score else rows.selected, np.nan
         )
-        self.is_recorded = (rows.heads > 0).astype(float)
-        self.layers = {a: list(a.layers(rows.frame, self.selected)) for a in rows.binning.axes}
-        self.measures = self._measures() if roles.has_design else {}
-        self.person = None
-        if roles.id_key:
-            known, _ = pd.factorize(rows.frame[roles.id_key].to_numpy())
-            self.person = np.where(known < 0, len(known) + np.arange(len(known)), known)
+        self.design = Design(
+            rows.read, rows.each_weight, _people_of(roles, rows.frame), roles.has_design
+        )
+        self.decisions, self.is_by_score = self.design.mean(self.selected), by_score is not None
+        self.recorded = self.design.mean(np.sign(rows.heads)) if roles.has_unrecorded else None
+        self.layers = {
+            axis: [
+                (level, self.design.mean(own))
+                for level, own in axis.layers(rows.frame, self.selected)
+            ]
+            for axis in rows.binning.axes
+        }
+        measures = self._measures() if roles.has_design else {}
+        self.measures = {name: self.design.mean(values) for name, values in measures.items()}
 
     def _measures(self) -> Mapping[Measure, Floats]:
         """The value whose mean each measure is; NaN for the rows that it leaves out."""
@@ -201,28 +147,46 @@ class _GroupTallier:
 
     def tally(self, attribute: Attribute) -> GroupTallies:
         rows, group, size = self.rows, attribute.codes(self.rows.frame), len(attribute.groups) + 1
-        cells = _Cells(rows, self.person, group, (size,))
+        cells = Cells(self.design, group, (size,))
         heads = cells.total(rows.heads, *self.sides)
+        if rows.roles.has_design or self.is_by_score:
+            decisions = cells.decisions(self.decisions)
+        else:
+            decisions = Decisions(decided := heads.sum(2)[:, :UNKNOWN], decided, None)
         segments = {}
         for axis, layers in self.layers.items() if attribute is not EVERYONE else ():
             shape = (size, len(axis.levels))
-            segments[axis] = reduce(
-                added,
-                (
-                    _Cells(rows, self.person, group * shape[1] + level, shape).decisions(selected)
-                    for level, selected in layers
-                ),
+            by_layer = (
+                Cells(self.design, group * shape[1] + level, shape).decisions(own)
+                for level, own in layers
+            )
+            segments[axis] = reduce(added, by_layer)
+        weights = cells.total(rows.weights, *self.sides) if rows.roles.weight_key else heads
+        if self.recorded:
+            recorded = cells.decisions(self.recorded)
+        else:
+            recorded = Decisions(
+                np.outer(heads.sum((1, 2)), [0, 1]), np.outer(weights.sum((1, 2)), [0, 1]), None
             )
         return GroupTallies(
             heads=heads,
-            cells=cells.total(rows.weights, *self.sides) if rows.roles.weight_key else heads,
-            decisions=cells.decisions(self.selected),
-            recorded=cells.decisions(self.is_recorded),
+            cells=weights,
+            decisions=decisions,
+            recorded=recorded,
             left_out=cells.total(rows.left_out) if rows.roles.left_out else np.zeros(size),
             segments=segments,
             scores=self.scores.tally(cells) if self.scores else None,
-            designs={name: cells.person_sums(values) for name, values in self.measures.items()},
+            designs={name: cells.person_sums(mean) for name, mean in self.measures.items()},
         )
+
+
+def _people_of(roles: ColumnRoles, frame: pd.DataFrame) -> Ints | None:
+    """Codes from 0. A row without an id is a person of its own."""
+    if roles.id_key is None:
+        return None
+    person, known = pd.factorize(frame[roles.id_key].to_numpy())
+    person[person < 0] = len(known) + np.arange(np.count_nonzero(person < 0))
+    return person
 
 
 class _ScoreTallier:
@@ -236,6 +200,7 @@ class _ScoreTallier:
         centred = np.nan_to_num(scores - scale.centre)
         self.terms = [self.scored, self.scored * centred, self.scored * centred**2]
         self.is_ranked = ~np.isnan(rows.all_scores) & (rows.heads > 0)
+        self.ranked = rows.weights * self.is_ranked
         self.above = np.where(self.is_ranked, rows.all_scores > scale.cut, np.nan)
         self.measures: dict[Measure, Floats] = {"score": scores - scale.centre, "above": self.above}
         # Only scores near the median need to be told apart; the rest count as above or below it.
@@ -255,21 +220,20 @@ class _ScoreTallier:
         if not is_probability:
             self.actual_and_expected = predicted + residual, predicted
 
-    def tally(self, cells: _Cells) -> ScoreTallies:
+    def tally(self, cells: Cells) -> ScoreTallies:
         def sums(terms: Sequence[Floats]) -> Floats:
             return np.column_stack([cells.total(each) for each in terms])
 
-        near = cells.total(self.rows.weights * self.is_ranked, (self.near, len(self.near_values)))
+        near = cells.total(self.ranked, (self.near, len(self.near_values)))
         groups, codes = np.nonzero(near)
         pair = self.actual_and_expected
         return ScoreTallies(
-            scored=cells.total(self.rows.heads * self.is_ranked),
-            compared=cells.total(
-                self.rows.heads * ~np.isnan(self.rows.scores - self.rows.observed)
-            ),
+            scored=cells.total(self.rows.heads * self.is_ranked)
+            if self.rows.roles.weight_key
+            else near.sum(1),
             histogram=cells.total(self.scored, self.bins, self.outcome),
             sums=sums(self.terms),
             near_median=pd.Series(near[groups, codes], [groups, self.near_values[codes]]),
             residuals=sums(self.residual_terms) if self.residual_terms else None,
-            actual_to_expected=cells.person_sums(*pair) if pair else None,
+            actual_to_expected=cells.person_sums(cells.design.mean(*pair)) if pair else None,
         )

@@ -71,7 +71,7 @@ def aucs(positives: ArrayLike, negatives: ArrayLike) -> tuple[Floats, Floats]:
     area = divide(np.vecdot(good, beats), n_good)
     variance = divide(np.vecdot(good, (beats - area[..., None]) ** 2), n_good * (n_good - 1))
     variance += divide(np.vecdot(bad, (beaten_by - area[..., None]) ** 2), n_bad * (n_bad - 1))
-    return area, np.sqrt(variance)
+    return area, np.sqrt(np.where(np.minimum(n_good, n_bad) > 1, variance, np.nan))
 
 
 def counts_by_rank(positive: Bools, scores: ArrayLike) -> tuple[Floats, Ints]:

@@ -17,6 +17,8 @@ from auditor.stats.basic import ALPHA, Z, divide, normal_p, student_p, student_r
 # Below this expected count in any cell, the normal approximation gives way to the exact test.
 FEWEST_EXPECTED = 20
 FEWEST_EXPECTED_A_STRATUM = 2
+# Weights can leave a sliver of a person, whose interval would overflow.
+WIDEST_LOG_REACH = 30
 
 
 class Estimate(NamedTuple):
@@ -183,7 +185,7 @@ def stratified_ratio(group: Floats, other: Floats) -> Contrast:
     variance = (n_g * n_o * yes * (n_g + n_o - yes) / (total**2 * (total - 1))).sum(-1)
     p = normal_p(np.maximum(abs(top - bottom) - 0.5, 0), np.sqrt(variance))
     p[top + bottom == 0] = np.nan
-    reach = np.exp(Z * log_error)
+    reach = np.exp(np.minimum(Z * log_error, WIDEST_LOG_REACH))
     return Contrast(value, value / reach, value * reach, value * log_error, p)
 
 

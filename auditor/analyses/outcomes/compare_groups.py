@@ -169,11 +169,11 @@ class Rule:
 
     @property
     def is_ratio(self) -> bool:
-        return CHECKS[self.check].scale == "ratio"
+        return CHECKS[self.check].of_measure(self.measure).scale == "ratio"
 
     @property
     def adverse(self) -> int:
-        return -1 if CHECKS[self.check].worse == "lower" else 1
+        return -1 if CHECKS[self.check].of_measure(self.measure).worse == "lower" else 1
 
     def is_past(self, value: Floats) -> Bools:
         return self.adverse * value > self.threshold * (self.adverse if self.is_ratio else 1)

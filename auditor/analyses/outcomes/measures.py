@@ -65,7 +65,7 @@ def outcomes_and_scores(
                 columns["calibration"] = mean(residuals)
             elif scores.actual_to_expected:
                 columns |= error_rates.regression_columns(residuals)
-                exact_only["with_outcome"] = scores.compared
+                exact_only["with_outcome"] = scores.actual_to_expected.rows
                 # A ratio of totals means nothing unless they are of amounts or counts.
                 is_positive = scores.actual_to_expected.bottom > 0
                 exact_only |= hidden(
