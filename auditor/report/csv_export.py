@@ -103,7 +103,7 @@ def _cells(name: str, value: Any, *, is_interval: bool) -> Row:
     return {name: value}
 
 
-def _cell(value: Any) -> Any:
+def spreadsheet_cell(value: Any) -> Any:
     """A spreadsheet takes text after an apostrophe as text, and not as a formula to run."""
     if not isinstance(value, str):
         return value
@@ -114,7 +114,7 @@ def as_csv(rows: list[Row]) -> bytes:
     columns = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row.get(key)) for key in columns] for row in rows)
+    writer.writerow(map(spreadsheet_cell, columns))
+    writer.writerows([spreadsheet_cell(row.get(key)) for key in columns] for row in rows)
     # Without the byte-order mark, Excel garbles accents.
     return text.getvalue().encode("utf-8-sig")

@@ -170,7 +170,7 @@ def test_local_law_144_has_its_public_summary_on_letter_paper(tmp_path):
         tmp_path, table, formats=["pdf"], profile="nyc-ll144", report={"paper": "Letter"}
     )
     text = " ".join(pdf_pages(folder))
-    assert "Left out as unknown: 7" in text and "C † 10 5 50.0% 1.000" in text
+    assert "Left out as unknown: 7" in text and "C 10 5 50.0% 1.000" in text
     assert "An independent auditor 6 RCNY 5-300 Not covered" in text
     assert list(PdfReader(folder / "report.pdf").pages[0].mediabox) == [0, 0, 612, 792]
 

@@ -31,8 +31,8 @@ class Conclusion:
     lead: list[str]
     """In large type."""
     rest: list[str] = field(default_factory=list)
-    why: str | None = None
-    decide: str | None = None
+    why: list[str] = field(default_factory=list)
+    decide: list[str] = field(default_factory=list)
 
 
 def main_gaps(keys: list[KeyFinding]) -> list[KeyFinding]:
@@ -59,9 +59,13 @@ def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     if count := sum(k.lead.status == "review" and not (k.is_remark or k in gaps) for k in keys):
         which = "more_to_review" if gaps or flags else "to_review"
         rest.append(say(f"page_one.conclusion.{which}", count=count))
-    urgent = [*(k for k in keys if k.lead in faults), *gaps, *(k for k in keys if not k.is_remark)]
-    decide = next_step(index, urgent[0], another_way(index, urgent[0])) if urgent else None
-    return Conclusion(lead, rest, _why(index, gaps[0]) if gaps else None, decide)
+    urgent = [k for k in keys if k.lead in faults] + gaps or [k for k in keys if not k.is_remark][
+        :1
+    ]
+    decide = dict.fromkeys(next_step(index, key, another_way(index, key)) for key in urgent)
+    # That there is nothing to explain need be said only once.
+    explained = gaps if index.data.explained_model else gaps[:1]
+    return Conclusion(lead, rest, [_why(index, key) for key in explained], list(decide))
 
 
 def _in_people(index: ReportIndex, finding: Finding) -> str:

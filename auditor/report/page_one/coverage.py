@@ -9,6 +9,7 @@ from auditor.report.index import ReportIndex, worst_status
 from auditor.schema.findings import Finding
 
 MOST_REASONS = 4
+MOST_CHECKS_IN_WORDS = 9
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class Grid:
     """The titles of those that ran for some attribute."""
     rows: list[tuple[str, list[Status | None]]]
     """Each attribute's worst status in each."""
+
+    @property
+    def is_compact(self) -> bool:
+        """With no room for words, cells hold shapes, and the caption has their key."""
+        return len(self.checks) > MOST_CHECKS_IN_WORDS
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ def _grid(index: ReportIndex) -> Grid:
 def _not_examined(index: ReportIndex) -> list[str]:
     """What no finding speaks of."""
     data, say, said = index.data, index.say, []
-    if attributes := list(data.config.protected):
+    if data.rows.audited and (attributes := list(data.config.protected)):
         named = say.listed(attributes, len(attributes))
         said.append(say("page_one.coverage.other_attributes", attributes=named))
         if not data.config.data.strata:

@@ -89,7 +89,7 @@ def _related(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
     say, lead = index.say, key.lead
     if segment := key.worst_segment:
         text = FindingText(index, segment)
-        yield from (text.sentence, text.size)
+        yield text.optional("in_people") or text.sentence
     if adjusted := disagreeing_strata(index, lead):
         yield like_for_like(index, adjusted)
     for f in key.also:

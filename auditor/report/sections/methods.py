@@ -118,6 +118,8 @@ def _outcome_methods(index: ReportIndex) -> Iterator[str]:
         "inferred_rates": any(summary.is_inferred for summary in index.singles),
         "means" if data.overall.auc is None else "means_and_auc": data.overall.scored,
         "holm": True,
+        "segments": data.segments,
+        "effective": data.overall.effective_rows is not None,
         "reference_tested": True,
     }
     yield from (say(f"methods.{key}") for key, is_so in applies.items() if is_so)

@@ -2,7 +2,7 @@ title: Method and limits
 headings: {inputs: Inputs, method: Method, limits: Limits, glossary: Glossary}
 
 read:
-  no_protected: "{read:whole} rows were read, and {audited:whole} audited."
+  in_rows: "{read:whole} rows were read, and {audited:whole} audited."
   counts:
     one: >-
       {read:whole} people were read from {count:whole} row of counts, and {audited:whole} audited.
@@ -60,6 +60,10 @@ rivals:
     other: >-
       Without a named reference, a group is also flagged if it falls short of any group of at
       least {count:whole} people.
+effective: >-
+  With weights or repeated people, intervals and tests use effective sample sizes, not counts of
+  rows.
+segments: Within segments, p-values are Holm-adjusted over all segments and groups together.
 strata: Ratios within strata are Mantel and Haenszel's.
 sample: >-
   Proxies and explanations draw on a seeded sample of {rows:whole} rows, in which small groups are

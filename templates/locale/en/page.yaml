@@ -16,5 +16,5 @@ stand_in_note:
     This section explains a stand-in that auditor fitted to the recorded outcome, not a model in
     use.
 people:
-  no_protected: rows
+  in_rows: rows
   default: people

@@ -1,32 +1,17 @@
 # Who was read and not audited.
-account: Of {read:whole} people read, {audited:whole} were audited.
+# The counts are of people, or of rows where data.id says that rows repeat them, so none is named.
+account: Of {read:whole} read, {audited:whole} were audited.
 excluded:
-  where:
-    one: "Left out: {count:whole} person by the rule on “{column}”."
-    other: "Left out: {count:whole} people by the rule on “{column}”."
-  outside_period:
-    one: "Left out: {count:whole} person outside the period."
-    other: "Left out: {count:whole} people outside the period."
-  no_date:
-    one: "Left out: {count:whole} person with no date."
-    other: "Left out: {count:whole} people with no date."
-  no_decision:
-    one: "Left out: {count:whole} person with no decision recorded."
-    other: "Left out: {count:whole} people with no decision recorded."
-  no_score:
-    one: "Left out: {count:whole} person with no score recorded."
-    other: "Left out: {count:whole} people with no score recorded."
-  no_outcome:
-    one: "Left out: {count:whole} person with no outcome recorded."
-    other: "Left out: {count:whole} people with no outcome recorded."
-  default:
-    one: "Left out: {count:whole} person ({reason})."
-    other: "Left out: {count:whole} people ({reason})."
+  where: "Left out: {count:whole} by the rule on “{column}”."
+  outside_period: "Left out: {count:whole} outside the period."
+  no_date: "Left out: {count:whole} with no date."
+  no_decision: "Left out: {count:whole} with no decision recorded."
+  no_score: "Left out: {count:whole} with no score recorded."
+  no_outcome: "Left out: {count:whole} with no outcome recorded."
+  default: "Left out: {count:whole} ({reason})."
 unmatched:
-  one: >-
-    {count:whole} person has no row in {table}, which leaves {columns:listed} blank for them.
-  other: >-
-    {count:whole} people have no row in {table}, which leaves {columns:listed} blank for them.
+  one: "{count:whole} has no row in {table}, which leaves {columns:listed} blank."
+  other: "{count:whole} have no row in {table}, which leaves {columns:listed} blank for them."
 
 # The rules of data.where, for the methods.
 rule:

@@ -3,7 +3,7 @@ about: {name: "System:", version: "Version:", purpose: "Purpose:", period: "Peri
 stated: "{value}."
 report_label: "Report:"
 report:
-  no_protected: “{title}” of {date}, on {count:whole} rows{hashes}.
+  in_rows: “{title}” of {date}, on {count:whole} rows{hashes}.
   default: “{title}” of {date}, on {count:whole} people{hashes}.
 hash: "; {input} {hash}"
 no_approval: >-
