@@ -7,4 +7,5 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 TEMPLATES = _ROOT / "templates"
-PROFILES = _ROOT / "configs" / "profiles"
+CONFIGS = _ROOT / "configs"
+PROFILES = CONFIGS / "profiles"

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from auditor.cli import configure, reports, run
+from auditor.cli import casework, configure, demo, reports, run
 from auditor.cli.process import tune_own_process
 from auditor.errors import InputError
 
@@ -40,11 +40,12 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _command in (
-    run.demo,
+    demo.demo,
     configure.init,
     configure.check,
     run.run,
-    run.explain,
+    casework.explain,
+    casework.pairs,
     reports.render,
     reports.card,
     reports.verify,

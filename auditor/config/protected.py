@@ -18,6 +18,15 @@ MOST_GROUPS = 200
 MOST_PROBABILITY_GROUPS = 12
 
 
+class Unless(Section):
+    """A second column that comes first, as Hispanic origin does before race in EEO-1 categories."""
+
+    column: Label
+    labels: SomeLabels
+    """Whoever has one of these in that column is in `group`, whatever else is known of them."""
+    group: Label
+
+
 class Protected(Section):
     reference: Label | None = None
     """The group that the others are compared with. Default: the profile's rule."""
@@ -33,6 +42,8 @@ class Protected(Section):
     """Labels that mean the group is not known, besides non-answers such as "Declined"."""
     keep: Labels = ()
     """Labels that stay groups of their own, though they look like non-answers or synonyms."""
+    unless: Unless | None = None
+    """A second column whose labels put people in one group, such as Hispanic or Latino."""
     exclude: dict[Label, Label] = Field(default_factory=dict)
     """Where the profile allows: a group under 2% to leave out of the ratios, and the reason."""
     probabilities: Annotated[dict[Label, Label], Field(max_length=MOST_PROBABILITY_GROUPS)] = Field(
@@ -53,6 +64,8 @@ class Protected(Section):
                 "give only one of `bins`, `probabilities` and `merge`, `unknown` or `keep`. "
                 "A number's codes for unknown go under `data.missing`."
             )
+        if self.unless and (self.bins or self.probabilities):
+            raise mistake("`unless` is for a column of labels, not for `bins` or `probabilities`.")
         if self.born and not self.bins:
             raise mistake("`born` needs `bins`, the ages at which bands begin, such as [40, 62].")
         if self.as_of and not self.born:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from auditor.config.protected import MOST_GROUPS, Protected
+from auditor.config.protected import MOST_GROUPS, Protected, Unless
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.data.vocabulary import (
@@ -35,6 +35,7 @@ from auditor.scan.groups import (
     Banded,
     Inferred,
     Labelled,
+    Overruled,
     band_names,
 )
 from auditor.schema.notes import Note
@@ -47,6 +48,8 @@ def protected_attribute(
     name: str, config: Config, levels: Mapping[str, tuple[str, ...]], origin: Origin
 ) -> tuple[Attribute | Inferred, list[Note]]:
     settings, key = config.protected[name], protected_key(name)
+    if settings.unless and protected_key(name, "unless") in levels:
+        return _overruled(name, settings, settings.unless, levels, origin)
     if not settings.probabilities and not settings.bins:
         return _labelled(name, settings, levels[key], origin)
     groups, reference = tuple(settings.probabilities) or band_names(settings.bins), None
@@ -91,6 +94,39 @@ def _labelled(
         non_answers=frozenset(grouping.non_answer_groups(groups)),
     )
     return attribute, grouping.notes
+
+
+def _overruled(
+    name: str,
+    settings: Protected,
+    unless: Unless,
+    levels: Mapping[str, tuple[str, ...]],
+    origin: Origin,
+) -> tuple[Overruled, list[Note]]:
+    key, where = protected_key(name, "unless"), origin.at("protected", name, "unless", "labels")
+    own, second = levels[protected_key(name)], levels[key]
+    if len(second) > MOST_GROUPS:
+        raise _too_many(len(second), where)
+    answers = [level for level in second if not is_non_answer(level)]
+    vocabulary = vocabulary_of(answers)
+    meanings = vocabulary.meanings(answers) if vocabulary else {}
+    listed = {
+        level: True
+        for label in unless.labels
+        for level in levels_called(label, second, meanings, vocabulary)
+        or [second[position_of(label, second, where)]]
+    }
+    listed |= synonyms_follow(listed, meanings)
+    # As one more label of the first column, the group meets its synonyms and may be the reference.
+    place = find_label(unless.group, own)
+    first, notes = _labelled(name, settings, (*own, unless.group) if place is None else own, origin)
+    group = first.group_of_level[-1 if place is None else place]
+    return Overruled(
+        **vars(first),
+        second_key=key,
+        overruling_levels=tuple(map(second.index, listed)),
+        overruling_group=group,
+    ), notes
 
 
 def _too_many(count: int, where: str) -> InputError:

@@ -62,6 +62,19 @@ class Labelled(Attribute):
 
 
 @dataclass(frozen=True)
+class Overruled(Labelled):
+    """Some levels of a second column settle the group, whatever the first says."""
+
+    second_key: str
+    overruling_levels: tuple[int, ...]
+    overruling_group: int
+
+    def codes(self, frame: pd.DataFrame) -> Ints:
+        is_overruled = np.isin(frame[self.second_key].cat.codes, self.overruling_levels)
+        return np.where(is_overruled, self.overruling_group, super().codes(frame))
+
+
+@dataclass(frozen=True)
 class Banded(Attribute):
     key: str
     edges: tuple[float, ...]

@@ -63,8 +63,8 @@ def test_explain_counts_the_files_own_rows():
     data = {"where": {"year": 1}, "features": ["amount"]}
     config = {"data": data, "model": {"better": "higher"}}
     inputs = prepare(config, data=LOANS, model=lambda rows: rows["amount"].to_numpy() * 2.0)
-    explanation = explain_one(inputs, 302)
-    assert (explanation["where"], explanation["score"]) == ("the DataFrame, data row 302", 602)
+    found = explain_one(inputs, 302)
+    assert (found.where, found.explanation.score) == ("the DataFrame, data row 302", 602)
     with pytest.raises(InputError, match="leaves out row 303"):
         explain_one(inputs, 303)
 

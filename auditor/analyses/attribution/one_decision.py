@@ -1,29 +1,33 @@
-"""One decision and its principal reasons."""
+"""A decision's principal reasons: the largest SHAP values that push the way it went."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, sampled_shap
+from auditor.analyses.attribution.shared_walks import (
+    FEWEST_WALKS,
+    PEOPLE_TO_CALIBRATE,
+    SharedWalks,
+)
 from auditor.analyses.row_sampling import draw_background
-from auditor.arrays import Floats, generator
-from auditor.data.features import Feature, label_of
-from auditor.models.base import Predictor
-from auditor.stats.basic import Z
+from auditor.arrays import Floats, Ints, Z, generator
+from auditor.models.base import Attribution, Predictor
 
 MOST_REASONS = 4
-WALKS = 2_048
-FEWEST_WALKS = 16
+NO_REASON = -1
 # A contribution this small beside the largest is rounding, not a reason.
 NEGLIGIBLE = 1e-6
+# Exact values are checked against the spread of the scores, which one row does not have.
+COMPANIONS = 16
 
 
 @dataclass(frozen=True)
 class Contribution:
     feature: str
-    value: str | float | None
-    """The person's own value; None if missing."""
+    value: str | None
+    """The person's own, as the table has it; None if blank."""
     contribution: float
     """Positive is favourable."""
     standard_error: float
@@ -46,54 +50,85 @@ class RowExplanation:
     """The largest that push the way the decision went, or either way if there is no decision."""
 
 
-def explain_row(
-    predictor: Predictor,
-    features: Sequence[Feature],
-    row: Floats,
-    background: Floats,
-    seed: int,
-    budget: int,
-) -> RowExplanation:
-    """`background` is a uniform sample of everyone; a few thousand rows are plenty."""
-    rng = generator(seed, "one decision")
-    x = row.reshape(1, -1)
-    prediction = predictor.predict(x)
-    attribution = predictor.exact_shap(x, background)
-    error = np.zeros(len(features))
-    if attribution is None:
-        background = draw_background(background, predictor.predict(background).score, rng)
-        walks = int(np.clip(budget // calls_per_pair(len(predictor.columns)), FEWEST_WALKS, WALKS))
-        person = Ends(x, prediction.score)
-        attribution, error = sampled_shap(predictor, person, background, walks, rng)
-    values = attribution.values[0]
-    contributions = [
-        Contribution(
-            features[j].name, _shown(features[j], x[0, j]), *map(float, (values[j], error[j]))
+@dataclass(frozen=True)
+class Explainer:
+    """Gives a row the same values whether it is explained alone or among many."""
+
+    predictor: Predictor
+    background: Floats
+    """A uniform sample of everyone; a few thousand rows are plenty."""
+    seed: int
+    budget: int
+    refusals: float = 1
+    """About how many the table has. They share the budget, so many get fewer walks each."""
+
+    def explain(self, x: Floats, scores: Floats) -> tuple[Attribution, Floats]:
+        """SHAP values and their standard errors, with rounding noise made zero."""
+        found, errors = self._exact(x) if self._is_exact else None, np.zeros(x.shape)
+        if found is None:
+            walks = int(self.budget / self._calls_a_walk / max(self.refusals, 1))
+            found, errors = self._walks.explain(x, scores, walks)
+        noise = NEGLIGIBLE * np.abs(found.values).max(axis=1, keepdims=True)
+        found.values[np.abs(found.values) <= noise] = 0
+        return found, np.where(errors <= noise, 0, errors)
+
+    def explain_row(
+        self, row: Floats, names: Sequence[str], cells: Sequence[str], recorded: bool | None = None
+    ) -> RowExplanation:
+        """The recorded decision says which way to look only where the model makes none."""
+        x = row.reshape(1, -1)
+        prediction = self.predictor.predict(x)
+        found, errors = self.explain(x, prediction.score)
+        decision = None if prediction.decision is None else bool(prediction.decision[0])
+        values, favourable = found.values[0], recorded if decision is None else decision
+        parts = {
+            j: Contribution(names[j], cells[j] or None, float(values[j]), float(errors[0, j]))
+            for j in sorted(self.predictor.columns.tolist(), key=lambda j: -abs(values[j]))
+        }
+        reasons = principal_reasons(found.values, errors, favourable)[0].tolist()
+        return RowExplanation(
+            score=float(prediction.score[0]),
+            decision=decision,
+            method=found.method,
+            units=found.units,
+            baseline=found.baseline,
+            output=float(found.baseline + values.sum()),
+            contributions=list(parts.values()),
+            reasons=[parts[j] for j in reasons if j != NO_REASON],
         )
-        for j in sorted(predictor.columns.tolist(), key=lambda j: -abs(values[j]))
-    ]
-    decision = None if prediction.decision is None else bool(prediction.decision[0])
-    reasons = [
-        part
-        for part in contributions
-        if abs(part.contribution) > max(Z * part.standard_error, NEGLIGIBLE * np.abs(values).max())
-        and decision in (None, part.contribution > 0)
-    ]
-    return RowExplanation(
-        score=float(prediction.score[0]),
-        decision=decision,
-        method=attribution.method,
-        units=attribution.units,
-        baseline=attribution.baseline,
-        output=float(attribution.baseline + values.sum()),
-        contributions=contributions,
-        reasons=reasons[:MOST_REASONS],
-    )
+
+    def _exact(self, x: Floats) -> Attribution | None:
+        rows = np.vstack([x, self.background[:COMPANIONS]])
+        found = self.predictor.exact_shap(rows, self.background)
+        if found is None:
+            return None
+        return Attribution(found.method, found.units, found.baseline, found.values[: len(x)])
+
+    @cached_property
+    def _is_exact(self) -> bool:
+        return self._exact(self.background[:1]) is not None
+
+    @property
+    def _calls_a_walk(self) -> int:
+        return 2 * len(self.predictor.columns)
+
+    @cached_property
+    def _walks(self) -> SharedWalks:
+        rng, prediction = generator(self.seed, "reasons"), self.predictor.predict(self.background)
+        starts = draw_background(self.background, prediction.score, rng)
+        affordable = self.budget // (PEOPLE_TO_CALIBRATE * self._calls_a_walk)
+        typical = self.background
+        if prediction.decision is not None:
+            typical = typical[np.argsort(prediction.decision, kind="stable")]
+        return SharedWalks(
+            self.predictor, starts[: max(affordable, 2 * FEWEST_WALKS)], typical, rng
+        )
 
 
-def _shown(feature: Feature, code: float) -> str | float | None:
-    if np.isnan(code):
-        return None
-    return (
-        float(code) if feature.levels is None and not feature.is_date else label_of(feature, code)
-    )
+def principal_reasons(values: Floats, errors: Floats, favourable: bool | None = False) -> Ints:
+    """Each row's columns, strongest first, then NO_REASON. None is within its own error of zero."""
+    push = np.abs(values) if favourable is None else values if favourable else -values
+    least = np.maximum(Z * errors, NEGLIGIBLE * np.abs(values).max(axis=1, keepdims=True))
+    push = np.where(push > least, push, 0)
+    order = np.argsort(-push, axis=1, kind="stable")[:, :MOST_REASONS]
+    return np.where(np.take_along_axis(push, order, axis=1) > 0, order, NO_REASON)

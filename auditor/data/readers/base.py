@@ -16,7 +16,7 @@ from typing import Protocol
 import pandas as pd
 import pyarrow as pa
 
-from auditor.arrays import Bools
+from auditor.arrays import Bools, Ints
 from auditor.data.typing.cells import is_single_valued
 from auditor.errors import InputError
 from auditor.hashing import sha256_of_files
@@ -83,6 +83,10 @@ class Source(ABC):
     def position(self, file_row: int) -> int | None:
         """Where one of the file's data rows is among these rows; None if it was left out."""
         return file_row
+
+    def file_rows(self, rows: Ints) -> Ints:
+        """The reverse of `position`."""
+        return rows
 
     def watch(self, files: Iterable[Path]) -> None:
         """Called before the first byte is read, so that any later change to a file shows."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from auditor.arrays import Bools
+from auditor.arrays import Bools, Ints
 from auditor.config.data import Data
 from auditor.data.readers.base import Batch, reading
 from auditor.data.readers.dataframe import Frame
@@ -83,8 +83,11 @@ class SomeFiles(View):
         return self.inner.needed_batches(names, most_rows, needed)
 
     def locate(self, row: int) -> str:
-        file = np.searchsorted(self._kept_ends, row, "right")
-        return self._whole.locate(row + int(self._ends[file] - self._kept_ends[file]))
+        return self._whole.locate(int(self.file_rows(np.array([row]))[0]))
+
+    def file_rows(self, rows: Ints) -> Ints:
+        file = np.searchsorted(self._kept_ends, rows, "right")
+        return rows + self._ends[file] - self._kept_ends[file]
 
     def position(self, file_row: int) -> int | None:
         file = np.searchsorted(self._ends, file_row, "right")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from auditor.arrays import Bools
+from auditor.arrays import Bools, Ints
 from auditor.data.readers.arrow import plain
 from auditor.data.readers.base import Batch, Piece, Source
 from auditor.data.spool import Spool
@@ -40,6 +40,9 @@ class View(Source):
 
     def position(self, file_row: int) -> int | None:
         return self.inner.position(file_row)
+
+    def file_rows(self, rows: Ints) -> Ints:
+        return self.inner.file_rows(rows)
 
     def checksum(self) -> str:
         return self.inner.checksum()
@@ -115,3 +118,6 @@ class Kept(View):
     def position(self, file_row: int) -> int | None:
         row = self.inner.position(file_row)
         return None if row is None or not self.kept[row] else int(self.kept[:row].sum())
+
+    def file_rows(self, rows: Ints) -> Ints:
+        return self.inner.file_rows(np.flatnonzero(self.kept)[rows])

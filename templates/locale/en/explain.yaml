@@ -12,6 +12,9 @@ decision:
   default: "Decision: unfavourable"
 recorded_otherwise: >-
   The table records the opposite, so these reasons do not explain what was decided.
+refused_otherwise: >-
+  The table records the opposite: a refusal, which did not come from the model. What follows is why
+  the model approved. Take the reasons for the refusal from whoever made it.
 reasons_heading: "Principal reasons ({units}; positive is favourable):"
 missing: missing
 reason: "{place}. {feature} = {value}: {contribution}"

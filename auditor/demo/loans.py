@@ -1,9 +1,4 @@
-"""Invented lending data and a model with three known faults, to show what an audit finds.
-
-- `postcode` gives Group B away, and the model learnt to hold it against applicants.
-- `income` and `credit_limit` move together, so their partial dependence misleads.
-- `reminders_sent` is only known after the loan has gone well or badly: a leak.
-"""
+"""Personal loans and a boosted model. configs/loan-approvals.yaml lists the planted faults."""
 
 from pathlib import Path
 
@@ -17,34 +12,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from auditor.arrays import Floats
-from auditor.errors import InputError
 
 TRAINING_ROWS, AUDIT_ROWS = 6_000, 12_000
 REDLINED, ELSEWHERE = ["E1", "E2", "E3"], ["N1", "N2", "S1", "S2", "W1", "W2"]
 LABELS = ["postcode", "purpose"]
 NUMBERS = ["income", "credit_limit", "debt_ratio", "years_employed", "reminders_sent"]
-
-CONFIG = """\
-title: Loan approvals (demonstration on invented data)
-about:
-  name: Loan approval model
-  purpose: Approves or declines personal loans
-data:
-  path: applicants.csv
-  outcome: {column: repaid, favourable: yes}
-protected:
-  ethnicity: {reference: Group A}
-  sex: {}
-model: {path: model.skops, threshold: 0.6}
-names:
-  postcode: Postcode
-  purpose: Loan purpose
-  income: Income
-  credit_limit: Credit limit
-  debt_ratio: Debt ratio
-  years_employed: Years employed
-  reminders_sent: Reminders sent
-"""
 
 
 def applicants(rows: int, postcode_penalty: float, rng: np.random.Generator) -> pd.DataFrame:
@@ -70,12 +42,7 @@ def applicants(rows: int, postcode_penalty: float, rng: np.random.Generator) -> 
     )
 
 
-def write_inputs(folder: Path) -> Path:
-    """Writes the table, the model and the config, and returns the config's path."""
-    config = folder / "audit.yaml"
-    if folder.exists():
-        raise InputError(f"{folder} already exists. Choose another folder with --out.")
-    rng = np.random.default_rng(0)
+def generate(folder: Path, rng: np.random.Generator) -> None:
     # The past was far harder on three postcodes than today's outcomes bear out.
     past = applicants(TRAINING_ROWS, postcode_penalty=1.3, rng=rng)
     model = make_pipeline(
@@ -84,9 +51,6 @@ def write_inputs(folder: Path) -> Path:
         ),
         GradientBoostingClassifier(max_depth=2, min_samples_leaf=100, random_state=0),
     ).fit(past[LABELS + NUMBERS], past["repaid"])
-    folder.mkdir(parents=True)
     skops.io.dump(model, folder / "model.skops")
     present = applicants(AUDIT_ROWS, postcode_penalty=0.3, rng=rng)
     present.to_csv(folder / "applicants.csv", index=False)
-    config.write_text(CONFIG, encoding="utf-8")
-    return config

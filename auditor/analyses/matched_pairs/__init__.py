@@ -1,0 +1,1 @@
+"""Comparative file review: refused people beside like or weaker ones who were selected."""
