@@ -129,4 +129,4 @@ def _words(inputs: "Inputs") -> "Catalogue":
 
 def _files_of(inputs: "Inputs") -> list[Path | None]:
     data, model = inputs.config.data, inputs.config.model
-    return [*inputs.table.files, data.join and data.join.path, model.path]
+    return [*inputs.table.files, data.join.path if data.join else None, model.path]

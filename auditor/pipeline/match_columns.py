@@ -110,6 +110,12 @@ class ColumnMatcher:
                 self.wanted[key] = replace(self.wanted[key], is_protected=True)
                 if self.attribute_of.setdefault(self.wanted[key].name, name) != name:
                     self._mistakes.add(f"{self._origin.at('protected', name)}: given twice.")
+        for name, settings in config.protected.items():
+            if settings.unless:
+                key = match_labels.protected_key(name, "unless")
+                self._want(key, settings.unless.column, "label", "protected", name, "unless")
+                self.wanted[key] = replace(self.wanted[key], is_protected=True)
+                self.attribute_of.setdefault(self.wanted[key].name, name)
 
     def _want_features(self, config: Config, model: Model | None) -> list[str]:
         data, fit = config.data, config.model.fit

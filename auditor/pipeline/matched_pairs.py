@@ -12,6 +12,8 @@ from auditor.analyses.matched_pairs.search import NOBODY, Comparators
 from auditor.analyses.matched_pairs.strength import Rule, allowances, coordinates, learn_rules
 from auditor.analyses.outcomes import by_group
 from auditor.arrays import Floats, Ints
+from auditor.data.controls import Control
+from auditor.data.features import to_codes
 from auditor.data.spool import Spool, Spooled
 from auditor.errors import InputError
 from auditor.pipeline.case_rows import decided_rows, require_decisions
@@ -44,7 +46,9 @@ class Matches:
 class PairSearch:
     def __init__(self, inputs: Inputs, tolerance: float, most: int) -> None:
         _require_groups_and_controls(inputs)
-        self._attributes = [*inputs.roles.single_attributes, *inputs.roles.inferred]
+        roles = inputs.roles
+        self._attributes: list[Attribute | Inferred] = [*roles.single_attributes, *roles.inferred]
+        self._controls = _controls_and_strata(inputs)
         with scanned(inputs, Stages()) as context:
             self._references = [_reference(each, context) for each in self._attributes]
             predictor = context.scan.predictor
@@ -69,7 +73,9 @@ class PairSearch:
         return (points[len(refused) :] - points[: len(refused)])[:, 1:]
 
     def _keep(self, positions: Ints, frame: pd.DataFrame, selected: Floats) -> Spooled:
-        columns = {control.key: control.values(frame) for control in self._inputs.controls}
+        columns: dict[str, Floats | Ints] = {
+            control.key: to_codes(frame[key]) for control, key in self._controls.items()
+        }
         columns |= {_group_key(each): _codes(each, frame) for each in self._attributes}
         columns |= {"position": positions, "selected": selected}
         return self._spool.keep({key: pa.array(values) for key, values in columns.items()})
@@ -85,7 +91,7 @@ class PairSearch:
         frame = pd.concat(some).dropna(subset="selected")
         groups = [frame[_group_key(each)].to_numpy() for each in self._attributes]
         selected = frame["selected"].to_numpy()
-        return learn_rules(self._inputs.controls, frame, selected, groups, tolerance)
+        return learn_rules(list(self._controls), frame, selected, groups, tolerance)
 
     def _match(self, attribute: Attribute | Inferred, reference: str) -> Matches:
         key, code = _group_key(attribute), attribute.groups.index(reference)
@@ -118,6 +124,15 @@ def _require_groups_and_controls(inputs: Inputs) -> None:
             f"{at('data', 'controls')}: `auditor pairs` needs the legitimate factors on which "
             "people are to be alike, such as `controls: [credit_score, ltv]`."
         )
+
+
+def _controls_and_strata(inputs: Inputs) -> dict[Control, str]:
+    """Each with its key in a partition. A stratum is one more label that must be the same."""
+    found = {control.name: (control, control.key) for control in inputs.controls}
+    for key, levels in inputs.roles.strata.items():
+        name = inputs.table.find(key.removeprefix("stratum:"), "data.strata")
+        found[name] = Control(name, inputs.names.get(name, name), levels), key
+    return dict(found.values())
 
 
 def _reference(attribute: Attribute | Inferred, context: Context) -> str:

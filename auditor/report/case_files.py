@@ -88,7 +88,7 @@ def write_reasons(
             columns += [names[reason], values[reason, people], sizes]
         notes = _notes(batch, explainer.predictor.description.rule != "none")
         counts.update(notes.tolist())
-        words = {note: say(f"casework.notes.{note}") for note in set(notes.tolist())}
+        words = {note: say(f"casework.note.{note}") for note in set(notes.tolist())}
         units = np.where(batch.reasons[:, 0] == NO_REASON, "", batch.units or "").astype(object)
         sheet.add([*columns, units, np.array([words[note] for note in notes.tolist()], object)])
     return counts
@@ -103,10 +103,10 @@ def _notes(batch: Refusals, model_decides: bool) -> np.ndarray:
 
 
 def write_pairs(file: BinaryIO, inputs: Inputs, search: PairSearch) -> list[GroupPairs]:
-    strata = [inputs.table.find(name, "data.strata") for name in inputs.config.data.strata]
-    shown = [*filter(None, [id_column(inputs)]), *(c.name for c in inputs.controls)]
-    shown = list(dict.fromkeys([*shown, *strata, *decision_columns(inputs)]))
-    cells, summary = OwnCells(inputs.table, shown), []
+    shown = [*filter(None, [id_column(inputs)]), *(rule.control.name for rule in search.rules)]
+    shown = list(dict.fromkeys([*shown, *decision_columns(inputs)]))
+    cells = OwnCells(inputs.table, shown)
+    summary: list[GroupPairs] = []
     heads = ["attribute", "group", "reference", "rank", "distance", "match", "weaker_on"]
     sheet = _Sheet(file, [*heads, *(f"{s}_{name}" for name in ["row", *shown] for s in SIDES)])
     for matches in search.matches():

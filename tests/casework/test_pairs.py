@@ -100,7 +100,8 @@ def test_a_twin_comes_first_and_a_blank_matches_only_a_blank(tmp_path):
         file=["a", "b"], race=["Black", "White"], approved=["no", "yes"], score=701.5
     )
     pairs, _ = pairs_of(tmp_path, pd.concat([table, twins]))
-    assert list(pairs.loc[0, ["refused_file", "selected_file", "match"]]) == ["a", "b", "same"]
+    twin = pairs.query("refused_file == 'a'").iloc[0]
+    assert list(twin[["selected_file", "match", "distance"]]) == ["b", "same", 0]
     assert pairs.refused_debt.isna().any()
     assert pairs.refused_debt.isna().equals(pairs.selected_debt.isna())
 

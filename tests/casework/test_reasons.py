@@ -60,7 +60,7 @@ def test_a_linear_models_reasons_are_its_largest_terms_and_a_veto_gets_none(tmp_
 
 def test_the_file_agrees_with_one_row_for_a_model_that_only_predicts(tmp_path, table):
     (tmp_path / "rule.py").write_text(RULE)
-    used = {"function": "rule.py:score", "better": "higher", "threshold": 0.5, "budget": 10_000}
+    used = {"function": "rule:score", "better": "higher", "threshold": 0.5, "budget": 10_000}
     data = {"features": FEATURES, "where": {"late": {"under": 3}}}
     config = config_for(tmp_path, table, data=data, model=used, names=NAMES)
     reasons, _ = written("explain", config, "--refused", "--trust-model", dtype=str)

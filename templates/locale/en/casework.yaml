@@ -1,7 +1,7 @@
 # What `auditor pairs` and `auditor explain --refused` print, and the notes in their files.
 private: "{path} is about single people: keep it apart from the report."
 
-notes:
+note:
   explained: ""
   no_threshold: The model has no threshold. These lowered its score, and may not be what decided.
   model_approves: The model did not refuse this person. Take the reasons from whoever did.
