@@ -20,7 +20,7 @@ from auditor.pipeline.case_rows import ROWS_WRITTEN_AT_ONCE, decision_columns, i
 from auditor.pipeline.matched_pairs import Matches, PairSearch
 from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.refusal_reasons import Refusals, refusals
-from auditor.report.csv_export import _cell as spreadsheet_cell
+from auditor.report.csv_export import spreadsheet_cell
 from auditor.wording import Catalogue
 
 SIDES = ("refused", "selected")

@@ -81,12 +81,12 @@ def _context(index: ReportIndex) -> dict[str, Any]:
         "dropped": [name for name in titles if name not in chosen],
         "has_long_words": _has_long_words(data),
         "what_counts": what_counts(data, say),
-        "css_content": partial(_css_content, say),
+        "css_content": partial(css_content, say),
         "people": say.variant("page.people", audit_cases(index)),
     }
 
 
-def _css_content(say: Catalogue, key: str, **counters: str) -> Markup:
+def css_content(say: Catalogue, key: str, **counters: str) -> Markup:
     """A sentence as the value of CSS's `content`, with expressions for its arguments."""
     sentence = say(key, **{name: f"\0{name}\0" for name in counters})
     pieces = (
