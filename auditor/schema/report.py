@@ -18,6 +18,8 @@ from auditor.schema.model_checks import ModelChecksPart
 from auditor.schema.outcomes import OutcomePlots, OutcomesPart
 from auditor.schema.protected_input import DirectUsePart
 from auditor.schema.proxies import ProxiesPart
+from auditor.schema.public_summary import PublicSummaryPart
+from auditor.schema.refusal_reasons import RefusalReasonsPart
 from auditor.schema.review import ReviewPart
 from auditor.schema.run import Run, SetupPart
 from auditor.schema.subgroups import SubgroupsPart
@@ -47,8 +49,10 @@ class ReportData(
     ProxiesPart,
     GapsPart,
     DirectUsePart,
+    RefusalReasonsPart,
     ShapPart,
     SubgroupsPart,
+    PublicSummaryPart,
     OutcomesPart,
     DistributionsPart,
     IvPart,
