@@ -23,7 +23,7 @@ DATASET_TYPE = "fairness-audit"
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\r?\n)(.*?)(^---[ \t]*(?:\r?\n|\Z))", re.S | re.M)
 # From the key to the last line of its value, which leaves the comments after it alone.
 _INDEX_BLOCK = re.compile(
-    rf"^{INDEX}\s*:.*\n(?:(?:[ \t]*(?:#.*)?\r?\n)*(?:-|[ \t]+[^\s#]).*\n)*", re.M
+    rf"^['\"]?{INDEX}['\"]?\s*:.*\n(?:(?:[ \t]*(?:#.*)?\r?\n)*(?:-|[ \t]+[^\s#]).*\n)*", re.M
 )
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -88,7 +88,9 @@ def _with_metrics(metadata: str, metrics: Metrics, newline: str) -> str:
         edited = metadata[:start] + block.replace("\n", newline) + metadata[end:]
         if yaml.safe_load(edited) == settings:
             return edited
-    raise InputError(f"`{INDEX}` cannot be edited as it is laid out. Write it without anchors.")
+    raise InputError(
+        f"`{INDEX}` cannot be edited as it is laid out. Unindent it, and use no anchors."
+    )
 
 
 def _rewritten(block: str, metrics: Metrics) -> str:
@@ -97,7 +99,9 @@ def _rewritten(block: str, metrics: Metrics) -> str:
     _, indent, offset = load_yaml_guess_indent(block)
     editor.indent(sequence=indent or 2, offset=offset or 0)
     settings = editor.load(block) or {}
-    _put_result(settings, metrics)
+    # Quoted as the Hub's YAML 1.1 needs, where a bare `yes` is no text.
+    ours = editor.load(yaml.safe_dump(vars(metrics), sort_keys=False, allow_unicode=True))
+    _put_result(settings, Metrics(**ours))
     editor.dump(settings, text)
     return text.getvalue()
 

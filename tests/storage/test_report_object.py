@@ -82,6 +82,16 @@ def test_the_organisation_s_templates_travel_with_the_report(project, tmp_path):
     assert "Our own block" in drawn_again("first", "third")
 
 
+@pytest.mark.parametrize("key", ["templates", "logo"])
+def test_templates_and_logo_are_checked_before_any_analysis(project, tmp_path, key):
+    (tmp_path / "house").mkdir()
+    (tmp_path / "house" / "page.html").write_text("{% if %}")
+    stages = []
+    with pytest.raises(auditor.InputError, match=f"report.{key}"):
+        auditor.audit(project | {"report": {key: "house"}}, on_stage=stages.append)
+    assert stages == []
+
+
 def test_a_drawing_that_crashes_loses_no_result(project, tmp_path, monkeypatch):
     report = auditor.audit("audit.yaml")
     with monkeypatch.context() as patch:
