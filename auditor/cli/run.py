@@ -1,8 +1,7 @@
-"""The commands that run an audit."""
+"""The command that runs an audit."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,6 @@ from typing import Annotated
 import typer
 
 from auditor.cli import options
-from auditor.errors import InputError
 
 GATE_TRIPPED = 3
 
@@ -97,50 +95,10 @@ def run(
     summary = RunSummary(ReportIndex(report.data, say), level, portable_path(folder, Path()))
     summaries.write(summary)
     documents = [folder / f"report.{ending}" for ending in (*wanted, "json")]
+    documents += sorted(folder.glob("public-summary.*"))
     typer.echo(terminal_text("run", summary, say, documents=documents))
     if summary.stopping:
         raise typer.Exit(GATE_TRIPPED)
-
-
-def demo(out: options.Out = None) -> None:
-    """Generate lending data and a model with known faults, and audit them."""
-    from auditor.demo import write_inputs
-    from auditor.storage.write import check_destination
-
-    folder = out or Path("reports", f"demo-{datetime.now():%Y-%m-%d-%H%M%S}")
-    check_destination(folder, False)
-    run(write_inputs(folder / "inputs"), folder)
-
-
-def explain(
-    config: options.Config,
-    row: Annotated[int, typer.Option(help="Which data row; the first under the header is 1.")],
-    out: Annotated[
-        Path | None, typer.Option(help="The waterfall's SVG file. Default: explanation-row-N.svg.")
-    ] = None,
-    overwrite: options.Overwrite = False,
-    data: options.Data = None,
-    model: options.Model = None,
-    trust_model: options.TrustModel = False,
-) -> None:
-    """Show one decision's principal reasons, and save its waterfall."""
-    from auditor.cli.terminal import terminal_text
-    from auditor.pipeline.explain_row import explain_one
-    from auditor.pipeline.open_inputs import prepare
-    from auditor.plots.attribution import row_waterfall
-
-    explained = explain_one(prepare(config, data=data, model=model, trust_model=trust_model), row)
-    picture = out or Path(f"explanation-row-{row}.svg")
-    if picture.suffix.lower() != ".svg":
-        raise InputError(f"--out: the waterfall is an SVG file, so {picture} must end in .svg.")
-    drawing = row_waterfall(explained).svg
-    try:
-        with picture.open("wb" if overwrite else "xb") as file:
-            file.write(drawing)
-    except OSError as error:
-        advice = " Add --overwrite to replace it." if picture.is_file() and not overwrite else ""
-        raise InputError(f"{picture} cannot be written: {error.strerror}.{advice}") from None
-    typer.echo(terminal_text("explain", explained, picture=picture))
 
 
 @contextmanager

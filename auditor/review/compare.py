@@ -10,7 +10,11 @@ from auditor.hashing import sha256_of_files
 from auditor.labels import label_key
 from auditor.review.dispositions import disposition_states
 from auditor.review.drift import drift_findings, drift_since_either
-from auditor.review.finding_changes import changes_between, most_pressing_first
+from auditor.review.finding_changes import (
+    changes_between,
+    changes_since_baseline,
+    most_pressing_first,
+)
 from auditor.review.findings import own_findings
 from auditor.review.history import Filed, History
 from auditor.review.same_reference import Readings
@@ -22,10 +26,6 @@ from auditor.schema.findings import Finding
 from auditor.schema.report import ReportData
 from auditor.schema.review import Change, Earlier, Replaced, Review, Trend
 from auditor.storage.manifest import REPORT
-
-# Every review is set against the same baseline, so each test has to be strict for a year of
-# them, with the trend tests, to raise a false alarm in under one series in twenty.
-BASELINE_ALPHA = 0.001
 
 
 def reviewed(report: ReportData, history: History, today: date) -> ReportData:
@@ -87,7 +87,7 @@ def changes_and_trends(
     changes = changes_between(readings[earlier.index(last)], readings[-1])
     since_baseline = []
     if baseline is not last:
-        since_baseline = changes_between(readings[series.baseline], readings[-1], BASELINE_ALPHA)
+        since_baseline = changes_since_baseline(readings[series.baseline], readings[-1])
     return most_pressing_first(with_slow_changes(changes, trends, series)), trends, since_baseline
 
 

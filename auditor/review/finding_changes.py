@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from auditor.checks import RAISED, Status
-from auditor.review.findings import is_assessed, is_known, subject
+from auditor.review.findings import MATERIAL, allowance, is_assessed, is_known, subject
 from auditor.review.same_reference import Reading, Readings, on_even_scale
 from auditor.schema.findings import Finding, finding_id
 from auditor.schema.review import Change, ChangeBasis, ChangeKind
@@ -18,6 +18,9 @@ ORDER: tuple[ChangeKind, ...] = (
     "better",
     "unchanged",
 )
+# Every review is set against the same baseline, so each test has to be strict for a year of
+# them, with the trend tests, to raise a false alarm in under one series in twenty.
+BASELINE_ALPHA = 0.001
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,23 @@ def changes_between(old: Readings, new: Readings, alpha: float = ALPHA) -> list[
     }
     listed = [_with_reliance(c, judged) for c in judged.values() if _is_listed(c, old, new)]
     return most_pressing_first(listed)
+
+
+def changes_since_baseline(baseline: Readings, new: Readings) -> list[Change]:
+    """In a large sample no two months are alike, so a change also has to be material."""
+
+    def is_slight(change: Change) -> bool:
+        if change.change not in ("worse", "better") or change.basis != "test":
+            return False
+        finding = new.findings.get(change.id) or baseline.findings[change.id]
+        if change.value is None or change.previous_value is None:
+            return False
+        return abs(change.value - change.previous_value) < MATERIAL * (allowance(finding) or 0)
+
+    changes = changes_between(baseline, new, BASELINE_ALPHA)
+    return most_pressing_first(
+        [replace(c, change="unchanged") if is_slight(c) else c for c in changes]
+    )
 
 
 def most_pressing_first(changes: list[Change]) -> list[Change]:

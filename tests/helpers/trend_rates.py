@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from auditor.review.compare import BASELINE_ALPHA
-from auditor.review.finding_changes import changes_between
+from auditor.review.finding_changes import changes_since_baseline
 from auditor.review.same_reference import Readings
 from auditor.review.trends import Series, trends_over
 from auditor.schema.report import parse_report
@@ -26,7 +25,7 @@ def audits(count, ratio, rng, rate=0.6, people=1500, groups="B", wobble=0.0):
 def ever_told(months):
     """Whether some review finds a trend, and whether some finds a change since the baseline."""
     years = [Series(months[:end], range(end), 0) for end in range(3, len(months) + 1)]
-    since = (changes_between(months[0], month, BASELINE_ALPHA) for month in months[2:])
+    since = (changes_since_baseline(months[0], month) for month in months[2:])
     return (
         any(trend.direction for series in years for trend in trends_over(series)),
         any(c.basis == "test" and c.change != "unchanged" for changes in since for c in changes),

@@ -53,6 +53,12 @@ def test_a_slide_whose_steps_are_all_noise_is_called_worse():
     assert (since["change"], since["previous_value"], since["value"]) == ("new", 1, 0.76)
 
 
+def test_a_slight_difference_from_the_baseline_is_no_change_in_a_large_sample():
+    last = reviews_of([0.7, 0.7, 0.68], people=1_000_000)[-1]
+    assert of_b(last["changes"])["change"] == "worse"
+    assert of_b(last["review"]["since_baseline"])["change"] == "unchanged"
+
+
 def test_a_jump_is_news_once():
     year = reviews_of([1, 1, 0.6, 0.6, 0.6, 0.6, 0.6])
     told = [of_b(report["changes"])["change"] for report in year[2:]]
