@@ -52,7 +52,7 @@ class Finding:
     """Of `value`; a later review tests the change with it."""
     threshold: float | None = None
     reason: str | None = None
-    """Why it is `not_assessed`, as a code; templates/reasons.yaml has the sentence."""
+    """Why it is `not_assessed`, as a code; the catalogue has the sentence."""
     details: Details = field(default_factory=lambda: Details())
     segment: str | None = None
     """The rows that it is about, where these are not all: a stratum's level, a stage, a period."""
