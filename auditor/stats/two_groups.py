@@ -16,7 +16,7 @@ from auditor.stats.basic import ALPHA, Z, divide, normal_p, student_p, student_r
 
 # Below this expected count in any cell, the normal approximation gives way to the exact test.
 FEWEST_EXPECTED = 20
-FEWEST_EXPECTED_A_STRATUM = 2
+FEWEST_EXPECTED_A_STRATUM = 5
 # Weights can leave a sliver of a person, whose interval would overflow.
 WIDEST_LOG_REACH = 30
 

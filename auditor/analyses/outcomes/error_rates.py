@@ -28,6 +28,7 @@ LOPSIDED = 2
 # the rows look like those it was trained on: if the config is silent, and if it says otherwise.
 TRAINING_ERROR = {False: 0.8, True: 0.5}
 NEAR_PERFECT_AUC = 0.99
+DEEP_TREE_AUC = 0.85
 FEWEST_TO_JUDGE_FIT = 100
 SCORE_BANDS = np.linspace(0, 0.95, 20)
 
@@ -160,11 +161,13 @@ def fit_suggests_training(scores: ScoreTallies, is_held_out: bool) -> bool:
     known = scores.histogram[0, :, :UNKNOWN]
     if known.sum() < FEWEST_TO_JUDGE_FIT:
         return False
-    if aucs(known[:, YES], known[:, NO])[0] >= NEAR_PERFECT_AUC:
-        return True
-    if scores.residuals is None:
-        return False
+    area, _ = aucs(known[:, YES], known[:, NO])
+    if area >= NEAR_PERFECT_AUC or scores.residuals is None:
+        return bool(area >= NEAR_PERFECT_AUC)
     _, _, squares, expected = scores.residuals[0]
+    # A single tree's probabilities are its training rows' own rates, so the two agree exactly.
+    if area >= DEEP_TREE_AUC and np.isclose(squares, expected, rtol=1e-6):
+        return True
     # The squared error's variance is at most its expected value.
     is_clear = expected - squares > Z * np.sqrt(expected)
     return bool(is_clear and squares < TRAINING_ERROR[is_held_out] * expected)

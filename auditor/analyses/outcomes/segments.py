@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from auditor.config.profile import ReferenceRule
 from auditor.labels import label_key
 from auditor.scan.groups import Attribute
 from auditor.scan.segments import Axis
-from auditor.scan.tallies import YES, Decisions, Tallies
+from auditor.scan.tallies import YES, Decisions, GroupTallies, Tallies
 from auditor.schema.findings import Details, Finding
 from auditor.schema.outcomes import SegmentRow
 from auditor.stats.basic import holm
@@ -207,15 +208,13 @@ def allowing_for_segments(
     for row in rows:
         statuses[row.attribute, row.group].add(row.status or "within")
     passes = {(f.attribute, f.group, f.reference) for f in ratios if f.status == "within"}
-    p = {}
-    for table in (each for each in tables if each.axis.kind != "stage"):
-        name, groups = table.attribute.name, table.attribute.groups
-        counts = tallies.groups[name].segments[table.axis].effective
-        for key in sorted(key for key in passes if key[0] == name):
-            p[key, table.axis] = breslow_day(*(counts[groups.index(each)] for each in key[1:]))
     adjusted: dict[object, float] = {}
-    for (key, _), each in zip(p, holm(list(p.values())).tolist(), strict=True):
-        adjusted[key] = float(np.fmin(adjusted.get(key, 1), each))
+    for attribute in dict.fromkeys(table.attribute for table in tables):
+        pairs = [key for key in passes if key[0] == attribute.name]
+        axes = [t.axis for t in tables if t.attribute is attribute and t.axis.kind != "stage"]
+        positions = [[attribute.groups.index(name) for name in key[1:]] for key in pairs]
+        p = _homogeneity(tallies.groups[attribute.name], axes, positions)
+        adjusted |= dict(zip(pairs, p.tolist(), strict=True))
 
     def allowed_for(found: Finding) -> Finding:
         own, theirs = (statuses[found.attribute, g] for g in (found.group, found.reference))
@@ -229,3 +228,13 @@ def allowing_for_segments(
         return with_details(not_within(found, "segments_disagree"), {"homogeneity_p": p})
 
     return [allowed_for(finding) for finding in ratios]
+
+
+def _homogeneity(tally: GroupTallies, axes: Sequence[Axis], pairs: Sequence[list[int]]) -> Floats:
+    """Each pair's least p-value over the axes, Holm-adjusted for all of an attribute's pairs."""
+    by_axis = (tally.segments[axis].effective for axis in axes)
+    p = np.reshape(
+        [[breslow_day(*c[pair]) for pair in pairs] for c in by_axis], (len(axes), len(pairs))
+    )
+    untried = max(0, comb(np.count_nonzero(tally.decisions.people[:-1]), 2) - len(pairs))
+    return np.asarray(np.fmin.reduce(holm(p, untried * len(axes)), axis=0, initial=1))

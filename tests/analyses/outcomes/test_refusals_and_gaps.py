@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 from statsmodels.stats.contingency_tables import Table2x2
 
 import auditor
@@ -104,6 +105,7 @@ def halves():
         ),
         (RandomForestClassifier(15, random_state=0), 0, True, "fit_suggests_training"),
         (RandomForestClassifier(15, min_samples_leaf=3, random_state=0), 1, None, None),
+        (DecisionTreeClassifier(max_depth=12, random_state=0), 0, None, "fit_suggests_training"),
         (LogisticRegression(), 0, None, None),
         (LogisticRegression(), 0, False, "training_rows"),
     ],
