@@ -139,7 +139,7 @@ def test_bands():
 
 
 def test_labels_are_exact_and_name_nobodys_own_number(rng):
-    accounts = rng.integers(10**9, 10**10, 2000)
+    accounts = rng.integers(10**6, 10**8, 2000)
     bins = iv_of(accounts, rng.random(2000) < 0.5)["bins"]
     edges = [int(each["label"].split()[0]) for each in bins[1:]]
     assert not set(edges) & set(accounts)
