@@ -10,8 +10,8 @@ from auditor.schema.base import Interval, Number, Numbers
 
 SegmentKind = Literal["stratum", "stage", "period"]
 Disclosure = Literal["exact", "rounded", "withheld", "rate_required"]
-"""`withheld`: only the head count is given. `rounded`: results are moved towards the average by
-up to five people's worth, so that no subtraction gives a withheld one. `rate_required`: too few
+"""`withheld`: only the head count is given. `rounded`: results are rounded to five people's
+worth, so that no subtraction gives a withheld one. `rate_required`: too few
 people, but the rulebook wants their rate."""
 
 

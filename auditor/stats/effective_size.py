@@ -49,7 +49,7 @@ class PersonSums:
         events = self.kish * np.where(is_rate, spread, 0.25)
         observed = np.fmin(divide(spread, self._sandwich()), self.rows)
         size = self.kish * (observed / self.kish) ** (events / (events + PRIOR_EVENTS))
-        size *= _freedom_lost(self.rows) / _freedom_lost(self.people)
+        size *= _bessel(self.rows) / _bessel(self.people)
         return np.nan_to_num(np.minimum(np.maximum(size, 1), self.rows))
 
     def _sandwich(self) -> Floats:
@@ -58,10 +58,10 @@ class PersonSums:
         return divide(np.maximum(residuals + value**2 * self.bottom_squared, 0), self.bottom**2)
 
 
-def _freedom_lost(units: Floats) -> Floats:
-    """Proportional to the squared width of a t interval for a variance taken from so few units."""
+def _bessel(units: Floats) -> Floats:
+    """The correction to a variance that is taken from so few units."""
     units = np.maximum(units, 2)
-    return student_reach(1.0, units - 1) ** 2 * units / (units - 1)
+    return units / (units - 1)
 
 
 def at_effective_size(sums: Floats, design: PersonSums | None) -> Floats:

@@ -77,6 +77,12 @@ def test_partitions_change_nothing(population, monkeypatch):
     assert_same(results(CONFIG, data=table, model=model), whole)
 
 
+def test_the_same_rows_in_another_order_give_the_same_report(population):
+    table, model = population
+    shuffled = table.sample(frac=1, random_state=0)
+    assert_same(*(results(CONFIG, data=rows, model=model) for rows in (table, shuffled)))
+
+
 def test_a_small_group_is_topped_up_without_tilting_everyone(population):
     table, model = population
     sample = scan.scan_sample(prepare(CONFIG, data=table, model=model)).sample
@@ -114,9 +120,10 @@ def test_a_cluster_gives_the_same_report_although_a_worker_dies(population, tmp_
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(tables, "PARTITION_ROWS", 5_000)
     table, model = population
+    table = table.assign(who=table.index % 9_000, w=1 + table.flag)
     table.to_parquet(tmp_path / "data", partition_cols=["site"], row_group_size=5_000)
     config = CONFIG | {
-        "data": CONFIG["data"] | {"features": ["x", "flag"]},
+        "data": CONFIG["data"] | {"features": ["x", "flag"], "id": "who", "weight": "w"},
         "model": {"better": "higher", "threshold": 0, "budget": 200_000},
     }
     inputs = {"data": tmp_path / "data", "model": Fragile(model, tmp_path / "killed")}

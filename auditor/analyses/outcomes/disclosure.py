@@ -1,7 +1,7 @@
 """The tallies as they may be published: nothing in them gives the results of under 5 people.
 
 Every measure, finding and chart is computed from these, so none needs a rule of its own. A small
-cell is emptied. Its complements are rounded towards the average, which keeps their gaps in sight.
+cell is emptied. Its complements are rounded to five people, which keeps their gaps in sight.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from auditor.analyses.inputs import FEWEST_TO_EXPLAIN
 from auditor.analyses.outcomes.scores import counts_above
 from auditor.arrays import Bools, Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -20,6 +19,9 @@ from auditor.scan.tallies import UNKNOWN, YES, Decisions, GroupTallies, ScoreTal
 from auditor.schema.outcomes import Disclosure
 from auditor.stats.basic import divide
 from auditor.stats.suppression import cells_to_hide, is_small
+
+# With fewer people, rounding would move a rate by about as much as chance does.
+FEWEST_TO_ROUND = 30
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ class _Planner:
         found = cells_to_hide(people[:listed].reshape(shape), self._beneath(list(axes), shape))
         hidden[:listed] = found.reshape(hidden[:listed].shape)
         self._hidden.append((list(axes), hidden[:-1].reshape(tuple(axes.values()))))
-        withheld = hidden & (people < FEWEST_TO_EXPLAIN)
+        withheld = hidden & (people < FEWEST_TO_ROUND)
         return Cover(is_small(people), withheld, hidden & ~withheld)
 
     def segment_cover(
@@ -132,10 +134,9 @@ class _Planner:
         return beneath
 
 
-def _towards(values: Floats, target: Floats, step: Floats) -> Floats:
-    """To a multiple of the step, on the side where the target lies."""
-    steps = np.nan_to_num(divide(values, step))
-    return np.nan_to_num(step * np.where(values < target, np.ceil(steps), np.floor(steps)))
+def _nearest(values: Floats, step: Floats) -> Floats:
+    """A multiple of the step; 0 where there is none."""
+    return np.nan_to_num(step * np.round(divide(values, step)))
 
 
 def _covered_counts(counts: Floats, people: Floats, cover: Cover) -> Floats:
@@ -143,9 +144,8 @@ def _covered_counts(counts: Floats, people: Floats, cover: Cover) -> Floats:
     if not cover.hidden.any():
         return counts
     total = counts.sum(-1)
-    average = total * divide(counts[..., YES].sum(0), total.sum(0))
     step = FEWEST_PEOPLE_NAMED * divide(total, people)
-    yes = np.minimum(_towards(counts[..., YES], average, step), total)
+    yes = np.minimum(_nearest(counts[..., YES], step), total)
     rounded = np.where(cover.rounded[..., None], np.stack([total - yes, yes], -1), counts)
     return rounded * ~cover.withheld[..., None]
 
@@ -159,7 +159,7 @@ def _covered_cells(tally: GroupTallies, cover: Cover) -> Floats:
     cells = tally.cells
     each = np.nan_to_num(divide(cells.sum((1, 2)), tally.decisions.people))[:, None]
     step, totals = FEWEST_PEOPLE_NAMED * each, cells.sum(1)
-    coarse = _towards(totals, totals.sum(1, keepdims=True) * totals.sum(0) / totals.sum(), step)
+    coarse = _nearest(totals, step)
     rounded = cells * np.nan_to_num(divide(coarse, totals))[:, None]
     for outcome in range(UNKNOWN + 1):
         people = np.nan_to_num(divide(coarse[:, outcome], each[:, 0]))
@@ -170,11 +170,11 @@ def _covered_cells(tally: GroupTallies, cover: Cover) -> Floats:
 
 def _covered_scores(scores: ScoreTallies, people: Floats, cover: Cover) -> ScoreTallies:
     def covered(sums: Floats) -> Floats:
-        """Each mean moves by up to five people's worth of the usual size of what is summed."""
+        """Each sum is rounded to five people's worth of the usual size of what is summed."""
         weight, overall = sums[:, :1], divide(sums[:, 1:].sum(0), sums[:, 0].sum())
         usual = np.append(np.sqrt(overall[1]), overall[1:])
         step = FEWEST_PEOPLE_NAMED * divide(usual, people[:, None])
-        means = _towards(divide(sums[:, 1:], weight), overall, step)
+        means = _nearest(divide(sums[:, 1:], weight), step)
         rounded = np.where(cover.rounded[:, None], np.hstack([weight, weight * means]), sums)
         return rounded * ~cover.withheld[:, None]
 

@@ -127,8 +127,8 @@ footnotes:
     Results are withheld for fewer than 5 people, and for small groups from which theirs would
     follow by subtraction.
   rounded: >-
-    Those marked as rounded are moved towards the average by up to 5 people's worth, so that no
-    withheld result follows by subtraction.
+    Results marked as rounded are taken to the nearest 5 people's worth, so that no withheld one
+    follows by subtraction.
   rate_required: >-
     The rulebook requires the rate of every group, so it is shown for groups of fewer than 5 too,
     and single people's results can follow from it.

@@ -70,7 +70,7 @@ def test_no_sum_or_difference_of_exact_counts_isolates_a_small_cell(seed):
 
 def test_a_complement_is_rounded_so_that_its_gap_stays_in_sight():
     def report(selected):
-        women = counted(A=(1200, 2000), B=(303 - selected, 1000)).assign(sex="F")
+        women = counted(A=(1200, 2000), B=(302 - selected, 1000)).assign(sex="F")
         men = counted(A=(1200, 2000), B=(selected, 2)).assign(sex="M")
         table = pd.concat([women, men])
         return outcomes(table, DECIDED | {"count": "n"}, ["group", "sex"])
@@ -80,7 +80,7 @@ def test_a_complement_is_rounded_so_that_its_gap_stays_in_sight():
         assert (cell["disclosure"], cell["selected"], cell["selection_rate"]) == (
             "rounded",
             None,
-            0.305,
+            0.3,
         )
     assert finding(report(0), "impact_ratio", group="B × F")["status"] == "flagged"
     assert finding(report(0), "impact_ratio", group="B × M")["reason"] == "withheld"
