@@ -1,7 +1,6 @@
-"""CPU seconds and peak memory of the files for review. `python benchmarks/casework.py`"""
+"""Time and peak memory of the files for review. `python benchmarks/casework.py`"""
 
-import os
-import subprocess
+import resource
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +9,7 @@ import joblib
 import numpy as np
 import yaml
 from lightgbm import LGBMClassifier
+from measure import measure
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
@@ -39,9 +39,14 @@ def timed(name, folder, config, *arguments):
     (folder / "audit.yaml").write_text(yaml.safe_dump(config))
     out = ["--out", folder / "out.csv", "--overwrite", "--trust-model"]
     launch = [sys.executable, "-c", "from auditor.cli import app; app()"]
-    child = subprocess.Popen([*launch, *arguments, folder / "audit.yaml", *out])
-    usage = os.wait4(child.pid, 0)[2]
-    print(f"== {name}: {usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB")
+    before = cpu_seconds()
+    cost = measure(*launch, *arguments, folder / "audit.yaml", *out)
+    cpu = cpu_seconds() - before
+    print(f"{name}: {cost.seconds:.1f} s, {cpu:.1f} s of CPU, {cost.megabytes:.0f} MB")
+
+
+def cpu_seconds():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def main(folder, wanted):

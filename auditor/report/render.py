@@ -12,6 +12,7 @@ from auditor.report.html import Page, page_environment
 from auditor.report.index import ReportIndex
 from auditor.report.overrides import check_templates
 from auditor.report.pdf import NoPangoError, to_pdf
+from auditor.report.public_summary import add_public_summary
 from auditor.schema.report import ReportData
 from auditor.wording import catalogue
 
@@ -31,7 +32,8 @@ def warm_up(formats: Collection[str]) -> None:
 def documents(report: ReportData, formats: Collection[str], templates: Path | None) -> Documents:
     look, made = report.config.report, Documents()
     check_templates(look.model_copy(update={"templates": templates}))
-    page = Page(ReportIndex(report, catalogue(look.language, templates)), templates)
+    index = ReportIndex(report, catalogue(look.language, templates))
+    page = Page(index, templates)
     if "html" in formats:
         made.files["report.html"] = page.screen().encode()
     if "pdf" in formats:
@@ -39,4 +41,5 @@ def documents(report: ReportData, formats: Collection[str], templates: Path | No
             made.files["report.pdf"], made.warnings = to_pdf(page.prints())
         except NoPangoError as error:
             made.obstacle = str(error)
+    add_public_summary(made, index, formats, templates)
     return made
