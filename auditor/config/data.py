@@ -21,6 +21,8 @@ MOST_STAGES = 12
 MOST_CONTROLS = 40
 
 Better = Literal["higher", "lower"]
+_FOR_ALL: TypeAdapter[object] = TypeAdapter(Labels)
+_BY_COLUMN: TypeAdapter[object] = TypeAdapter(dict[Label, Labels])
 
 
 class Outcome(Section):
@@ -108,6 +110,8 @@ class Data(Rows):
     """Default: the model's inputs."""
     categorical: Labels = ()
     """Features that are codes although they look like numbers."""
+    encodings: dict[Label, SomeLabels] = Field(default_factory=dict)
+    """Features to read as one, by name or pattern: `region: ["reg_*"]`. Plain dummies are found."""
     date: Label | None = None
     """The column that says when each row happened, for --period and for results over time."""
     count: Label | None = None
@@ -127,8 +131,7 @@ class Data(Rows):
     @classmethod
     def _one_form_of_missing(cls, given: object) -> object:
         """Or a mistake would be reported once for each form."""
-        form = dict[Label, Labels] if isinstance(given, Mapping) else Labels
-        return TypeAdapter(form).validate_python(given)
+        return (_BY_COLUMN if isinstance(given, Mapping) else _FOR_ALL).validate_python(given)
 
     @model_validator(mode="after")
     def _roles_fit_together(self) -> Self:

@@ -1,0 +1,1 @@
+"""One regression on the groups: adjusted gaps, overrides, and means from group probabilities."""

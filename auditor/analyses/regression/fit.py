@@ -1,0 +1,323 @@
+"""Least squares and logistic regression on the groups and some terms, with sandwich errors.
+
+statsmodels fits as many rows as fit in a bounded memory. From there Newton's method goes over all
+of them, block by block. The covariance is HC1 (MacKinnon and White, 1985), clustered by person
+where there are ids (Liang and Zeger, 1986).
+"""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from auditor.analyses.regression.rows import HEADS, WEIGHT, Block, Membership, Rows
+from auditor.analyses.regression.terms import Term
+from auditor.arrays import Bools, Floats, Ints
+from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.stats.basic import divide, student_p, student_reach
+from auditor.stats.two_groups import Contrast
+
+ROWS_TO_START = 20_000
+STEPS_TO_START = 8
+MOST_STEPS = 60
+# The log-likelihood that is still to gain, doubled. The step that shows it is taken too.
+CONVERGED = 1e-4
+# A column with less of its variance to itself follows from the others.
+COLLINEAR = 1e-8
+# Keeps a singular system solvable: what cannot be known then has a huge variance.
+RIDGE = 1e-11
+# A variance inflation factor: the controls then leave under a hundredth of who is in which group.
+MOST_INFLATION = 100
+# With probabilities, how far the correction for the controls may stretch a gap.
+MOST_STRETCH = 2
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """By group. With probabilities, the expected numbers."""
+
+    rows: Floats
+    people: Floats
+    weight: Floats
+    squared_weight: Floats
+    everyone: float
+    """People, each once."""
+
+
+def sizes_of(rows: Rows, membership: Membership) -> Sizes:
+    sums, everyone = np.zeros((4, membership.size)), 0.0
+    for block in rows:
+        shares, weights = membership.of(block), block.weights
+        heads, people = shares @ block[HEADS], rows.people(block, shares)
+        sums += [heads, people, shares @ weights, shares @ (weights * block[WEIGHT])]
+        everyone += float(rows.people(block, np.ones(len(block))))
+    return Sizes(sums[0], sums[1], sums[2], sums[3], everyone)
+
+
+def group_products(rows: Rows, membership: Membership) -> Floats:
+    """The weighted sums of the products of two memberships. For labels it is diagonal."""
+    total = np.zeros((membership.size, membership.size))
+    for block in rows:
+        shares = membership.of(block)
+        total += (shares * block.weights) @ shares.T
+    return total
+
+
+def inverse(matrix: Floats, diagonal: Floats | None = None) -> Floats:
+    """Of a matrix of sums of products, on the scale that `diagonal` gives its columns."""
+    scale = np.sqrt(np.diag(matrix) if diagonal is None else diagonal)
+    scale = np.outer(*[np.where(scale > 0, scale, 1)] * 2)
+    return np.linalg.inv(matrix / scale + RIDGE * np.eye(len(matrix))) / scale
+
+
+def are_separable(products: Floats) -> Bools:
+    """By group: whether its probabilities say as much as a few people's labels would."""
+    return np.diag(inverse(products)) * FEWEST_PEOPLE_NAMED <= np.sign(np.diag(products))
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A coefficient for each group, with no intercept, and then those of the terms' columns."""
+
+    regression: "Regression"
+    is_logistic: bool
+    fitted: Floats
+    """As fitted to the memberships, which with probabilities understates the groups' gaps."""
+    bread: Floats
+    """The inverse of the information."""
+    deviance: float
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        return self.regression.correction @ self.fitted
+
+    @cached_property
+    def sandwich(self) -> Floats:
+        """The covariance of `fitted`."""
+        regression, meat = self.regression, np.zeros_like(self.bread)
+        for block, z in regression.blocks():
+            index = self.fitted @ z
+            z *= block[regression.target] - (expit(index) if self.is_logistic else index)
+            scores = regression.rows.by_person(block, z)
+            meat += scores @ scores.T
+        sizes = regression.sizes
+        rows, people = sizes.rows.sum(), sizes.everyone
+        factor = divide(people * (rows - 1), (people - 1) * max(rows - regression.rank, 0))
+        return factor * self.bread @ meat @ self.bread
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return self.regression.correction @ self.sandwich @ self.regression.correction.T
+
+
+class Regression:
+    """`population` is everyone with a known group, of whom `rows` are some."""
+
+    def __init__(
+        self,
+        population: Rows,
+        rows: Rows,
+        membership: Membership,
+        target: str,
+        terms: Sequence[Term],
+    ) -> None:
+        self.population, self.rows, self.membership = population, rows, membership
+        self.target, self.terms, self.groups = target, terms, membership.size
+        ends = self.groups + np.cumsum([0, *(term.width for term in terms)])
+        self.places = {term: slice(*ends[k : k + 2]) for k, term in enumerate(terms)}
+        self.width = int(ends[-1])
+
+    def with_terms(self, terms: Sequence[Term]) -> "Regression":
+        other = Regression(self.population, self.rows, self.membership, self.target, terms)
+        other.sizes, other.products_of_all = self.sizes, self.products_of_all
+        if all(term in self.places for term in terms):
+            own = np.r_[: self.groups, *(self.places[term] for term in terms), self.width]
+            other.products = self.products[np.ix_(own, own)]
+        return other
+
+    def design(self, block: Block) -> Floats:
+        """By column and row."""
+        z = np.empty((self.width, len(block)))
+        z[: self.groups] = self.membership.of(block)
+        for term, place in self.places.items():
+            term.fill(block, z[place])
+        return z
+
+    def blocks(self) -> Iterator[tuple[Block, Floats]]:
+        return ((block, self.design(block)) for block in self.rows)
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        return sizes_of(self.rows, self.membership)
+
+    @cached_property
+    def products_of_all(self) -> Floats:
+        return group_products(self.population, self.membership)
+
+    @cached_property
+    def products(self) -> Floats:
+        """The weighted sums of products of the columns, with the target as the last."""
+        total = np.zeros((self.width + 1, self.width + 1))
+        for block, z in self.blocks():
+            weighted = np.vstack([z, block[self.target]])
+            weighted *= np.sqrt(block.weights)
+            total += weighted @ weighted.T
+        return total
+
+    @cached_property
+    def is_used(self) -> Bools:
+        """Not a column that a constant and the earlier terms give. The groups play no part in
+        this, or a control that spells out the group would quietly be dropped."""
+        own, sums = self.products[self.groups : -1, self.groups : -1], self.products[: self.groups]
+        totals = sums[:, self.groups : -1].sum(0)
+        left = own - np.outer(totals, totals) / self.sizes.weight.sum()
+        is_used = np.zeros(len(own), bool)
+        for column in range(len(own)):
+            if left[column, column] > COLLINEAR * own[column, column]:
+                is_used[column] = True
+                left = left - np.outer(left[column], left[column]) / left[column, column]
+        return np.append(self.sizes.weight > 0, is_used)
+
+    @property
+    def rank(self) -> int:
+        return int(self.is_used.sum())
+
+    def inverse(self, matrix: Floats) -> Floats:
+        """Over the columns that are used; zero for the rest."""
+        used, found = np.ix_(self.is_used, self.is_used), np.zeros((self.width, self.width))
+        found[used] = inverse(matrix[used], np.diag(self.products)[:-1][self.is_used])
+        return found
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Of each group's weight, how much is in these rows."""
+        return inverse(self.products_of_all) @ self.sizes.weight
+
+    @cached_property
+    def unmixing(self) -> Floats:
+        """Turns sums over the rows, by membership, into the means of the groups themselves."""
+        return np.nan_to_num(divide(inverse(self.products_of_all), self.shares[:, None]))
+
+    @cached_property
+    def means(self) -> Floats:
+        """By group: of each column, and last of the target."""
+        return self.unmixing @ self.products[: self.groups]
+
+    @cached_property
+    def correction(self) -> Floats:
+        """Regression calibration (Carroll et al., 2006), by the method of moments.
+
+        A control that differs between groups says something of a person's group that their
+        probabilities do not, and so takes a part of its gap. This gives that part back.
+        """
+        groups, whole = self.groups, np.eye(self.width)
+        if not self.membership.is_inferred:
+            return whole
+        sizes = self.products_of_all.sum(1) * self.shares
+        with_true_groups = self.means[:, :-1].T * sizes
+        with_true_groups[:groups] = self.products_of_all * self.shares
+        present = np.flatnonzero(self.is_used[:groups])
+        whole[:, present] = (self.unscaled_covariance @ with_true_groups)[:, present]
+        return np.linalg.pinv(whole)
+
+    def reveals_group(self, group: int, other: int) -> bool:
+        """Whether the terms all but say who is in which of the two."""
+        alone = inverse(self.products[: self.groups, : self.groups])
+        with_terms = variance_between(self.unscaled_covariance, group, other)
+        return bool(with_terms > MOST_INFLATION * variance_between(alone, group, other))
+
+    def tells_apart(self, group: int, other: int) -> bool:
+        """Whether group probabilities can, and without too large a correction. Labels always do."""
+        if not self.membership.is_inferred:
+            return True
+        pair, unscaled = [group, other], self.unscaled_covariance
+        corrected = variance_between(self.correction @ unscaled @ self.correction.T, *pair)
+        is_mild = corrected <= MOST_STRETCH**2 * variance_between(unscaled, *pair)
+        keeps_sign = (np.diag(self.correction)[pair] > 0).all()
+        return bool(is_mild and keeps_sign and are_separable(self.products_of_all)[pair].all())
+
+    @cached_property
+    def unscaled_covariance(self) -> Floats:
+        return self.inverse(self.products)
+
+    @cached_property
+    def linear_fit(self) -> Fit:
+        bread, with_target = self.unscaled_covariance, self.products[:-1, -1]
+        fitted = bread @ with_target
+        # Iterative refinement, which takes back what the ridge did.
+        fitted += bread @ (with_target - self.products[:-1, :-1] @ fitted)
+        squares = max(self.products[-1, -1] - fitted @ with_target, 0)
+        return Fit(self, False, fitted, bread, squares)
+
+    def logistic(self, *, by_group: bool = True) -> Fit:
+        """Without `by_group`, all groups share one intercept."""
+        free = np.eye(self.width)[:, self.is_used]
+        if not by_group:
+            free = free[:, self.is_used[: self.groups].sum() - 1 :]
+            free[: self.groups, 0] = 1
+        diagonal = np.diag(free.T @ self.products[:-1, :-1] @ free)
+        best, least = np.zeros(self.width), 2 * np.log(2) * self.sizes.weight.sum()
+        trial, bread = free @ self._start(free), np.zeros((self.width, self.width))
+        for _ in range(MOST_STEPS):
+            deviance, score, information = self._slopes(trial)
+            if not deviance <= least + CONVERGED:
+                trial = (best + trial) / 2
+                continue
+            bread = free @ inverse(free.T @ information @ free, diagonal) @ free.T
+            best, least, step = trial, deviance, bread @ score
+            if step @ score < CONVERGED:
+                return Fit(self, True, best + step, bread, least)
+            trial = best + step / max(1, abs(step).max() / 20)
+        return Fit(self, True, best, bread, least)
+
+    def _start(self, free: Floats) -> Floats:
+        from statsmodels.genmod.families import Binomial
+        from statsmodels.genmod.generalized_linear_model import GLM
+
+        keys = {self.target, *self.membership.keys, *(k for term in self.terms for k in term.keys)}
+        some = self.rows.thinned(keys, ROWS_TO_START)
+        x = self.design(some).T @ free
+        # Separation is looked for afterwards, group by group.
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            model = GLM(some[self.target], x, Binomial(), var_weights=some.weights, hasconst=True)
+            try:
+                return np.nan_to_num(model.fit(maxiter=STEPS_TO_START, tol=CONVERGED).params)
+            except ValueError:
+                return np.zeros(free.shape[1])
+
+    def _slopes(self, coefficients: Floats) -> tuple[float, Floats, Floats]:
+        """The deviance, the score and the information."""
+        deviance, score = 0.0, np.zeros(self.width)
+        information = np.zeros((self.width, self.width))
+        for block, z in self.blocks():
+            index, weights, refused = coefficients @ z, block.weights, block[self.target]
+            chance = expit(index)
+            deviance += 2 * weights @ np.logaddexp(0, index * (1 - 2 * refused))
+            score += z @ (weights * (refused - chance))
+            z *= np.sqrt(weights * chance * (1 - chance))
+            information += z @ z.T
+        return deviance, score, information
+
+
+def variance_between(covariance: Floats, groups: Ints | int, others: Ints | int) -> Floats:
+    own = covariance[groups, groups] + covariance[others, others]
+    return np.maximum(own - 2 * covariance[groups, others], 0)
+
+
+def contrast_of(
+    values: Floats,
+    covariance: Floats,
+    people: Floats,
+    groups: Ints | int,
+    others: Ints | int,
+    growth: Floats | int = 1,
+) -> Contrast:
+    """A difference, with a t interval on the smaller group's degrees of freedom (Hsu)."""
+    value = values[groups] - values[others]
+    error = np.sqrt(variance_between(covariance, groups, others) / growth)
+    freedom = np.maximum(np.minimum(people[groups], people[others]) * growth - 1, 1)
+    reach = student_reach(error, freedom)
+    return Contrast(value, value - reach, value + reach, error, student_p(value, error, freedom))
