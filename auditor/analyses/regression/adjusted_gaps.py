@@ -1,4 +1,4 @@
-"""Adjusted gaps: each group's refusals or prices against the reference's, with the controls equal."""
+"""Adjusted gaps: refusals or prices against the reference's, with the controls held equal."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

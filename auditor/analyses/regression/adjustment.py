@@ -17,7 +17,7 @@ from auditor.analyses.regression.fit import Fit, Regression, contrast_of, varian
 from auditor.analyses.regression.likeness import Likeness
 from auditor.analyses.regression.rows import Block
 from auditor.analyses.regression.terms import ROWS_FOR_KNOTS, Line, curves, indicators, line
-from auditor.arrays import ALPHA, Floats
+from auditor.arrays import ALPHA
 from auditor.data.controls import Control
 from auditor.schema.findings import Details, Finding
 from auditor.stats.basic import divide

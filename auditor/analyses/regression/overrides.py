@@ -5,7 +5,6 @@ each side of the model's decision. So staff who are stricter near the cut-off, w
 alike, raise nothing, although one group may lie nearer to it.
 """
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,7 +29,7 @@ from auditor.arrays import Bools, Floats, reaches
 from auditor.models.base import Prediction
 from auditor.scan.roles import ColumnRoles
 from auditor.schema.findings import Finding, not_assessed
-from auditor.schema.regression import OverrideMeasure, OverrideRow, OverrideSplit, OverridesPart
+from auditor.schema.regression import OverrideMeasure, OverrideRow, OverridesPart, OverrideSplit
 from auditor.stats.basic import divide
 from auditor.stats.suppression import is_small
 
