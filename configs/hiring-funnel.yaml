@@ -1,5 +1,5 @@
 # `auditor demo hiring` generates this table, with two planted faults:
-# - the résumé score takes 8 points off women, in Engineering alone, which the totals hide;
+# - the résumé score takes 8 points off women, in Engineering alone, which the overall selection rates hide;
 # - 39% of Black applicants pass the interview, and 60% of others.
 title: Hiring funnel bias audit (demonstration on invented data)
 profile: nyc-ll144
@@ -8,7 +8,7 @@ about:
   purpose: Scores résumés, and passes the best on to interview
   period: January to December 2026
   reviewer: Nobody, as this is a demonstration
-  data_source: Test data, drawn at random by `auditor demo hiring`, as no real applicants exist
+  data_source: Test data, drawn at random for this demonstration, as no real applicants exist
   in_use_since: 2026-01-01
 data:
   path: applicants.csv

@@ -40,7 +40,8 @@ def explainer_of(inputs: Inputs) -> Explainer:
 def explain_one(inputs: Inputs, row: int) -> ExplainedRow:
     """`row` counts the file's own data rows from 1, whichever of them are audited."""
     dataset, roles, selection = inputs.dataset, inputs.roles, inputs.table.selection
-    if not 1 <= row <= (rows := dataset.rows + selection.rows_left_out):
+    rows = dataset.rows + selection.rows_left_out
+    if not 1 <= row <= rows:
         raise InputError(f"--row: {inputs.table.name} has rows 1 to {rows:,}, not {row:,}.")
     if (position := selection.source.position(row - 1)) is None:
         raise InputError(f"--row: `data.where` leaves out row {row:,} of {inputs.table.name}.")
