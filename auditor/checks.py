@@ -20,6 +20,7 @@ SectionName = Literal[
     "alternatives",
     "iv",
     "shap",
+    "refusal_reasons",
     "proxies",
     "pdp",
     "evidence",
