@@ -121,9 +121,12 @@ class OverrideRow:
     rows: int
     """Those on this side of the model's decision."""
     overridden: int | None = None
-    """Of those, how many were decided the other way. None where it is only estimated."""
+    """Of those, how many were decided the other way; for `same_score`, refused. None where
+    it is only estimated."""
     rate: float | None = None
-    """Their share; for `same_score`, the share refused."""
+    """Their share."""
+    is_rounded: bool = False
+    """To five people's worth, so that no subtraction gives the results of fewer."""
     gap: float | None = None
     """At the same score, the share refused: group less reference."""
     gap_interval: Interval | None = None
@@ -149,6 +152,8 @@ class OverridesPart:
     overridden: Literal["model", "score"] | None = None
     """What the recorded decisions are set against."""
     overrides_are_sampled: bool = False
+    overrides_are_absent: bool = False
+    """Every recorded decision agrees."""
     overrides: list[OverrideRow] = field(default_factory=list)
     override_splits: list[OverrideSplit] = field(default_factory=list)
 
@@ -161,4 +166,5 @@ class RegressionDetails(TypedDict, total=False):
     curved: bool
     """Straight-line controls would hide or make the gap."""
     points: float | None
-    inferred: bool
+    estimated: bool
+    """Its rates are not plain counts of every row."""

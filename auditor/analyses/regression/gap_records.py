@@ -181,8 +181,6 @@ class GapRecords:
     ) -> Finding:
         details: Details = {"raw": record.raw, "curved": record.form == "curved"}
         details |= {"points": record.points} if self.is_decision else {"amount": record.value}
-        if self.raw.membership.is_inferred:
-            details["inferred"] = True
         if self._is_behind(group, other) and any(proxy.auc >= CLOSE_PROXY for proxy in proxies):
             finding = not_within(finding, "control_is_proxy")
         if self._gap_may_lie_in_rows_left_out(group, other):

@@ -5,6 +5,7 @@ each side of the model's decision. So staff who are stricter near the cut-off, w
 alike, raise nothing, although one group may lie nearer to it.
 """
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -26,9 +27,10 @@ from auditor.analyses.regression.rows import (
 from auditor.analyses.regression.targets import REFUSED, SCORE, results, score_is_a_price
 from auditor.analyses.regression.terms import MOST_KNOTS, ROWS_FOR_KNOTS, bends, line
 from auditor.arrays import Bools, Floats, reaches
+from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.models.base import Prediction
 from auditor.scan.roles import ColumnRoles
-from auditor.schema.findings import Finding, not_assessed
+from auditor.schema.findings import Details, Finding, not_assessed
 from auditor.schema.regression import OverrideMeasure, OverrideRow, OverridesPart, OverrideSplit
 from auditor.stats.basic import divide
 from auditor.stats.suppression import is_small
@@ -54,14 +56,17 @@ def run(context: Context) -> Result[OverridesPart]:
     with context.stage("Looking for overrides"):
         if is_sampled:
             frame = kept_of(roles, columns, scan.sample.role_columns, scan.prediction)
+            rows = stored([frame])
         else:
             rows = every_row(scan, columns, needs_model=by_model)
         for membership in memberships(roles):
+            own = rows
             if is_sampled:
-                own = scan.sample.members.get(membership.attribute.name, [scan.sample.everyone])
-                rows = stored([frame.iloc[np.sort(np.concatenate(own))]])
-            findings += _of_attribute(context, membership, rows, part)
-    return Result(part, findings)
+                drawn = scan.sample.members.get(membership.attribute.name, [scan.sample.everyone])
+                own = stored([frame.iloc[np.sort(np.concatenate(drawn))]])
+            findings += _of_attribute(context, membership, own, part)
+    is_absent = all((block[REFUSED] == block[MODEL_REFUSED]).all() for block in rows)
+    return Result(replace(part, overrides_are_absent=is_absent), findings)
 
 
 def _columns(
@@ -100,7 +105,9 @@ def _of_attribute(
     }
     fits = {measure: _at_the_same_score(each) for measure, each in sides.items()}
     _split(context, scored, fits, part)
-    return [f for measure, fit in fits.items() for f in _judge(context, measure, fit, part)]
+    people = np.array([each.sizes.people for each in sides.values()])
+    is_rounded = bool(is_small(people).any()) and not membership.is_inferred
+    return [f for m, fit in fits.items() for f in _judge(context, m, fit, part, is_rounded)]
 
 
 def _at_the_same_score(empty: Regression) -> Fit:
@@ -123,57 +130,60 @@ def _covariance(fit: Fit) -> Floats:
 
 
 def _judge(
-    context: Context, measure: OverrideMeasure, fit: Fit, part: OverridesPart
+    context: Context, measure: OverrideMeasure, fit: Fit, part: OverridesPart, is_rounded: bool
 ) -> list[Finding]:
-    regression, sizes = fit.regression, fit.regression.sizes
-    membership, refused = regression.membership, np.clip(regression.means[:, -1], 0, 1)
-    group_set = groups_to_compare(context, membership, sizes)
-    rule = Standards(context.profile, context.thresholds).rule(
-        "override", "too_few_to_regress", measure
-    )
+    """Rates are rounded where a subtraction could otherwise give a handful of people's results."""
+    regression, is_inferred = fit.regression, fit.regression.membership.is_inferred
+    group_set = groups_to_compare(context, regression.membership, regression.sizes)
+    standards = Standards(context.profile, context.thresholds)
+    rule = standards.rule("override", "too_few_to_regress", measure)
 
     def obstacle(group: int, other: int) -> str | None:
         if not regression.tells_apart(group, other):
             return "groups_inseparable"
         return "no_common_scores" if regression.reveals_group(group, other) else None
 
-    found = judged(group_set, rule, fit.coefficients, _covariance(fit), sizes.people, obstacle)
+    people = regression.sizes.people
+    found = judged(group_set, rule, fit.coefficients, _covariance(fit), people, obstacle)
+    refused, rows = np.clip(regression.means[:, -1], 0, 1), regression.sizes.rows
     rates = (1 - refused if measure == "low_side" else refused).round(10)
-    is_counted = not (membership.is_inferred or context.roles.weight_key or measure == "same_score")
-    is_shown = are_separable(regression.products_of_all) & (regression.shares > 0)
-    by_group = {finding.group: finding for finding in found}
-    people = (
-        regression.products_of_all.sum(1) * regression.shares
-        if membership.is_inferred
-        else sizes.rows
-    )
-    for place, name in enumerate(group_set.groups):
-        if place in group_set.skipped or not is_shown[place]:
-            continue
-        own = by_group.get(name)
-        part.overrides.append(
-            OverrideRow(
-                attribute=group_set.attribute,
-                group=name,
-                reference=(own and own.reference) or group_set.reference_name,
-                measure=measure,
-                rows=round(people[place]),
-                overridden=round(rates[place] * people[place]) if is_counted else None,
-                rate=float(rates[place]),
-                gap=own.value if own else None,
-                gap_interval=own.interval if own else None,
-                status=own.status if own else None,
+    if is_inferred:
+        rows = regression.products_of_all.sum(1) * regression.shares
+    if is_rounded:
+        step = divide(FEWEST_PEOPLE_NAMED, people)
+        rates = np.minimum((rates / step).round() * step, 1)
+    is_counted = not (is_inferred or is_rounded or context.roles.weight_key)
+    by_group, reference = {finding.group: finding for finding in found}, group_set.reference_name
+    for place in np.flatnonzero(are_separable(regression.products_of_all) & (rows > 0)).tolist():
+        if place not in group_set.skipped:
+            own = by_group.get(group_set.groups[place])
+            part.overrides.append(
+                OverrideRow(
+                    attribute=group_set.attribute,
+                    group=group_set.groups[place],
+                    reference=(own and own.reference) or reference,
+                    measure=measure,
+                    rows=round(rows[place]),
+                    overridden=round(rates[place] * rows[place]) if is_counted else None,
+                    rate=float(rates[place]),
+                    is_rounded=is_rounded,
+                    gap=own.value if own else None,
+                    gap_interval=own.interval if own else None,
+                    status=own.status if own else None,
+                )
             )
-        )
 
     def with_rates(finding: Finding) -> Finding:
         if finding.status == "not_assessed":
             return finding
-        pair = group_set.positions(finding)
-        (rate, theirs), (rows, their_rows) = rates[pair].tolist(), people[pair].tolist()
-        finding = with_details(finding, {"rate": rate, "reference_rate": theirs})
-        finding = with_details(finding, {"rows": round(rows), "reference_rows": round(their_rows)})
-        return with_details(finding, {"inferred": True}) if membership.is_inferred else finding
+        group, other = group_set.positions(finding)
+        details: Details = {
+            "rate": float(rates[group]),
+            "reference_rate": float(rates[other]),
+            "rows": round(rows[group]),
+            "estimated": is_inferred or is_rounded or part.overrides_are_sampled,
+        }
+        return with_details(finding, details)
 
     return list(map(with_rates, found))
 

@@ -1,0 +1,24 @@
+"""The controls, and a price's gap in its own units."""
+
+from auditor.report.adjusted_text import Amounts, controls_in_brief, gap_of, model_of, price_name
+from auditor.report.facts import Facts
+from auditor.report.index import ReportIndex
+from auditor.schema.findings import Finding
+
+
+def facts(index: ReportIndex, finding: Finding) -> Facts:
+    if (gap := gap_of(index, finding)) is None:
+        return Facts()
+    model, amounts = model_of(index, gap), Amounts(index)
+    arguments: dict[str, object] = {"controls": controls_in_brief(index, model)}
+    if gap.measure == "denial_odds_ratio":
+        arguments |= {"raw": gap.raw, "points": gap.points, "raw_points": gap.raw_points}
+        return Facts(("no_odds",) if gap.value is None else (), arguments)
+    arguments |= {
+        "price": price_name(index, model),
+        "apart": amounts.more_or_less(gap.value),
+        "raw_apart": amounts.more_or_less(gap.raw),
+        "span": amounts.span(gap.interval),
+        "limit": amounts.size(model.tolerance),
+    }
+    return Facts(("of_a_price",), arguments)

@@ -1,0 +1,61 @@
+title: Adjusted gap
+name: adjusted gap
+raised_when: >-
+  with the controls equal, the odds of refusal are over this many times the reference's; a price
+  has a threshold of its own, given with its table
+measures:
+  price: worse by, in standard deviations
+  amount: worse by, in its own units
+headline:
+  of_a_price: "With {controls} held equal, {price} is worse for {who} than for {reference}"
+  outcome: >-
+    With {controls} held equal, {who} has an unfavourable outcome more often than {reference}
+  default: With {controls} held equal, {who} is {refused} more often than {reference}
+in_people:
+  of_a_price: With {controls} held equal, {price} is {apart} for {who} than for {reference}.
+  no_odds: >-
+    With {controls} held equal, {who} fares worse than {reference} in about {points:plain_points}
+    more cases in 100.
+  outcome: >-
+    With {controls} held equal, {who} has {value:decimal} times the odds of an unfavourable outcome
+    that {reference} has, or {points:plain_points} more cases in 100.
+  default: >-
+    With {controls} held equal, {who} has {value:decimal} times the odds of being {refused} that
+    {reference} has, or {points:plain_points} more cases in 100.
+conclusion: >-
+  With the controls held equal, results differ by {attributes:listed} beyond the threshold, and by
+  more than chance explains.
+size:
+  of_a_price: >-
+    For {group}, {price} is {raw_apart} than for {reference} without controls, and {apart} with
+    them (95% interval {span}); the threshold is {limit}.
+  no_odds: >-
+    The group and the controls together settle decisions, so no odds ratio exists; a linear model
+    puts {group} {points:plain_points} points behind {reference}.
+  default: >-
+    The odds ratio of {group} to {reference} is {raw:decimal} without controls, and {value:decimal}
+    with them ({certainty}); the threshold is {threshold:decimal}.
+remark:
+  curved: The controls enter as curves for {group}, as straight lines fit worse and give another result.
+next_step:
+  of_a_price: >-
+    Find who sets {price} for {group} beyond what the controls call for, and whether a legitimate
+    factor is missing from them.
+  default: >-
+    Compare the files of {group} with like files of {reference} (auditor pairs lists them), and find
+    whether a legitimate factor is missing from the controls.
+reasons:
+  no_controls: The config names no controls; list the legitimate factors under data.controls.
+  no_complete_rows: No row has every control.
+  no_reference: The reference group has too few people to be compared with.
+  too_few_to_regress: The comparison needs 20 people in the group.
+  too_many_to_regress: The attribute has more than 60 groups.
+  too_few_for_controls: There are too few rows, or too few of the rarer decision, for so many controls.
+  controls_reveal_group: The controls all but say who is in the group, so they cannot be held equal.
+  poor_overlap: The group and its reference hardly overlap in the controls, so few can be compared.
+  separation: >-
+    With the controls equal, the group or its reference always gets the same decision, so no odds
+    ratio exists.
+  controls_decide: The controls settle practically every decision, so no odds ratio exists.
+  control_is_proxy: A control is a close proxy for the group, and so explains its gap away.
+  controls_lacking: The gap may lie in the rows that lack a control.

@@ -1,0 +1,38 @@
+title: Overrides
+name: overrides
+raised_when: >-
+  among people whom the model or the score treats alike, recorded decisions are worse for a group
+  by more than this
+measures:
+  high_side: of those who passed
+  low_side: of those who failed
+  same_score: at the same score
+headline:
+  low_side: Among those who fail {source}, {who} is {selected} anyway less often than {reference}
+  same_score: Among those with the same score, {who} is {refused} more often than {reference}
+  default: Among those who pass {source}, {who} is {refused} anyway more often than {reference}
+in_people:
+  low_side: >-
+    Among those who fail {source}, {who} is {selected} anyway less often than {reference}:
+    {rate:percent0} against {reference_rate:percent0}.
+  same_score: >-
+    Among those with the same score, {who} is {refused} more often than {reference}, by
+    {value:plain_points} points.
+  default: >-
+    Among those who pass {source}, {who} is {refused} anyway more often than {reference}:
+    {rate:percent0} against {reference_rate:percent0}.
+conclusion: >-
+  Overrides differ by {attributes:listed} beyond the threshold, and by more than chance explains.
+size:
+  sampled: >-
+    At the same score, {group} is {value:plain_points} points behind {reference}, in a sample of
+    the rows.
+  default: >-
+    At the same score, {group} is {value:plain_points} points behind {reference}, a shortfall of
+    {shortfall}.
+small_print: >-
+  Overrides put {group} {value:plain_points} points behind {reference} ({certainty}); the threshold
+  is {threshold:plain_points} points.
+next_step: Find out who departs from {source} for {group}, and read the reasons that they record.
+reasons:
+  no_common_scores: The group and its reference have hardly any scores in common.
