@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from auditor.config.bins import BinSettings
 from auditor.config.profile import Profile
 from auditor.config.settings import Config
+from auditor.data.controls import Control
 from auditor.scan.binning import Binning
 from auditor.scan.bins import Bins
 from auditor.scan.result import ScanResult
@@ -46,6 +47,7 @@ class Context:
     needs_bins: bool = True
     """Whether features are binned and tallied, which only Information Value asks for."""
     bins: Mapping[str, BinSettings] = field(default_factory=dict)
+    controls: Sequence[Control] = ()
     computed: dict[object, Any] = field(default_factory=dict)
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -76,8 +77,8 @@ def _columns(
 
 def _summaries(rows: Rows, controls: Sequence[Control]) -> Iterator[ControlSummary]:
     for control in controls:
-        missing = sum(block[HEADS] @ np.isnan(block[control.key]) for block in rows)
-        kind = "number" if control.levels is None else "label"
+        missing = sum(float(block[HEADS] @ np.isnan(block[control.key])) for block in rows)
+        kind: Literal["number", "label"] = "number" if control.levels is None else "label"
         yield ControlSummary(control.name, control.plain_name, kind, round(missing))
 
 

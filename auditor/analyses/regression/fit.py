@@ -221,7 +221,7 @@ class Regression:
         with_true_groups[:groups] = self.products_of_all * self.shares
         present = np.flatnonzero(self.is_used[:groups])
         whole[:, present] = (self.unscaled_covariance @ with_true_groups)[:, present]
-        return np.linalg.pinv(whole)
+        return np.asarray(np.linalg.pinv(whole), float)
 
     def reveals_group(self, group: int, other: int) -> bool:
         """Whether the terms all but say who is in which of the two."""
@@ -295,7 +295,7 @@ class Regression:
         for block, z in self.blocks():
             index, weights, refused = coefficients @ z, block.weights, block[self.target]
             chance = expit(index)
-            deviance += 2 * weights @ np.logaddexp(0, index * (1 - 2 * refused))
+            deviance += 2 * float(weights @ np.logaddexp(0, index * (1 - 2 * refused)))
             score += z @ (weights * (refused - chance))
             z *= np.sqrt(weights * chance * (1 - chance))
             information += z @ z.T

@@ -44,7 +44,8 @@ class GapRecords:
         self._decomposed = cache(self._decompose)
 
     def add_to(self, part: AdjustedPart) -> list[Finding]:
-        findings, charted = [], []
+        findings = []
+        charted: list[tuple[AdjustedGap, Fit, int, int]] = []
         for verdict in self.adjustment.verdicts():
             finding = verdict.finding
             if not (pair := self.adjustment.group_set.positions(finding)):
@@ -57,7 +58,7 @@ class GapRecords:
                 record = self._with_raw(record, *pair)
                 finding = self._qualified(finding, record, proxies, *pair)
             if record.value is not None and (finding.is_raised or self._is_behind(*pair)):
-                charted.append((record, verdict.fit, *pair))
+                charted.append((record, verdict.fit, pair[0], pair[1]))
             part.adjusted.append(replace(record, status=finding.status, reason=finding.reason))
             findings.append(finding)
         sizes = {

@@ -78,7 +78,7 @@ def _columns(
         columns[SCORE], approved = prediction.score, prediction.decision
     elif roles.score and roles.score.threshold is not None:
         approved = reaches(columns[SCORE], roles.score.threshold, roles.score.direction)
-    refused = np.full(len(frame), np.nan) if approved is None else 1.0 - approved
+    refused = np.full(len(frame), np.nan) if approved is None else np.where(approved, 0.0, 1.0)
     return columns | {MODEL_REFUSED: refused}
 
 

@@ -40,4 +40,4 @@ def score_is_a_price(context: Context) -> bool:
     if not (roles.score and roles.decision):
         return False
     of_refused = roles.score.values(frame)[roles.decision.values(frame) == 0]
-    return 2 * np.count_nonzero(np.isnan(of_refused)) > len(of_refused)
+    return bool(2 * np.isnan(of_refused).sum() > len(of_refused))
