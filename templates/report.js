@@ -44,7 +44,7 @@ function edit(image, change) {
 }
 
 function trace(svg, id, path) {
-  svg.querySelector(`[id="${id}"] path`)?.setAttribute("d", path);
+  svg.querySelector(`.${id} path`)?.setAttribute("d", path);
 }
 
 const iceSwitch = document.getElementById("ice-switch");
@@ -53,7 +53,7 @@ if (iceSwitch) {
   iceSwitch.addEventListener("change", ({ target }) => {
     for (const image of document.querySelectorAll("#pdp img")) {
       const display = target.checked ? "inline" : "none";
-      edit(image, (svg) => svg.getElementById("ice")?.setAttribute("display", display));
+      edit(image, (svg) => svg.querySelector(".ice")?.setAttribute("display", display));
     }
   });
 }

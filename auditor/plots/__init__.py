@@ -1,1 +1,1 @@
-"""Each chart takes the records that it draws and a `ChartStyle`, and gives a matplotlib Figure."""
+"""Each chart takes the records that it draws and a `ChartStyle`, and gives a `Chart`."""

@@ -5,20 +5,17 @@ Many marks of one colour become a single path, since the PDF's cost grows with e
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
-from typing import Any, Literal, ParamSpec
+from typing import Any, ParamSpec
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from auditor.arrays import Floats, order_of_magnitude
-from auditor.plots.figure import INK, Chart, KeyEntry, own_settings
-from auditor.plots.labels import LINE, ROW, RowLabels, row_labels, text_width, wrapped
+from auditor.plots.figure import INK, Align, Axes, Band, Chart, KeyEntry, Line, Text
+from auditor.plots.labels import LINE, ROW, RowLabels, legible, row_labels, text_width, wrapped
 from auditor.plots.style import AboutGroup, ChartStyle
 from auditor.schema.base import Interval
-from auditor.wording import printable
 
 Numbers = ArrayLike | Sequence[Any]
 
@@ -38,8 +35,9 @@ def floats(values: Numbers) -> Floats:
 class Panel:
     """One plotting area. Its ticks are plain text and lines, at a fraction of the usual cost."""
 
-    def __init__(self, figure: Chart, axes: Axes, width: float, height: float) -> None:
-        self.figure, self.axes, self.width, self.height = figure, axes, width, height
+    def __init__(self, figure: Chart, axes: Axes) -> None:
+        self.figure, self.axes, self.width, self.height = figure, axes, axes.width, axes.height
+        self.across, self.up = axes.across, axes.up
         self.dates_across = self.dates_up = False
         """Whether an axis counts days since 1970-01-01."""
         self._overhang = 0.0
@@ -48,9 +46,8 @@ class Panel:
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.3, **style: Any
     ) -> None:
-        self.axes.add_artist(
-            Line2D(floats(x), floats(y), color=colour, linewidth=width, clip_on=False, **style)
-        )
+        look = {"color": colour, "linewidth": width, **style}
+        self.axes.shapes.append(Line(floats(x), floats(y), look))
 
     def strokes(
         self, start: Sequence[Any], end: Sequence[Any], colour: str, width: float, **style: Any
@@ -70,7 +67,7 @@ class Panel:
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> None:
         low, high = (np.clip(floats(end), *self.axes.get_ylim()) for end in (low, high))
-        self.axes.fill_between(floats(x), low, high, color=colour, alpha=0.16, linewidth=0)
+        self.axes.shapes.append(Band(floats(x), low, high, colour))
 
     def whiskers(self, rows: Numbers, intervals: Sequence[Interval | None], colour: str) -> None:
         """An upper end that is open, or an end off the chart, runs to the edge."""
@@ -92,33 +89,15 @@ class Panel:
         left, right = self.axes.get_xlim()
         self.strokes((left, y), (right, y), colour, width, **{"zorder": 1, **style})
 
-    def write(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        align: Literal["left", "center", "right"] = "center",
-        **style: Any,
-    ) -> None:
+    def write(self, x: float, y: float, text: str, align: Align = "center", **style: Any) -> None:
         """At points from the panel's lower left corner."""
-        place = (x / self.width, y / self.height)
-        options = {"rotation_mode": "anchor", "transform": self.axes.transAxes, **style}
-        self.axes.text(*place, printable(text), ha=align, va="baseline", **options)
-
-    def across(self, x: ArrayLike) -> Floats:
-        left, right = self.axes.get_xlim()
-        return (floats(x) - left) / (right - left) * self.width
-
-    def up(self, y: ArrayLike) -> Floats:
-        scaled = self.axes.yaxis.get_transform().transform
-        bottom, top = scaled(floats(self.axes.get_ylim()))
-        return (floats(scaled(floats(y))) - float(bottom)) / float(top - bottom) * self.height
+        self.axes.texts.append(Text(x, y, legible(text), align, **style))
 
     def x_range(self, *values: Numbers) -> None:
-        self.axes.set_xlim(_range(values))
+        self.axes.xlim = _range(values)
 
     def y_range(self, *values: Numbers) -> None:
-        self.axes.set_ylim(_range(values))
+        self.axes.ylim = _range(values)
 
     def x_numbers(self, title: str = "", unit: str = "", times: float = 1, drop: float = 0) -> None:
         limits = self.axes.get_xlim()
@@ -179,22 +158,20 @@ class Panel:
                 reach = 0.6 * text_width(line)
                 self._overhang = max(self._overhang, reach - SLANT - 2)
                 furthest_left = min(furthest_left, end - reach)
-        margin = self.axes.get_position().x0 * self.figure.width
-        self.figure.grow(left=max(0, -furthest_left - margin), bottom=self._overhang)
+        self.figure.grow(left=max(0, -furthest_left - self.axes.left), bottom=self._overhang)
 
     def rows(self, labels: RowLabels) -> None:
         """Rows 0, 1, 2 and so on, from the top."""
-        count = len(labels.heights)
         if len(set(labels.heights)) > 1:
-            edges, depths = np.arange(count + 1) - 0.5, np.cumsum([0, *labels.heights])
-            scale = (lambda y: np.interp(y, edges, depths), lambda y: np.interp(y, depths, edges))
-            self.axes.set_yscale("function", functions=scale)
-        self.axes.set_ylim(count - 0.5, -0.5)
+            self.axes.row_heights = labels.heights
+        self.axes.ylim = (len(labels.heights) - 0.5, -0.5)
 
     def row_labels(self, labels: RowLabels) -> None:
-        for y, lines in zip(self.up(range(len(labels.lines))), labels.lines, strict=True):
-            for place, line in enumerate(lines):
-                self.write(-5, y - 2.5 + LINE * ((len(lines) - 1) / 2 - place), line, "right")
+        heights = self.up(range(len(labels.lines)))
+        for y, lines, joints in zip(heights, labels.lines, labels.joints, strict=True):
+            for place, (line, joint) in enumerate(zip(lines, joints, strict=True)):
+                above = LINE * ((len(lines) - 1) / 2 - place)
+                self.write(-5, y - 2.5 + above, line, "right", joined_by=joint)
 
     def row_values(self, values: Sequence[str]) -> None:
         for y, value in zip(self.up(range(len(values))), values, strict=True):
@@ -246,10 +223,8 @@ class Canvas:
         """What is left inside these margins."""
         across, up = self.figure.width, self.figure.height
         width, height = across - left - right, up - bottom - top
-        box = (left / across, bottom / up, width / across, height / up)
-        axes = self.figure.add_axes(box, autoscale_on=False)
-        axes.set_axis_off()
-        return Panel(self.figure, axes, width, height)
+        self.figure.axes.append(Axes(left, bottom, width, height))
+        return Panel(self.figure, self.figure.axes[-1])
 
 
 def row_chart(
@@ -277,11 +252,10 @@ Arguments = ParamSpec("Arguments")
 
 
 def chart(draw: Callable[Arguments, Canvas]) -> Callable[Arguments, Chart]:
-    """Draws in the report's style, and gives the Figure."""
+    """Gives the chart that is on the canvas."""
 
     @wraps(draw)
     def drawn(*arguments: Arguments.args, **options: Arguments.kwargs) -> Chart:
-        with own_settings():
-            return draw(*arguments, **options).figure
+        return draw(*arguments, **options).figure
 
     return drawn

@@ -169,7 +169,7 @@ def pair_effect(pair: PairEffect, style: ChartStyle) -> Canvas:
     lines = max(map(len, labels.lines))
     canvas = Canvas(HALF, max(180, 38 + slant + LINE * lines * len(rows) * (lines > 1)))
     panel = canvas.panel(labels.room, 25 + slant, right=46, top=13)
-    panel.axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-0.5, len(rows) - 0.5))
+    panel.axes.xlim, panel.axes.ylim = (-0.5, len(columns) - 0.5), (-0.5, len(rows) - 0.5)
     panel.row_labels(labels)
     panel.x_labels(columns)
     panel.title(style.name(pair.features[1]))

@@ -1,41 +1,103 @@
-"""The Figure that every chart is, and its key for when no caption goes with it."""
+"""A chart as plain data: lines, bands and text on one or more axes, measured in points.
 
-import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+artists.py turns these into matplotlib's artists. svg.py draws those for the documents, without the
+cost of a Figure and its Axes; matplotlib_figure.py puts them in a Figure for Python's users.
+"""
 
-import matplotlib as mpl
-from matplotlib.backend_bases import RendererBase
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from auditor.plots.labels import FONT_SIZE, LINE, text_width, wrapped
+import numpy as np
+from numpy.typing import ArrayLike
+
+from auditor.arrays import Floats
+from auditor.plots.labels import FONT_SIZE
 
 FULL, HALF, THIRD = 500, 243, 160
 INK = "#1d2329"
-PICTURE_DPI = 200
 
-_STYLE: Any = {
-    "font.sans-serif": ["Liberation Sans", "Arial", "Helvetica", "DejaVu Sans"],
-    "font.size": FONT_SIZE,
-    "text.color": INK,
-    "text.parse_math": False,  # a label such as $10k-$20k is no formula
-    "path.simplify": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "auditor",
-}
+Align = Literal["left", "center", "right"]
 
 
-@contextmanager
-def own_settings() -> Iterator[None]:
-    """The report's style, whatever the caller's own matplotlib settings."""
-    with mpl.rc_context():
-        mpl.rcdefaults()
-        mpl.rcParams.update(_STYLE)
-        yield
+@dataclass(frozen=True)
+class Line:
+    """Through points in the axes' units, with a gap at each NaN."""
+
+    x: Floats
+    y: Floats
+    style: Mapping[str, Any]
+    """The arguments of matplotlib's Line2D. The page's script finds a line by its `gid`."""
+
+
+@dataclass(frozen=True)
+class Band:
+    x: Floats
+    low: Floats
+    high: Floats
+    color: str
+
+
+@dataclass(frozen=True)
+class Text:
+    x: float
+    y: float
+    """Of its baseline, in points from the axes' lower left corner."""
+    text: str
+    align: Align
+    color: str = INK
+    size: float = FONT_SIZE
+    weight: Literal["normal", "bold"] = "normal"
+    rotation: float = 0
+    joined_by: str | None = None
+    """If it carries on the label before it: what lay between the two before they were wrapped."""
+
+
+@dataclass
+class Axes:
+    """One plotting area."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+    xlim: tuple[float, float] = (0, 1)
+    ylim: tuple[float, float] = (0, 1)
+    row_heights: Sequence[float] = ()
+    """Where rows 0, 1, 2 and so on differ in height, the upright scale is not even."""
+    shapes: list[Line | Band] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+
+    def get_xlim(self) -> tuple[float, float]:
+        return self.xlim
+
+    def get_ylim(self) -> tuple[float, float]:
+        return self.ylim
+
+    def set_xlim(self, left: float, right: float) -> None:
+        self.xlim = (left, right)
+
+    def across(self, x: ArrayLike) -> Floats:
+        """In points from the left edge."""
+        left, right = self.xlim
+        return (np.asarray(x, float) - left) / (right - left) * self.width
+
+    def up(self, y: ArrayLike) -> Floats:
+        """In points from the bottom edge."""
+        if self.row_heights:
+            return self.height * (1 - np.interp(np.asarray(y, float), *self.row_depths))
+        bottom, top = self.ylim
+        return (np.asarray(y, float) - bottom) / (top - bottom) * self.height
+
+    def in_chart(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        """In points from the chart's lower left corner."""
+        return self.across(x) + self.left, self.up(y) + self.bottom
+
+    @property
+    def row_depths(self) -> tuple[Floats, Floats]:
+        """The rows' edges, and how far down each lies, from 0 to 1."""
+        depths = np.cumsum([0.0, *self.row_heights])
+        return np.arange(len(depths)) - 0.5, depths / depths[-1]
 
 
 @dataclass(frozen=True)
@@ -46,57 +108,23 @@ class KeyEntry:
     linestyle: Any = "none"
 
 
-class Chart(Figure):
-    """Measured in points."""
-
+class Chart:
     def __init__(self, width: float, height: float) -> None:
-        super().__init__((width / 72, height / 72), dpi=72, frameon=False)
         self.column = width
         """The width that it is laid out for: FULL, HALF or THIRD."""
         self.width, self.height = width, height
+        self.axes: list[Axes] = []
         self.key: Sequence[KeyEntry] = ()
         """What its colours and lines mean. The report says that in the caption."""
         self.places: dict[str, Any] = {}
         """Where things lie in the SVG, for the page's script."""
+        self.is_on_white = False
+
+    def set_frameon(self, is_on_white: bool) -> None:
+        self.is_on_white = is_on_white
 
     def grow(self, left: float = 0, bottom: float = 0, top: float = 0) -> None:
         """Adds margins around what is drawn."""
-        if not (left or bottom or top):
-            return
-        before = (self.width, self.height)
         self.width, self.height = self.width + left, self.height + bottom + top
-        self.set_size_inches(self.width / 72, self.height / 72)
         for axes in self.axes:
-            corners = axes.get_position().get_points() * before + (left, bottom)
-            axes.set_position(Bbox(corners / (self.width, self.height)))
-
-    def draw(self, renderer: RendererBase) -> None:
-        # Fonts are chosen as it is drawn, which may be long after it was made.
-        with mpl.rc_context(_STYLE):
-            super().draw(renderer)
-
-    def _repr_png_(self) -> bytes:
-        """A notebook shows this without pyplot."""
-        file = io.BytesIO()
-        self.savefig(file, format="png", dpi=PICTURE_DPI * 0.75)
-        return file.getvalue()
-
-
-def with_key(chart: Chart) -> Chart:
-    """Makes a chart stand by itself: on white, fine enough for a PNG, and with its key beneath."""
-    with own_settings():
-        if chart.key:
-            labels = [wrapped(entry.label, chart.width - 40) for entry in chart.key]
-            widest = max(text_width(line) for lines in labels for line in lines)
-            columns = min(len(labels), max(1, int(chart.width // (widest + 36))))
-            rows = -(-len(labels) // columns)
-            chart.grow(bottom=8 + rows * (4 + LINE * max(map(len, labels))))
-            handles = [
-                Line2D([], [], color=e.colour, marker=e.marker, linestyle=e.linestyle, markersize=4)
-                for e in chart.key
-            ]
-            texts = ["\n".join(lines) for lines in labels]
-            chart.legend(handles, texts, loc="lower center", ncols=columns, frameon=False)
-    chart.set_frameon(True)
-    chart.set_dpi(PICTURE_DPI)
-    return chart
+            axes.left, axes.bottom = axes.left + left, axes.bottom + bottom

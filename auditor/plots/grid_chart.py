@@ -101,10 +101,8 @@ class GridChart:
 
     def in_picture(self, x: Floats, y: Floats) -> list[list[float]]:
         """As [x, y] in the SVG's own coordinates."""
-        box, figure = self.panel.axes.get_position(), self.canvas.figure
-        across = box.x0 * figure.width + self.panel.across(x)
-        down = (1 - box.y0) * figure.height - self.panel.up(y)
-        return np.column_stack([across, down]).round(1).tolist()
+        across, up = self.panel.axes.in_chart(x, y)
+        return np.column_stack([across, self.canvas.figure.height - up]).round(1).tolist()
 
     def _value_limits(self) -> tuple[float, float]:
         return self.panel.axes.get_xlim() if self.is_label else self.panel.axes.get_ylim()

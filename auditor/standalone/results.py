@@ -27,6 +27,7 @@ from auditor.wording import catalogue
 
 if TYPE_CHECKING:
     from auditor.plots.figure import Chart
+    from auditor.plots.matplotlib_figure import StyledFigure
 
 MOST_CHARTS_SHOWN = 6
 MOST_ROWS_CHARTED = 30
@@ -52,9 +53,9 @@ class AnalysisResult(ABC, Generic[Part]):
     def to_frame(self) -> pd.DataFrame:
         """In long form. An interval is two columns, `..._low` and `..._high`."""
 
-    def plot(self, subject: str | None = None) -> "Chart":
+    def plot(self, subject: str | None = None) -> "StyledFigure":
         """The report's chart, as a matplotlib Figure, of one attribute or feature or the first."""
-        from auditor.plots.figure import with_key
+        from auditor.plots.matplotlib_figure import to_matplotlib
 
         if not self._subjects:
             reasons = dict.fromkeys(f.reason for f in self._findings if f.reason)
@@ -62,7 +63,7 @@ class AnalysisResult(ABC, Generic[Part]):
         if subject is not None and subject not in self._subjects:
             choices = suggest(subject, filter(None, self._subjects))
             raise InputError(f"There is no chart of {subject!r}. {choices}")
-        return with_key(self._chart(self._subjects[0] if subject is None else subject))
+        return to_matplotlib(self._chart(self._subjects[0] if subject is None else subject))
 
     @property
     @abstractmethod
@@ -90,7 +91,7 @@ class AnalysisResult(ABC, Generic[Part]):
 
     def _repr_html_(self) -> str:
         pictures = (
-            f'<img alt="{html.escape(subject)}" width="{chart.width * 1.5:.0f}" '
+            f'<img alt="{html.escape(subject)}" width="{chart.get_figwidth() * 108:.0f}" '
             f'src="data:image/png;base64,{base64.b64encode(chart._repr_png_()).decode()}">'
             for subject in self._charts_shown()
             for chart in [self.plot(subject)]

@@ -14,8 +14,9 @@ from matplotlib.image import imread
 import auditor
 from auditor.plots import attribution, effects, information_value, outcomes, proxies
 from auditor.plots.canvas import row_chart
-from auditor.plots.figure import HALF, with_key
+from auditor.plots.figure import HALF
 from auditor.plots.labels import text_width, wrapped
+from auditor.plots.matplotlib_figure import to_matplotlib
 from auditor.report.index import ReportIndex
 from auditor.report.sections import iv
 from auditor.schema.effects import PairEffect
@@ -51,7 +52,7 @@ def draw(name, index, style):
 
 @pytest.mark.parametrize("name", ["ratios", "iv", "shap", "proxies", "pdp"])
 def test_a_chart_saves_as_a_picture_with_its_key_clear_of_it(index, name):
-    figure = with_key(draw(name, index, index.style))
+    figure = to_matplotlib(draw(name, index, index.style))
     assert isinstance(figure, Figure)
     picture = imread(io.BytesIO(figure._repr_png_()))
     assert picture[..., 3].min() == 1 and picture[..., :3].min() < 0.3
@@ -65,7 +66,7 @@ def test_a_chart_saves_as_a_picture_with_its_key_clear_of_it(index, name):
 @pytest.mark.parametrize("name", ["iv", "shap", "steps", "proxies", "pdp", "pair"])
 def test_long_names_are_whole_inside_the_picture_and_apart(index, name):
     style = replace(index.style, names=dict.fromkeys(index.style.names, LONG))
-    figure = draw(name, index, style)
+    figure = to_matplotlib(draw(name, index, style))
     FigureCanvasAgg(figure).draw()
     texts = [text for axes in figure.axes for text in axes.texts if text.get_text()]
     assert LONG in " ".join(text.get_text() for text in texts)
@@ -77,10 +78,13 @@ def test_long_names_are_whole_inside_the_picture_and_apart(index, name):
 
 
 def test_a_mark_lies_beside_its_label_when_rows_differ_in_height():
-    _, panel = row_chart(HALF, ["A", LONG, "B"])
-    label = panel.axes.texts[-1]
+    canvas, _ = row_chart(HALF, ["A", LONG, "B"])
+    figure = to_matplotlib(canvas.figure)
+    figure.set_dpi(72)
+    [axes] = figure.axes
+    label = axes.texts[-1]
     baseline = label.get_transform().transform(label.get_position())[1]
-    assert panel.axes.transData.transform((0, 2))[1] == pytest.approx(baseline + 2.5)
+    assert axes.transData.transform((0, 2))[1] == pytest.approx(baseline + 2.5)
 
 
 @pytest.mark.parametrize("label", [LONG, "x" * 200, "申請者の居住地域" * 6])
@@ -118,7 +122,8 @@ def test_an_axis_of_dates_shows_dates(index):
     new_year_2020 = 50 * 365 + 12
     days = np.linspace(new_year_2020, new_year_2020 + 800, len(effect.grid)).tolist()
     style = replace(index.style, dates={effect.feature})
-    [axes] = effects.partial_dependence(replace(effect, grid=days), plot, "score", style).axes
+    chart = effects.partial_dependence(replace(effect, grid=days), plot, "score", style)
+    [axes] = to_matplotlib(chart).axes
     [tick] = [text for text in axes.texts if text.get_text() == "2021"]
     day = (axes.transAxes - axes.transData).transform(tick.get_position())[0]
     assert day == pytest.approx(new_year_2020 + 366)

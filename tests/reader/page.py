@@ -280,10 +280,9 @@ def _shapes(element, outlines):
     if element.tag == SVG + "use":
         place = np.array([[element.get("x"), element.get("y")]], float)
         outline = outlines[element.get("href")[1:]]
-        if colour:
-            yield Shape(place, colour, symbol=_symbol(outline, element))
-        else:
-            yield Shape(place + _points(outline), element.get("fill"), symbol="band")
+        yield Shape(place, colour, symbol=_symbol(outline, element))
+    elif element.tag == SVG + "path" and element.get("opacity") and not colour:
+        yield Shape(_points(element.get("d")), element.get("fill"), symbol="band")
     elif element.tag == SVG + "path" and colour:
         width, is_dashed = (
             float(element.get("stroke-width", 1)),
