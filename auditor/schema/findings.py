@@ -15,11 +15,13 @@ from auditor.schema.model import ScoreMismatchDetails
 from auditor.schema.outcomes import OutcomeDetails
 from auditor.schema.protected_input import DirectUseDetails
 from auditor.schema.proxies import ProxyDetails
+from auditor.schema.regression import RegressionDetails
 
 
 @with_config(ConfigDict(extra="allow"))
 class Details(
     OutcomeDetails,
+    RegressionDetails,
     DirectUseDetails,
     ProxyDetails,
     ShapDetails,

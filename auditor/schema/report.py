@@ -20,6 +20,7 @@ from auditor.schema.protected_input import DirectUsePart
 from auditor.schema.proxies import ProxiesPart
 from auditor.schema.public_summary import PublicSummaryPart
 from auditor.schema.refusal_reasons import RefusalReasonsPart
+from auditor.schema.regression import AdjustedPart, OverridesPart
 from auditor.schema.review import ReviewPart
 from auditor.schema.run import Run, SetupPart
 from auditor.schema.subgroups import SubgroupsPart
@@ -53,6 +54,8 @@ class ReportData(
     ShapPart,
     SubgroupsPart,
     PublicSummaryPart,
+    OverridesPart,
+    AdjustedPart,
     OutcomesPart,
     DistributionsPart,
     IvPart,
