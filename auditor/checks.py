@@ -66,6 +66,8 @@ class CheckSpec:
     style: Style = "decimal"
     measures: Mapping[str, tuple[Scale, Style]] = field(default_factory=dict)
     """Those of its measures that have a scale and a style of their own."""
+    view_of: str | None = None
+    """The check whose very rates it shows from the other side: a review tells their change once."""
     measured_with: str | None = None
     """A key of `thresholds` that defines the value: values taken with another do not compare."""
 
@@ -174,6 +176,7 @@ CHECKS: Mapping[str, CheckSpec] = {
     ),
     "denial_ratio": CheckSpec(
         analysis="outcomes.by_group",
+        view_of="impact_ratio",
         threshold=1.5,
         scale="ratio",
         worse="higher",
