@@ -385,3 +385,10 @@ def test_a_rare_outcome_label_is_not_quoted():
     table = random_table(0).astype({"y": str})
     table.loc[0, "y"] = "a remark about someone"
     assert run(table, SCORED, ["race"])["roles"]["outcome"]["unfavourable"] == ["0", "(other)"]
+
+
+def test_charted_quantiles_are_close_to_the_true_ones():
+    table = pd.DataFrame({"g": list("AB") * 500, "score": np.linspace(603, 785, 1000)})
+    report = run(table, {"score": {"column": "score", "better": "higher"}}, ["g"])
+    expected = table.score[table.g == "A"].quantile([0.05, 0.25, 0.5, 0.75, 0.95])
+    assert report["plots"]["score_spreads"][0]["quantiles"] == pytest.approx(list(expected), abs=1)
