@@ -119,7 +119,7 @@ class Profile(Section):
     allows_exclusions: bool = False
     """Whether the config may leave a group under 2% out of the ratios, by name."""
     publishes_small_groups: bool = False
-    """Whether the rate of a group of under 5 people has to be shown."""
+    """Whether the rate of a group of under 5 people has to be shown, as in a public summary."""
     alternatives: AlternativeRules = AlternativeRules()
     """What counts as a low cost, and whether a penalised model may be recommended."""
     requirements: tuple[Requirement, ...] = ()

@@ -105,7 +105,8 @@ def column_roles(
         date_key="date" if data.date else None,
         may_repeat=data.id is None and data.count is None and bool(labelled),
         likely_ids=likely_ids if labelled else {},
-        publishes_small_rates=profile.publishes_small_groups,
+        publishes_small_rates=profile.publishes_small_groups
+        or "public_summary" in profile.required_tables,
     )
     return roles, too_large
 

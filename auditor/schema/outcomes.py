@@ -153,7 +153,7 @@ class StratumRate:
 
 @dataclass(frozen=True, kw_only=True)
 class SegmentRow:
-    """One group in one segment. Without decisions, its rate is the scoring rate."""
+    """One group in one segment."""
 
     segment: str
     """The level, after its column's name where another segment is called the same."""
@@ -167,6 +167,8 @@ class SegmentRow:
     rows: int
     """At a stage: those who passed the one before, and have a result."""
     disclosure: Disclosure = "exact"
+    measure: str = "selection_rate"
+    """Or `scoring_rate`, and then `selected` counts those who score better than the median."""
     selected: int | None = None
     selection_rate: float | None = None
     selection_rate_interval: Interval | None = None

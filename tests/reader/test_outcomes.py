@@ -49,7 +49,7 @@ def test_the_table_gives_each_group_its_own_numbers(gap):
     newcombe = confint_proportions_2indep(150, 500, 600, 1000, method="newcomb")
     assert table[behind]["Difference, points"].interval == [100 * end for end in newcombe]
     assert table[behind]["Ratio"].interval == [approx(end, abs=0.01) for end in RATIO_INTERVAL]
-    assert table[behind]["Shortfall"].value == 500 * overall - 150
+    assert table[behind]["Shortfall to overall rate"].value == 500 * overall - 150
     assert [table[name]["Status"].status for name in (behind, "East")] == ["flagged", "within"]
     assert says(table[ahead]["Status"], "reference")
 

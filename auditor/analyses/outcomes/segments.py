@@ -93,7 +93,7 @@ def judge_segments(
     for table in tables:
         own, adjusted = np.split(adjusted, [len(table.tests[0])])
         verdicts = _verdicts(table, own[table.tests[1]], rule)
-        rows += _rows(table, names[table.axis], verdicts)
+        rows += _rows(table, names[table.axis], verdicts, rule.measure or "selection_rate")
         # Intersections have so many cells that only the raised ones get a finding.
         findings += [
             _finding(table, names[table.axis], cell, verdict, rule)
@@ -133,7 +133,10 @@ def _verdicts(table: SegmentTable, adjusted: Floats, rule: Rule) -> dict[tuple[i
 
 
 def _rows(
-    table: SegmentTable, names: Sequence[str], verdicts: Mapping[tuple[int, int], _Verdict]
+    table: SegmentTable,
+    names: Sequence[str],
+    verdicts: Mapping[tuple[int, int], _Verdict],
+    measure: str,
 ) -> Iterator[SegmentRow]:
     axis, groups, cover = table.axis, table.attribute.groups, table.cover
     ratios = np.full((3, *table.rows.shape), np.nan)
@@ -155,6 +158,7 @@ def _rows(
             reference=groups[table.reference[segment]] if table.has_reference[segment] else None,
             rows=int(table.rows[group, segment]),
             disclosure=disclosure,
+            measure=measure,
             selected=int(table.decisions.heads[group, segment, YES]) if is_exact else None,
             selection_rate=share,
             selection_rate_interval=(low, high),

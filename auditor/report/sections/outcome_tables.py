@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from auditor.checks import RAISED
 from auditor.report.index import ReportIndex
 from auditor.report.sections.blocks import Cell, Table, estimate, sentences
-from auditor.report.sections.outcome_notes import units
+from auditor.report.sections.outcome_notes import has_repeats, units
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary, GroupRow
@@ -48,6 +48,16 @@ MEASURES = (
         "decimal",
     ),
 )
+SCORING = (
+    Measure("scoring_rate", lambda g: (g.scoring_rate, g.scoring_rate_interval), "percent"),
+    Measure(
+        "scoring_ratio",
+        lambda g: (g.scoring_ratio, g.scoring_ratio_interval),
+        "decimal",
+        "impact_ratio",
+        "scoring_rate",
+    ),
+)
 DENIAL_RATIO = Measure(
     "denial_ratio", lambda g: (g.denial_ratio, g.denial_ratio_interval), "decimal", "denial_ratio"
 )
@@ -58,7 +68,7 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
     rate = {"outcome": "favourable", "score_median": "above_median"}.get(
         index.data.basis, "selected"
     )
-    size = "people" if index.data.overall.people is None else "rows"
+    size = "rows" if has_repeats(index) else "people"
     heads = ["group", "status", size, rate, "ratio"]
     if any(row.denial_ratio is not None for row in index.all_groups(summary.attribute)):
         heads += ["denial_ratio"] if summary.is_inferred else ["denial_ratio", "denial_odds"]
@@ -101,7 +111,9 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
 def _size_note(index: ReportIndex, row: GroupRow) -> str:
     if row.disclosure in ("withheld", "rounded"):
         return index.say(f"outcomes.disclosure.{row.disclosure}")
-    return index.say("outcomes.people", count=row.people) if row.people else ""
+    return (
+        index.say("outcomes.people", count=row.people) if row.people and has_repeats(index) else ""
+    )
 
 
 def strata_table(index: ReportIndex, known: Sequence[GroupRow]) -> Table | None:
@@ -131,7 +143,10 @@ def error_tables(
 ) -> dict[str, Table]:
     """By medium. In print, an intersection lists only the groups with a raised finding."""
     say = index.say
-    measures = [m for m in MEASURES if any(m.of(row)[0] is not None for row in known)]
+    # Without decisions, scoring rates are in the table of rates.
+    is_asked = index.has_decisions and "scoring_rate" in index.data.profile.required_tables
+    wanted = (*MEASURES, *SCORING) if is_asked else MEASURES
+    measures = [m for m in wanted if any(m.of(row)[0] is not None for row in known)]
     if len(measures) > MOST_MEASURES:
         measures = [m for m in measures if m.name != "mean_score"]
     checks = [m.check for m in MEASURES if m.check]

@@ -161,10 +161,11 @@ def _figures(index: ReportIndex, summary: AttributeSummary) -> Iterator[Figure]:
         )
         today = data.overall.selection_rate if has_cut_off else None
         matters = any(_crosses(curve, limit) for curve in curves)
+        title = ("matters" if has_cut_off else "depends") if matters else "does_not_matter"
         how = "how_with_today" if has_cut_off else "how"
         yield Figure(
             partial(plots.threshold_curves, curves, limit, today, style),
-            say("outcomes.cut_off.matters" if matters else "outcomes.cut_off.does_not_matter"),
+            say(f"outcomes.cut_off.{title}"),
             say(f"outcomes.cut_off.{how}", reference=summary.reference),
             key=curves,
         )

@@ -32,7 +32,7 @@ heads:
   denial_odds: Odds ratio
   weighted_ratio: Weighted ratio
   difference: Difference, points
-  shortfall: Shortfall
+  shortfall: Shortfall to overall rate
   raw_ratio: Raw ratio
   within_strata: Within strata
   disparity: Conditional disparity, points
@@ -93,6 +93,8 @@ measures:
   accuracy: Accuracy
   auc: AUC
   calibration: Calibration, points
+  scoring_rate: Scoring rate
+  scoring_ratio: Scoring ratio
   mean_score: Mean score
   smd: Score gap, SD
   mean_error: Mean error
@@ -101,6 +103,7 @@ measures:
 
 cut_off:
   matters: Another cut-off would move a ratio across the threshold.
+  depends: Were decisions a cut-off on the score, its place would decide whether a ratio passes.
   does_not_matter: No cut-off moves a ratio across the threshold.
   how: The ratio to {reference} at each common cut-off.
   how_with_today: The ratio to {reference} at each common cut-off; the upright line is today's.

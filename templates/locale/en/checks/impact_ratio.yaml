@@ -1,6 +1,6 @@
 title: Impact ratio
 name: impact ratio
-raised_when: the ratio of selection rates is under the threshold
+raised_when: the ratio of a group's rate to its reference's is under the threshold
 measures:
   scoring_rate: scoring rate
 headline:

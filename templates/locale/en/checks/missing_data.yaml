@@ -21,4 +21,4 @@ next_step:
   default: Find out what became of those without a recorded result, and audit again.
 reasons:
   uneven_missing_data: What is missing falls unevenly, and could take the ratio under its threshold.
-  already_past: The ratio is under its threshold already, whatever is missing.
+  already_past: As recorded, the ratio is under its threshold, so there is no pass to reverse.
