@@ -24,6 +24,7 @@ from auditor.schema.report import Plots, ReportData
 DESCRIPTIVE = (
     "sample_data",
     "distributions",
+    "public_summary",
     "attribution.gap_by_feature",
     "alternatives.comparison",
 )
@@ -66,6 +67,7 @@ def scanned(inputs: Inputs, stage: Stages, scheduler: str | None = None) -> Iter
             inputs.too_large_to_cross,
             stage,
             bins=inputs.bins,
+            controls=inputs.controls,
         )
 
 
