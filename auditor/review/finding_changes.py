@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass, replace
 
-from auditor.checks import RAISED, Status
+import numpy as np
+
+from auditor.checks import CHECKS, RAISED, Status
 from auditor.review.findings import MATERIAL, allowance, is_assessed, is_known, subject
 from auditor.review.same_reference import Reading, Readings, on_even_scale
 from auditor.schema.findings import Finding, finding_id
-from auditor.schema.review import Change, ChangeBasis, ChangeKind
+from auditor.schema.review import Change, ChangeBasis, ChangeKind, Subject
 from auditor.stats.basic import ALPHA, holm, normal_p
 
 ORDER: tuple[ChangeKind, ...] = (
@@ -56,12 +58,21 @@ class _Pair:
 def changes_between(old: Readings, new: Readings, alpha: float = ALPHA) -> list[Change]:
     """The most pressing first. Findings on features that nobody needs to look at are left out."""
     pairs = [_pair(key, old, new) for key in new.findings | old.findings]
-    p_values = [pair.p for pair in pairs]
+    p_values = np.array([pair.p for pair in pairs])
+    # A second view of the same rates is no further hypothesis.
+    is_view = np.array([_viewed(pair.finding) is not None for pair in pairs], bool)
+    adjusted = holm(np.where(is_view, np.nan, p_values))
+    tests = max(1, np.count_nonzero(~np.isnan(adjusted)))
+    adjusted = np.where(is_view, np.minimum(1, p_values * tests), adjusted)
     judged = {
-        pair.finding.id: _judged(pair, p, float(adjusted), alpha, new)
-        for pair, p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
+        pair.finding.id: _judged(pair, float(p), float(adjusted_p), alpha, new)
+        for pair, p, adjusted_p in zip(pairs, p_values, adjusted, strict=True)
     }
-    listed = [_with_reliance(c, judged) for c in judged.values() if _is_listed(c, old, new)]
+    listed = [
+        _with_reliance(change, judged)
+        for change in judged.values()
+        if _is_listed(change, old, new) and not _is_told_twice(change, judged)
+    ]
     return most_pressing_first(listed)
 
 
@@ -186,6 +197,21 @@ def _is_listed(change: Change, old: Readings, new: Readings) -> bool:
     if not change.is_known or change.spec.scope != "outcome" or not is_assessed(was):
         return False
     return change.change == "no_longer_assessed" or change.basis == "test"
+
+
+def _viewed(about: Finding | Subject) -> str | None:
+    """The id of the finding whose rates this one shows from the other side."""
+    check = CHECKS[about.check].view_of if about.check in CHECKS else None
+    return check and finding_id(check, about.attribute, about.group, segment=about.segment)
+
+
+def _is_told_twice(change: Change, judged: dict[str, Change]) -> bool:
+    if (key := _viewed(change)) is None:
+        return False
+    first = judged.get(key)
+    if first is None or not first.is_raised:
+        return not change.is_raised
+    return change.change in (first.change, "unchanged") or change.basis != "test"
 
 
 def _with_reliance(change: Change, judged: dict[str, Change]) -> Change:

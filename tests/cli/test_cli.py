@@ -49,8 +49,9 @@ def test_bad_input_gets_one_message_and_exit_2(demo, tmp_path):
     given = ["--data", demo / "inputs/applicants.csv", "--model", demo / "inputs/model.skops"]
     result = command("run", config, *given, "--out", tmp_path / "out")
     assert result.exit_code == 2 and not result.stdout and not (tmp_path / "out").exists()
+    [line] = [n for n, text in enumerate(config.read_text().splitlines(), 1) if "outcome:" in text]
     assert result.stderr.splitlines()[-1] == (
-        f"Error: {config}, line 7, data.outcome: applicants.csv has no column 'repayed'. "
+        f"Error: {config}, line {line}, data.outcome: applicants.csv has no column 'repayed'. "
         "Did you mean 'repaid'?"
     )
     assert "Did you mean 'html'" in command("run", config, "--format", "htm").stderr

@@ -60,6 +60,11 @@ def test_p_is_that_of_the_difference_of_log_ratios_and_is_adjusted():
     assert change["adjusted_p"] == pytest.approx(2 * expected, rel=0.01)
 
 
+def test_more_refusals_are_told_where_the_ratio_of_selections_does_not_show_them():
+    old, new = (rates(NAMED, A=(9800, 10_000), B=(chosen, 10_000)) for chosen in (9790, 9300))
+    assert kinds(old, new)["denial_ratio:group:b"] == "new"
+
+
 def test_a_looser_threshold_resolves_nothing():
     groups = {"A": (600, 1000), "B": (420, 1000)}
     result = reviewed(rates(thresholds={"impact_ratio": 0.5}, **groups), [rates(**groups)])
