@@ -50,6 +50,10 @@ class Page:
                 yield self._page("print", told, size or SIZES[-1])
         yield self._page("print", 0, LAST_RESORT)
 
+    def summary(self) -> str:
+        """Page one by itself, with all its key findings."""
+        return self._fill("page_one/page.html", "print", len(self._context["page_one"].paragraphs))
+
     def _page(self, medium: Medium, told: int, size: float | None) -> str:
         return self._fill("page.html", medium, told, type_size=size)
 
