@@ -24,7 +24,15 @@ from auditor.schema.report import ReportData
 from auditor.storage.manifest import MANIFEST, REPORT, file_state, manifest_bytes, read_manifest
 
 DEFAULT_PARENT = Path("reports")
-REPORT_FILES = (REPORT, MANIFEST, "report.html", "report.pdf", "card.md")
+REPORT_FILES = (
+    REPORT,
+    MANIFEST,
+    "report.html",
+    "report.pdf",
+    "report.xlsx",
+    "report.docx",
+    "card.md",
+)
 
 # The hidden folder's names: being written; complete; complete, with the old report out of its way.
 WRITING, READY, MOVING = ".auditor-writing-", ".auditor-ready", ".auditor-moving"
