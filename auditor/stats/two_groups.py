@@ -134,7 +134,7 @@ def _spread(sums: Floats) -> tuple[Floats, Floats, Floats]:
     people = np.where(sums[..., 0] > 0, sums[..., 0], np.nan)
     average = sums[..., 1] / people
     squares = np.maximum(sums[..., 2] - people * average**2, 0)
-    return people, average, divide(squares, people - 1)
+    return people, average, divide(squares, np.maximum(people - 1, 0))
 
 
 def _t_interval(value: Floats, error: Floats, freedom: Floats) -> Estimate:
