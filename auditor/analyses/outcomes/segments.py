@@ -87,7 +87,7 @@ def judge_segments(
     """Holm's adjustment runs over every pair of groups in every segment, for all attributes."""
     p = np.concatenate([np.empty(0), *(table.tests[0] for table in tables)])
     untried = sum(table.family for table in tables) - int(np.count_nonzero(~np.isnan(p)))
-    adjusted, names = holm(p, max(untried, 0)), _names({table.axis for table in tables})
+    adjusted, names = holm(p, max(untried, 0)), segment_names({table.axis for table in tables})
     rows: list[SegmentRow] = []
     findings = []
     for table in tables:
@@ -103,7 +103,7 @@ def judge_segments(
     return rows, findings
 
 
-def _names(axes: set[Axis]) -> dict[Axis, list[str]]:
+def segment_names(axes: set[Axis]) -> dict[Axis, list[str]]:
     uses = Counter(label_key(level) for axis in axes for level in axis.levels)
     return {
         axis: [

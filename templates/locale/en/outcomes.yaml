@@ -57,8 +57,10 @@ more_intersections:
   one: "{count:whole} more intersection in tables/groups.csv."
   other: "{count:whole} more intersections in tables/groups.csv."
 inferred: >-
-  People have probabilities, not labels. The rate and ratio come from regressing the decision on
-  them. Weighting by them pulls groups together, so the weighted ratio is shown and not judged.
+  People have probabilities, not labels, so every figure here is an estimate, by regression on them.
+  It assumes that they are calibrated, and that within a group they say nothing more about a
+  person's result. Weighting by them pulls groups together, so the weighted ratio is shown and not
+  judged.
 unknowns:
   one: >-
     {attribute} is unknown for {count:whole} person ({share:percent}). Were it known, the ratio
