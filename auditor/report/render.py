@@ -1,9 +1,10 @@
-"""report.html and report.pdf from report.json's contents. Each chart is drawn once for both."""
+"""The report's documents from report.json's contents. Each chart is drawn once for all."""
 
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from auditor.errors import InputError
 from auditor.plots.canvas import chart, row_chart
 from auditor.plots.figure import HALF
 from auditor.plots.svg import to_svg
@@ -42,4 +43,22 @@ def documents(report: ReportData, formats: Collection[str], templates: Path | No
         except NoPangoError as error:
             made.obstacle = str(error)
     add_public_summary(made, index, formats, templates)
+    try:
+        _add_office_files(made, index, page, formats)
+    except InputError as error:
+        made.obstacle = made.obstacle or str(error)
     return made
+
+
+def _add_office_files(
+    made: Documents, index: ReportIndex, page: Page, formats: Collection[str]
+) -> None:
+    if "xlsx" in formats:
+        from auditor.report.workbook.write import to_workbook
+
+        made.files["report.xlsx"] = to_workbook(index, page.summary())
+    if "docx" in formats:
+        from auditor.report.word.write import to_word
+
+        made.files["report.docx"], warnings = to_word(index, next(page.prints()))
+        made.warnings += warnings

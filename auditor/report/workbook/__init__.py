@@ -1,0 +1,1 @@
+"""report.xlsx: page one, the findings and every table, formatted for reading."""

@@ -1,0 +1,85 @@
+# The heads of the workbook's columns, by field of report.json. A field that is not here is shown
+# under its own name, with spaces: selection_rate as "Selection rate".
+any:
+  id: Finding id
+  sentence: Finding
+  impact_status: Status of the impact ratio
+  selected: "{selected:capital}"
+  selection_rate: Share {selected}
+  group_selection_rate: Share of the group {selected}
+  reference_selection_rate: Share of the reference {selected}
+  reference_selected: "{selected:capital} in the reference"
+  reference_rows: Rows in the reference
+  reference_share: Share of the reference
+  is_unknown: Group is unknown
+  unknown: Group not known
+  with_outcome: Outcome known
+  tp: True positives
+  fp: False positives
+  fn: False negatives
+  tn: True negatives
+  tpr: True positive rate
+  fpr: False positive rate
+  fnr: False negative rate
+  auc: AUC
+  smd: Standardised mean difference
+  mae: Mean absolute error
+  rmse: Root mean squared error
+  shortfall: Shortfall against everyone's rate
+  shortfall_to_reference: Shortfall against the reference's rate
+  conditional_ratio: Like-with-like ratio
+  iv: Information Value
+  woe: Weight of evidence
+  ale: ALE
+  ale_standard_error: Standard error of ALE
+  p: p-value
+  p_value: Adjusted p-value
+  p_values: Adjusted p-value
+  adjusted_p: Adjusted p-value
+  mean_abs: Mean absolute SHAP value
+  mean_abs_score_change: Mean absolute score change
+  missing_share: Share missing
+  is_model_input: Model input
+  is_input: Model input
+  is_inferred: Inferred
+  is_raised: Raised then or now
+  is_confirmed: Confirmed
+  chance: IV by chance
+of:
+  findings: {limit: Raised when}
+  groups: {share: Share of all rows, difference: Difference in rates}
+  iv: {survives_within_groups: Share of the IV left within groups}
+  iv_bins: {label: Bin}
+  shap_by_group: {mean: Mean SHAP value, difference: Difference from the reference}
+  gaps:
+    total: The model's gap
+    recorded: Gap in recorded decisions
+    not_from_model: Not from the model
+    pairs: Pairs sampled
+    remainder: Left over by sampling
+  gaps_by_feature: {by_feature: Part of the gap}
+  alternatives:
+    selection_rate: Share of everyone {selected}
+    threshold: New cut-off
+    improvement: Rise in the impact ratio
+    agreement: Same decision as now
+    by_lot: Drawn by lot
+  proxies: {parts: AUC of each alone}
+  attributes: {parts: Attributes crossed}
+  importance: {value: Loss when shuffled}
+  pdp: {believe: Curve to believe}
+  pdp_curves:
+    grid: Value
+    average: Partial dependence
+    average_low: Partial dependence, interval from
+    average_high: Partial dependence, interval to
+    realistic: Over realistic rows only
+  review_trends_points: {review: "Review, counted from 0"}
+codes:
+  auc: AUC
+  mse: Mean squared error
+  pdp: PDP
+  ale: ALE
+  tpr_gap: Gap in true positive rates
+  fpr_gap: Gap in false positive rates
+  proxy_auc: Proxy AUC
