@@ -24,7 +24,7 @@ from auditor.analyses.outcomes.missing_data import Gaps, allowing_for_missing, j
 from auditor.analyses.outcomes.obstacles import obstacles
 from auditor.analyses.outcomes.segments import SegmentTable, allowing_for_segments, judge_segments
 from auditor.arrays import Floats
-from auditor.scan.groups import Attribute, Crossed, Inferred
+from auditor.scan.groups import Attribute, Crossed
 from auditor.scan.segments import Strata
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.outcomes import AttributeSummary, OutcomePlots, OutcomesPart, Overall
@@ -49,6 +49,7 @@ class OutcomeTests:
     """A measure and its verdict rest on the same table of pairs, so they are made together."""
 
     def __init__(self, context: Context) -> None:
+        self.context = context
         self.roles, self.tallies = context.scan.row_counts.roles, context.tallies
         self.scale, self.axes = context.binning.scale, context.binning.axes
         self.standards = Standards(context.profile, context.thresholds)
@@ -80,8 +81,7 @@ class OutcomeTests:
             )
             tables += self._segment_tables(attribute, own)
         self._qualify_pooled_ratios(tables, gaps, result)
-        for inferred in self.roles.inferred:
-            self._assess_inferred(inferred, result)
+        self.findings += assess_inferred(self.context, self.cannot_run, result)
         self.findings = [self._qualified(finding) for finding in self.findings]
         return result
 
@@ -259,25 +259,3 @@ class OutcomeTests:
             if self.overall.fit_suggests_training:
                 return not_within(finding, "fit_suggests_training")
         return finding
-
-    def _assess_inferred(self, attribute: Inferred, result: OutcomesPart) -> None:
-        checks: list[str] = ["error_rate", "score_gap", "calibration"]
-        checks += ["conditional_impact"] if self.strata else []
-        checks += ["segment_impact"] if self.axes else []
-        self.findings.extend(not_assessed(c, attribute.name, "inferred_groups") for c in checks)
-        if not self.has_decisions:
-            self.findings.append(not_assessed("impact_ratio", attribute.name, "no_decisions"))
-            return
-        group_set, columns, findings = assess_inferred(attribute, self.tallies, self.standards)
-        unknown = round(self.tallies.memberships[attribute.name].unknown.sum())
-        result.attributes.append(
-            AttributeSummary(
-                attribute.name,
-                group_set.reference_name,
-                group_set.is_named,
-                unknown,
-                is_inferred=True,
-            )
-        )
-        result.groups.extend(group_records(group_set, columns))
-        self.findings.extend(findings)

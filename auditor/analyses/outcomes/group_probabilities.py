@@ -1,90 +1,230 @@
-"""Selection rates where people have group probabilities (such as BISG) and no labels.
+"""The outcome tests where people have group probabilities (such as BISG) and no labels."""
 
-Weighting by the probabilities pulls every group towards the average and so shrinks a real gap.
-Regressing the decision on them does not, so that estimate is the one that is judged.
-"""
-
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Standards, judge_groups
-from auditor.analyses.outcomes.group_table import Columns
+from auditor.analyses.context import Context
+from auditor.analyses.outcomes import error_rates
+from auditor.analyses.outcomes.compare_groups import (
+    Compare,
+    GroupSet,
+    Pairs,
+    Rule,
+    Standards,
+    judge_groups,
+    not_within,
+)
+from auditor.analyses.outcomes.group_table import Columns, group_records
 from auditor.analyses.outcomes.refusals import judge_denials
-from auditor.analyses.outcomes.selection_rates import ratio_rule
+from auditor.analyses.regression.fit import Regression, at_the_same
+from auditor.analyses.regression.group_means import GroupMeans, group_means
+from auditor.analyses.regression.rows import HEADS, Membership, Rows, every_row
+from auditor.analyses.regression.segments import RATE, judge_segments, segment_columns
 from auditor.arrays import Floats, Ints
-from auditor.scan.groups import Inferred
-from auditor.scan.tallies import NO, YES, Tallies
+from auditor.models.base import Prediction
+from auditor.scan.binning import Binning, oriented_scores
+from auditor.scan.roles import ColumnRoles
 from auditor.schema.findings import Finding, not_assessed
-from auditor.stats.basic import Z, divide, normal_p
+from auditor.schema.outcomes import AttributeSummary, OutcomesPart
+from auditor.stats.basic import divide
 from auditor.stats.two_groups import Contrast, Estimate
 
-WORST_CONDITION = 1e10
+INSEPARABLE, NO_RATIO = "groups_inseparable", "reference_never_selected"
 
 
 def assess_inferred(
-    attribute: Inferred, tallies: Tallies, standards: Standards
-) -> tuple[GroupSet, Columns, list[Finding]]:
-    tally, everyone = tallies.memberships[attribute.name], tallies.everyone.decisions
-    counts = np.vstack([tally.moments.sum((2, 3, 4)).T, tally.unknown])
-    people = counts.sum(1)
-    weighted = divide(counts[:, YES], people)
-    # Weights and repeated people are taken to cost each group what they cost everyone.
-    rates, covariance = _regress(tally.moments * everyone.effective.sum() / everyone.weights.sum())
-    group_set = GroupSet.with_reference(attribute, people, weighted, standards.profile.reference)
+    context: Context, cannot_run: Mapping[str, str], result: OutcomesPart
+) -> list[Finding]:
+    roles = context.scan.row_counts.roles
+    if not roles.inferred:
+        return []
+    columns = partial(_columns, roles, context.binning, context.tallies.median)
+    rows = every_row(context.scan, columns, needs_model=not roles.score or roles.basis == "model")
+    return [
+        finding
+        for attribute in roles.inferred
+        for finding in _Tests(context, rows, Membership(attribute), cannot_run).add_to(result)
+    ]
 
-    def compare(of: Floats, groups: Ints, others: Ints, growth: Floats) -> Contrast:
-        var_top, var_bottom = covariance[groups, groups], covariance[others, others]
-        cov = covariance[groups, others] / growth
-        return _ratio(of[groups], of[others], var_top / growth, var_bottom / growth, cov)
 
-    pairs, denials = (Pairs(group_set, partial(compare, each)) for each in (rates, 1 - rates))
-    reach = Z * np.sqrt(np.diag(covariance))
-    columns: Columns = {
-        "rows": people,
-        "share": people / people.sum(),
-        "selection_rate": Estimate(*np.clip([rates, rates - reach, rates + reach], 0, 1)),
-        "impact_ratio": pairs.against_reference(),
-        "denial_ratio": denials.against_reference(),
-        "weighted_rate": weighted,
-        "weighted_ratio": divide(weighted, weighted[group_set.reference]),
-    }
-    if np.isnan(rates).all():
-        checks = ("impact_ratio", "denial_ratio")
-        return (
-            group_set,
-            columns,
-            [not_assessed(c, attribute.name, "groups_inseparable") for c in checks],
+def _columns(
+    roles: ColumnRoles,
+    binning: Binning,
+    median: float,
+    frame: pd.DataFrame,
+    prediction: Prediction | None,
+) -> dict[str, Floats]:
+    """The value whose mean each measure is; NaN for the rows that it leaves out."""
+    scale, selected, columns = binning.scale, roles.selected(frame, prediction), {}
+    is_labelled = roles.outcome and not roles.outcome.is_numeric
+    outcome = roles.outcome.values(frame) if roles.outcome and is_labelled else None
+    if scale and (scores := oriented_scores(roles, frame, prediction, scale.direction)) is not None:
+        columns["score"], columns["square"] = scores - scale.centre, (scores - scale.centre) ** 2
+        columns["above"] = np.where(np.isnan(scores), np.nan, scores > median)
+        if outcome is not None:
+            columns["residual"] = outcome - scale.predicted_outcome(scores)
+    if selected is not None and outcome is not None:
+        for name, (side, _) in error_rates.ERROR_RATES.items():
+            columns[name] = np.where(outcome == side, selected, np.nan)
+    columns[RATE] = columns["above"] if selected is None else selected
+    return columns | segment_columns(binning.axes, frame, columns[RATE])
+
+
+class _Tests:
+    def __init__(
+        self, context: Context, rows: Rows, membership: Membership, cannot_run: Mapping[str, str]
+    ) -> None:
+        self.context, self.rows, self.membership = context, membership.known(rows), membership
+        self.cannot_run, self.name = cannot_run, membership.attribute.name
+        self.standards = Standards(context.profile, context.thresholds)
+        self.has_decisions = context.roles.basis != "score_median"
+        measure = None if self.has_decisions else "scoring_rate"
+        self.ratio_rule = self.standards.rule("impact_ratio", NO_RATIO, measure)
+        self.rates = self._means(RATE)
+        everyone = sum(float(block[HEADS].sum()) for block in rows)
+        self.people = np.append(self.rates.rows, round(everyone - self.rates.rows.sum()))
+        self.group_set = GroupSet.with_reference(
+            membership.attribute, self.people, self.rates.weighted, context.profile.reference
         )
-    impacts = judge_groups(pairs, ratio_rule(standards, counts))
-    return group_set, columns, impacts + judge_denials(denials, 1 - rates, impacts, standards)
+        self.columns: Columns = {"rows": self.people, "share": self.people / everyone}
 
+    def add_to(self, result: OutcomesPart) -> list[Finding]:
+        group_set, context = self.group_set, self.context
+        findings = [not_assessed(check, self.name, why) for check, why in self.cannot_run.items()]
+        if context.roles.strata and self.has_decisions:
+            findings.append(not_assessed("conditional_impact", self.name, "inferred_groups"))
+        findings += [*self._selection(), *self._scores(), *self._errors(), *self._calibration()]
+        rule = self.standards.rule("segment_impact", NO_RATIO, self.ratio_rule.measure)
+        segments, in_segments = judge_segments(context, self.rows, self.membership, rule)
+        harmed = {finding.group for finding in in_segments if finding.is_raised}
+        result.segments.extend(segments)
+        result.groups.extend(group_records(group_set, self.columns))
+        result.attributes.append(
+            AttributeSummary(
+                self.name,
+                group_set.reference_name,
+                group_set.is_named,
+                round(self.people[-1]),
+                is_inferred=True,
+                scoring_reference=group_set.reference_name if context.binning.scale else None,
+            )
+        )
+        return in_segments + [
+            not_within(f, "harm_in_segment")
+            if f.check == "impact_ratio" and f.group in harmed
+            else f
+            for f in findings
+        ]
 
-def _regress(moments: Floats) -> tuple[Floats, Floats]:
-    """Least squares without an intercept, and its covariance: White's, plus a floor."""
-    groups = moments.shape[1]
-    design = moments.sum((0, 3, 4))
-    present = np.diag(design) > 0
-    if not present.any() or np.linalg.cond(design[present][:, present]) > WORST_CONDITION:
-        return np.full(groups, np.nan), np.full((groups, groups), np.nan)
-    inverse = np.linalg.pinv(design)
-    rates = inverse @ moments[YES].sum((1, 2, 3))
-    # A person's residual is the sum over groups of probability × (decision − the group's rate).
-    spread = sum(moments[side] @ (side - rates) @ (side - rates) for side in (NO, YES))
-    # One more person of unknown decision in each group, or 3 of 3 selected would seem certain.
-    return np.where(present, rates, np.nan), inverse @ (spread + np.eye(groups)) @ inverse
+    def _means(self, key: str, *, is_rate: bool = True) -> GroupMeans:
+        return group_means(self.rows, self.membership, key, is_rate=is_rate)
 
+    def _judge(self, means: GroupMeans, compare: Compare, rule: Rule) -> list[Finding]:
+        if np.isnan(means.values).all() and means.rows.any():
+            return [not_assessed(rule.check, self.name, INSEPARABLE, measure=rule.measure)]
+        return self._with_reasons(means, judge_groups(Pairs(self.group_set, compare), rule))
 
-def _ratio(
-    top: Floats, bottom: Floats, var_top: Floats, var_bottom: Floats, cov: Floats
-) -> Contrast:
-    """With Fieller's interval, which does not exist where the bottom may be zero."""
-    value = np.maximum(divide(top, np.where(bottom > 0, bottom, 0)), 0)
-    square = bottom**2 - Z**2 * var_bottom
-    square[square <= 0] = np.nan
-    middle = top * bottom - Z**2 * cov
-    reach = np.sqrt(np.maximum(middle**2 - square * (top**2 - Z**2 * var_top), 0))
-    low, high = (np.maximum((middle + side * reach) / square, 0) for side in (-1, 1))
-    error = divide(np.sqrt(abs(var_top - 2 * value * cov + value**2 * var_bottom)), bottom)
-    p = normal_p(top - bottom, np.sqrt(abs(var_top + var_bottom - 2 * cov)))
-    return Contrast(value, low, high, error, p)
+    def _with_reasons(self, means: GroupMeans, findings: list[Finding]) -> list[Finding]:
+        is_unknown = np.isnan(means.values) & (means.rows > 0)
+        return [
+            replace(f, reason=INSEPARABLE) if is_unknown[self.group_set.positions(f)].any() else f
+            for f in findings
+        ]
+
+    def _against_reference(self, compare: Compare) -> Estimate:
+        return Pairs(self.group_set, compare).against_reference()
+
+    def _selection(self) -> list[Finding]:
+        if not self.has_decisions:
+            return []
+        rates, refusals = self.rates, replace(self.rates, values=1 - self.rates.values)
+        self.columns |= {
+            "selection_rate": rates.estimate(0, 1),
+            "impact_ratio": self._against_reference(rates.ratio),
+            "difference": self._against_reference(rates.difference),
+            "denial_ratio": self._against_reference(refusals.ratio),
+            "weighted_rate": rates.weighted,
+            "weighted_ratio": divide(rates.weighted, rates.weighted[self.group_set.reference]),
+        }
+        impacts = self._judge(rates, rates.ratio, self.ratio_rule)
+        if np.isnan(rates.values).all():
+            return [*impacts, not_assessed("denial_ratio", self.name, INSEPARABLE)]
+        pairs = Pairs(self.group_set, refusals.ratio)
+        denials = judge_denials(pairs, refusals.values, impacts, self.standards)
+        return impacts + self._with_reasons(rates, denials)
+
+    def _scores(self) -> list[Finding]:
+        if not (scale := self.context.binning.scale):
+            return []
+        means, above = self._means("score", is_rate=False), self._means("above")
+        squares = self._means("square", is_rate=False).values
+        variances = np.maximum(squares - means.values**2, 0)
+
+        def standardised(groups: Ints, others: Ints, growth: Floats) -> Contrast:
+            pair = np.array([groups, others])
+            pooled = divide((means.rows * variances)[pair].sum(0), means.rows[pair].sum(0))
+            found = means.difference(groups, others, growth)
+            value, low, high, error = divide(found[:-1], np.sqrt(pooled))
+            return Contrast(value, low, high, error, found.p)
+
+        as_given = replace(means, values=scale.direction * (means.values + scale.centre))
+        self.columns |= {
+            "scored": means.rows,
+            "mean_score": as_given.estimate(),
+            "smd": self._against_reference(standardised),
+            "scoring_rate": above.estimate(0, 1),
+            "scoring_ratio": self._against_reference(above.ratio),
+        }
+        findings = self._judge(
+            means, standardised, self.standards.rule("score_gap", "too_few_scores")
+        )
+        if not self.has_decisions:
+            self.columns["weighted_ratio"] = divide(
+                above.weighted, above.weighted[self.group_set.reference]
+            )
+            findings += self._judge(above, above.ratio, self.ratio_rule)
+        return findings
+
+    def _errors(self) -> list[Finding]:
+        if "error_rate" in self.cannot_run:
+            return []
+        cells, findings = self.context.tallies.everyone.cells[0], []
+        if error_rates.is_one_sided(cells):
+            return [not_assessed("error_rate", self.name, "outcomes_on_one_side")]
+        for name, (_, undefined) in error_rates.ERROR_RATES.items():
+            means = self._means(name)
+            self.columns[name] = means.estimate(0, 1)
+            findings += self._judge(
+                means, means.difference, self.standards.rule("error_rate", undefined, name)
+            )
+        if error_rates.is_lopsided(cells):
+            return [not_within(finding, "lopsided_outcomes") for finding in findings]
+        return findings
+
+    def _calibration(self) -> list[Finding]:
+        """A score that is off for everyone opens a gap between any groups, so a gap is raised only
+        if at least half of it remains at the same score."""
+        if "calibration" in self.cannot_run:
+            return []
+        means, rule = (
+            self._means("residual"),
+            self.standards.rule("calibration", "too_few_outcomes"),
+        )
+        self.columns["calibration"] = means.estimate()
+        findings = self._judge(means, means.difference, rule)
+        if not any(finding.is_raised for finding in findings):
+            return findings
+        empty = Regression(self.rows, self.rows.having("residual"), self.membership, "residual", [])
+        at_one_score = at_the_same(empty, "score").coefficients
+
+        def allowed_for(found: Finding) -> Finding:
+            group, other = self.group_set.positions(found)
+            if at_one_score[group] - at_one_score[other] >= (found.value or 0) / 2:
+                return found
+            return replace(found, status="inconclusive", reason="miscalibrated_alike")
+
+        return [allowed_for(finding) if finding.is_raised else finding for finding in findings]

@@ -14,12 +14,13 @@ import numpy as np
 from scipy.special import expit
 
 from auditor.analyses.regression.rows import HEADS, WEIGHT, Block, Membership, Rows
-from auditor.analyses.regression.terms import Term
+from auditor.analyses.regression.terms import MOST_KNOTS, ROWS_FOR_KNOTS, Term, bends, line
 from auditor.arrays import Bools, Floats, Ints
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.stats.basic import divide, student_p, student_reach
 from auditor.stats.two_groups import Contrast
 
+ROWS_A_KNOT = 50
 ROWS_TO_START = 20_000
 STEPS_TO_START = 8
 MOST_STEPS = 60
@@ -71,11 +72,6 @@ def inverse(matrix: Floats, diagonal: Floats | None = None) -> Floats:
     scale = np.sqrt(np.diag(matrix) if diagonal is None else diagonal)
     scale = np.outer(*[np.where(scale > 0, scale, 1)] * 2)
     return np.linalg.inv(matrix / scale + RIDGE * np.eye(len(matrix))) / scale
-
-
-def are_separable(products: Floats) -> Bools:
-    """By group: whether its probabilities say as much as a few people's labels would."""
-    return np.diag(inverse(products)) * FEWEST_PEOPLE_NAMED <= np.sign(np.diag(products))
 
 
 @dataclass(frozen=True)
@@ -197,6 +193,15 @@ class Regression:
         return inverse(self.products_of_all) @ self.sizes.weight
 
     @cached_property
+    def is_separable(self) -> Bools:
+        """By group: whether these rows' probabilities say as much as a few people's labels."""
+        if not self.membership.is_inferred:
+            return self.sizes.rows > 0
+        worth = self.shares / np.diag(inverse(self.products_of_all))
+        mean_weight = divide(self.sizes.weight, self.sizes.rows)
+        return worth >= (FEWEST_PEOPLE_NAMED - 0.5) * mean_weight
+
+    @cached_property
     def unmixing(self) -> Floats:
         """Turns sums over the rows, by membership, into the means of the groups themselves."""
         return np.nan_to_num(divide(inverse(self.products_of_all), self.shares[:, None]))
@@ -237,7 +242,7 @@ class Regression:
         corrected = variance_between(self.correction @ unscaled @ self.correction.T, *pair)
         is_mild = corrected <= MOST_STRETCH**2 * variance_between(unscaled, *pair)
         keeps_sign = (np.diag(self.correction)[pair] > 0).all()
-        return bool(is_mild and keeps_sign and are_separable(self.products_of_all)[pair].all())
+        return bool(is_mild and keeps_sign and self.is_separable[pair].all())
 
     @cached_property
     def unscaled_covariance(self) -> Floats:
@@ -300,6 +305,14 @@ class Regression:
             z *= np.sqrt(weights * chance * (1 - chance))
             information += z @ z.T
         return deviance, score, information
+
+
+def at_the_same(empty: Regression, key: str) -> Fit:
+    """Least squares on the groups and a spline of one number."""
+    some = empty.rows.thinned([key], ROWS_FOR_KNOTS)
+    knots, straight = min(MOST_KNOTS, int(empty.sizes.rows.sum() / ROWS_A_KNOT)), line(some, key)
+    curve = [bends(some, straight, knots)] if knots else []
+    return empty.with_terms([straight, *curve]).linear_fit
 
 
 def variance_between(covariance: Floats, groups: Ints | int, others: Ints | int) -> Floats:

@@ -11,7 +11,7 @@ from auditor.analyses.outcomes.compare_groups import not_within, with_details
 from auditor.analyses.regression.adjustment import Adjustment, Verdict
 from auditor.analyses.regression.comparisons import as_ratio
 from auditor.analyses.regression.decomposition import Decomposition, decompose
-from auditor.analyses.regression.fit import Fit, Regression, are_separable, contrast_of
+from auditor.analyses.regression.fit import Fit, Regression, contrast_of
 from auditor.arrays import ALPHA
 from auditor.data.controls import Control
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -143,7 +143,7 @@ class GapRecords:
 
     def _with_raw(self, record: AdjustedGap, group: int, other: int) -> AdjustedGap:
         fit = self.raw.linear_fit
-        if not are_separable(self.raw.products_of_all)[[group, other]].all():
+        if not self.raw.is_separable[[group, other]].all():
             return record
         if other == self.adjustment.group_set.reference:
             record = replace(record, overlap=self.adjustment.overlap(group))

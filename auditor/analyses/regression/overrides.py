@@ -14,7 +14,7 @@ import pandas as pd
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.outcomes.compare_groups import Standards, with_details
 from auditor.analyses.regression.comparisons import MOST_GROUPS, groups_to_compare, judged
-from auditor.analyses.regression.fit import Fit, Regression, are_separable
+from auditor.analyses.regression.fit import Fit, Regression, at_the_same
 from auditor.analyses.regression.rows import (
     Block,
     Membership,
@@ -25,7 +25,6 @@ from auditor.analyses.regression.rows import (
     stored,
 )
 from auditor.analyses.regression.targets import REFUSED, SCORE, results, score_is_a_price
-from auditor.analyses.regression.terms import MOST_KNOTS, ROWS_FOR_KNOTS, bends, line
 from auditor.arrays import Bools, Floats, reaches
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.models.base import Prediction
@@ -37,7 +36,6 @@ from auditor.stats.suppression import is_small
 
 MODEL_REFUSED = "model_refused"
 SIDES: dict[OverrideMeasure, int] = {"high_side": 0, "low_side": 1}
-ROWS_A_KNOT = 50
 
 
 @once()
@@ -103,18 +101,11 @@ def _of_attribute(
     sides = {m: each for m, each in sides.items() if each.sizes.rows.any()} or {
         "same_score": scored
     }
-    fits = {measure: _at_the_same_score(each) for measure, each in sides.items()}
+    fits = {measure: at_the_same(each, SCORE) for measure, each in sides.items()}
     _split(context, scored, fits, part)
     people = np.array([each.sizes.people for each in sides.values()])
     is_rounded = bool(is_small(people).any()) and not membership.is_inferred
     return [f for m, fit in fits.items() for f in _judge(context, m, fit, part, is_rounded)]
-
-
-def _at_the_same_score(empty: Regression) -> Fit:
-    some = empty.rows.thinned([SCORE], ROWS_FOR_KNOTS)
-    knots = min(MOST_KNOTS, int(empty.sizes.rows.sum() / ROWS_A_KNOT))
-    straight = line(some, SCORE)
-    return empty.with_terms([straight, *[bends(some, straight, knots)] * bool(knots)]).linear_fit
 
 
 def _covariance(fit: Fit) -> Floats:
@@ -154,7 +145,7 @@ def _judge(
         rates = np.minimum((rates / step).round() * step, 1)
     is_counted = not (is_inferred or is_rounded or context.roles.weight_key)
     by_group, reference = {finding.group: finding for finding in found}, group_set.reference_name
-    for place in np.flatnonzero(are_separable(regression.products_of_all) & (rows > 0)).tolist():
+    for place in np.flatnonzero(regression.is_separable & (rows > 0)).tolist():
         if place not in group_set.skipped:
             own = by_group.get(group_set.groups[place])
             part.overrides.append(
@@ -201,7 +192,7 @@ def _split(
         for m, fit in fits.items()
     )
     people = np.array([fit.regression.sizes.people for fit in fits.values()])
-    is_shown = are_separable(scored.products_of_all) & ~is_small(people).any(0)
+    is_shown = scored.is_separable & ~is_small(people).any(0)
     is_shown[list(group_set.skipped)] = False
     for group in np.flatnonzero(is_shown & is_shown[other] & (scored.sizes.rows > 0)):
         if group != other:
