@@ -7,6 +7,7 @@ thresholds:    # beside each check's own default, which docs/profiles.md lists
   proxy_gap_share: 0.25
   decision_gap: 0.02
   ice_movement: 0.25
+  adjusted_price: 0.05
 threshold_sources:
   impact_ratio: 29 CFR 1607.4(D), written for hiring
 reference: {rule: highest_rate, fewest_people: 30}

@@ -34,6 +34,12 @@ requirements:
   - asks: Standardised mean difference of scores or prices
     section: outcomes
     check: score_gap
+  - asks: Differences in decisions or prices, with legitimate credit factors held equal
+    section: adjusted
+    check: adjusted_gap
+  - asks: Overrides of the model or the score, by group
+    section: overrides
+    check: override
   - asks: A search for a less discriminatory alternative
     section: alternatives
   - asks: The business need that a disparity serves

@@ -25,6 +25,9 @@ requirements:
     citation: Circular Letter 7, paragraph 18
     section: outcomes
     check: denial_ratio
+  - asks: How much of a disparity legitimate factors account for
+    section: adjusted
+    check: adjusted_gap
   - asks: A legitimate, lawful and fair explanation of a disproportionate adverse effect
   - asks: A search for a less discriminatory alternative
     section: alternatives

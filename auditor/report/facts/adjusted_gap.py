@@ -3,6 +3,7 @@
 from auditor.report.adjusted_text import Amounts, controls_in_brief, gap_of, model_of, price_name
 from auditor.report.facts import Facts
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.schema.findings import Finding
 
 
@@ -12,7 +13,9 @@ def facts(index: ReportIndex, finding: Finding) -> Facts:
     model, amounts = model_of(index, gap), Amounts(index)
     arguments: dict[str, object] = {"controls": controls_in_brief(index, model)}
     if gap.measure == "denial_odds_ratio":
-        arguments |= {"raw": gap.raw, "points": gap.points, "raw_points": gap.raw_points}
+        refused = own_words(index.data, index.say).refused
+        fares = index.say.variant("checks.adjusted_gap.fares", [index.data.basis], refused=refused)
+        arguments |= {"raw": gap.raw, "points": gap.points, "fares": fares}
         return Facts(("no_odds",) if gap.value is None else (), arguments)
     arguments |= {
         "price": price_name(index, model),

@@ -10,6 +10,7 @@ from auditor.report.finding_text import FindingText, audit_cases, check_name
 from auditor.report.index import ReportIndex, severity
 from auditor.report.page_one.another_way import another_way
 from auditor.report.page_one.cause import cause_in_brief
+from auditor.report.page_one.held_equal import raised_override, split_sentence, with_controls
 from auditor.report.page_one.key_findings import (
     KeyFinding,
     disagreeing_strata,
@@ -52,7 +53,7 @@ def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     lead = [FindingText(index, finding).sentence for finding in faults]
     rest = list(_flagged_for(index, keys)) or _no_flagged_gap(index)
     if gaps:
-        lead += [_in_people(index, key.lead) for key in gaps]
+        lead += [_in_people(index, finding) for key in gaps for finding in _leading(index, key)]
         rest = [*_qualifications(index, gaps), *rest, *others]
     else:
         lead += [*others, rest.pop(0)]
@@ -64,7 +65,7 @@ def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     ]
     decide = dict.fromkeys(next_step(index, key, another_way(index, key)) for key in urgent)
     # That there is nothing to explain need be said only once.
-    explained = gaps if index.data.explained_model else gaps[:1]
+    explained = [k for k in gaps if index.data.explained_model or k.overridden or k is gaps[0]]
     return Conclusion(lead, rest, [_why(index, key) for key in explained], list(decide))
 
 
@@ -73,7 +74,14 @@ def _in_people(index: ReportIndex, finding: Finding) -> str:
     return text.optional("in_people") or text.sentence
 
 
+def _leading(index: ReportIndex, key: KeyFinding) -> list[Finding]:
+    override = raised_override(index, key.lead) if key.overridden else None
+    return [key.lead, override] if override and override is not key.lead else [key.lead]
+
+
 def _why(index: ReportIndex, key: KeyFinding) -> str:
+    if key.overridden:
+        return split_sentence(index, key.overridden, "page_one.held_equal.overridden")
     is_outside, is_direct = key.outside is not None, key.direct is not None
     return cause_in_brief(index, key.lead, key.cause, is_outside=is_outside, is_direct=is_direct)
 
@@ -86,6 +94,8 @@ def _other_flags(index: ReportIndex) -> list[Finding]:
 
 def _qualifications(index: ReportIndex, gaps: list[KeyFinding]) -> Iterator[str]:
     """What the same rows show once they are split: like with like, and the worst segment."""
+    for key in gaps:
+        yield from with_controls(index, key.lead)
     if adjusted := disagreeing_strata(index, gaps[0].lead):
         yield like_for_like(index, adjusted)
     crossed = {summary.attribute for summary in index.intersections}

@@ -94,7 +94,7 @@ def _not_examined(index: ReportIndex) -> list[str]:
     if data.rows.audited and (attributes := list(data.config.protected)):
         named = say.listed(attributes, len(attributes))
         said.append(say("page_one.coverage.other_attributes", attributes=named))
-        if not data.config.data.strata:
+        if not (data.config.data.strata or data.controls):
             said.append(say("page_one.coverage.no_strata"))
     return said
 

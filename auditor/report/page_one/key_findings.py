@@ -9,9 +9,11 @@ from auditor.plots.style import AboutGroup
 from auditor.report.finding_order import by_concern, checks_of, concern, raised_of
 from auditor.report.index import ReportIndex, severity, worst_status
 from auditor.report.page_one.cause import Cause, cause_of, is_mostly_outside
+from auditor.report.page_one.held_equal import made_by_overrides
 from auditor.schema.attribution import Gap
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary
+from auditor.schema.regression import OverrideSplit
 
 Record = TypeVar("Record", bound=AboutGroup)
 
@@ -31,6 +33,13 @@ class KeyFinding:
     """The `protected_input` finding, where the cause is the attribute itself."""
     outside: Gap | None = None
     """In place of `cause`, where most of the gap arises after the model has spoken."""
+    overridden: OverrideSplit | None = None
+    """Likewise, where an `override` finding says how."""
+
+    @property
+    def is_outside(self) -> bool:
+        """No change to the model would mend it."""
+        return bool(self.outside or self.overridden) or self.lead.check == "override"
 
     @property
     def worst_segment(self) -> Finding | None:
@@ -131,6 +140,8 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
     gap = next(
         (g for g in data.gaps if (g.attribute, g.group) == (lead.attribute, lead.group)), None
     )
+    if overridden := made_by_overrides(index, lead):
+        gap = None
     outside = gap if lead.check == "impact_ratio" and is_mostly_outside(gap) else None
     is_about_rates = lead.check in ("impact_ratio", "score_gap") and not outside
     # A model that favours the group does not explain why it is behind.
@@ -144,6 +155,7 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
         intersections=by_concern(f for name in crossed for f in index.raised("impact_ratio", name)),
         cause=cause,
         outside=outside,
+        overridden=overridden,
         direct=next((f for f in uses if cause and f.details["feature"] == cause.feature), None),
     )
 

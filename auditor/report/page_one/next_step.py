@@ -3,11 +3,14 @@
 from auditor.report.finding_text import FindingText, audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.another_way import AnotherWay
+from auditor.report.page_one.held_equal import raised_override, raised_with_controls
 from auditor.report.page_one.key_findings import KeyFinding, disagreeing_strata
 
 
 def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
     say, cases = index.say, audit_cases(index)
+    if key.is_outside and (override := raised_override(index, key.lead)):
+        return FindingText(index, override).next_step
     if key.direct:
         return FindingText(index, key.direct).next_step
     if key.lead.is_raised and disagreeing_strata(index, key.lead):
@@ -19,4 +22,4 @@ def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
     if key.cause:
         feature = index.name(key.cause.feature)
         return say.variant("page_one.next_step.justify_feature", cases, feature=feature)
-    return FindingText(index, key.lead).next_step
+    return FindingText(index, raised_with_controls(index, key.lead) or key.lead).next_step

@@ -55,7 +55,7 @@ def build(index: ReportIndex) -> AdjustedView | None:
     charted = sorted(steps, key=lambda gap: (severity(gap.status), -gap.group_rows))[:MOST_CHARTS]
     names = [control.name for control in data.controls]
     blanks = [
-        say("adjusted.notes.blank", count=control.missing, control=control.name)
+        say("adjusted.note.blank", count=control.missing, control=control.name)
         for control in sorted(data.controls, key=lambda control: -control.missing)
         if control.missing
     ]
@@ -63,7 +63,7 @@ def build(index: ReportIndex) -> AdjustedView | None:
         say("adjusted.method", controls=say.listed(names, len(names))),
         [_Regression(index, m).view({g: steps[g] for g in charted}) for m in data.adjusted_models],
         [
-            say("adjusted.notes.blanks", blanks=say.listed(blanks, MOST_LISTED)) if blanks else "",
+            say("adjusted.note.blanks", blanks=say.listed(blanks, MOST_LISTED)) if blanks else "",
             left_out(say, "adjusted.more_charts", len(steps) - len(charted)),
         ],
     )
@@ -77,7 +77,7 @@ def reasons(index: ReportIndex, findings: Iterable[Finding]) -> Iterator[str]:
             groups[finding.reason][finding.group or finding.attribute or ""] = None
     for reason, names in groups.items():
         listed = index.say.listed(names, MOST_LISTED)
-        yield index.say("adjusted.notes.because", groups=listed, reason=index.say.reason(reason))
+        yield index.say("adjusted.note.because", groups=listed, reason=index.say.reason(reason))
 
 
 class _Regression:
@@ -174,7 +174,7 @@ class _Regression:
         )
         return [
             self.say(
-                "adjusted.notes.proxy",
+                "adjusted.note.proxy",
                 control=control_names(self.index, [proxy.control])[0],
                 group=proxy.group,
                 reference=proxy.reference,
@@ -187,7 +187,7 @@ class _Regression:
         for gap in (each for each in self.gaps if each.form == "curved"):
             has_both = gap.straight is not None and gap.curved is not None
             yield self.say(
-                "adjusted.notes.curved" if has_both else "adjusted.notes.curved_alone",
+                "adjusted.note.curved" if has_both else "adjusted.note.curved_alone",
                 group=gap.group,
                 straight=self._figure_of(gap.straight),
                 curved=self._figure_of(gap.curved),
@@ -199,11 +199,11 @@ class _Regression:
         gaps = [gap for gap in self.gaps if gap.form == "straight" and gap.curved is not None]
         if p is not None and gaps:
             figures = (
-                say("adjusted.notes.figure_for", figure=self._figure_of(g.curved), group=g.group)
+                say("adjusted.note.figure_for", figure=self._figure_of(g.curved), group=g.group)
                 for g in gaps
             )
             yield say.variant(
-                "adjusted.notes.straight",
+                "adjusted.note.straight",
                 ["fit_better"] * (p < ALPHA),
                 groups=say.listed((gap.group for gap in gaps), MOST_LISTED),
                 figures=say.listed(figures, MOST_LISTED),
@@ -213,22 +213,22 @@ class _Regression:
     def _lacking(self) -> Iterator[str]:
         say, model = self.say, self.model
         whose = [
-            say("adjusted.notes.whose", count=n, group=name, share=n / (n + model.rows[name]))
+            say("adjusted.note.whose", count=n, group=name, share=n / (n + model.rows[name]))
             for name, n in sorted(model.lacking.items(), key=lambda item: -item[1])
             if n
         ]
         count, listed = sum(model.lacking.values()), say.listed(whose, MOST_LISTED)
         yield say(
-            f"adjusted.notes.{'lacking' if count else 'none_lacking'}", count=count, whose=listed
+            f"adjusted.note.{'lacking' if count else 'none_lacking'}", count=count, whose=listed
         )
 
     def _remarks(self) -> Iterator[str]:
         say, model = self.say, self.model
         for key, controls in (("redundant", model.redundant), ("itself", model.itself)):
             if names := control_names(self.index, controls):
-                yield say(f"adjusted.notes.{key}", controls=say.listed(names, MOST_LISTED))
+                yield say(f"adjusted.note.{key}", controls=say.listed(names, MOST_LISTED))
         if any(a.is_inferred for a in self.index.singles if a.attribute == model.attribute):
-            yield say("adjusted.notes.inferred", attribute=model.attribute)
+            yield say("adjusted.note.inferred", attribute=model.attribute)
 
     def _figure(self, gap: AdjustedGap, steps: Sequence[AdjustedStep]) -> Figure:
         say, amounts = self.say, self.amounts

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from auditor.checks import RAISED
 from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
+from auditor.report.page_one.held_equal import split_sentence
 from auditor.report.sections.adjusted import reasons
 from auditor.report.sections.blocks import BLANK, Cell, Table, estimate, sentences
 from auditor.schema.outcomes import AttributeSummary
@@ -40,7 +41,7 @@ def build(index: ReportIndex) -> OverridesView | None:
     return OverridesView(
         sentences([say.variant("overrides.method", measures, source=source, limit=limit), sampled]),
         [
-            _attribute(index, summary, rows, source)
+            _attribute(index, summary, rows)
             for summary in index.singles
             if (rows := [row for row in data.overrides if row.attribute == summary.attribute])
         ],
@@ -48,7 +49,7 @@ def build(index: ReportIndex) -> OverridesView | None:
 
 
 def _attribute(
-    index: ReportIndex, summary: AttributeSummary, rows: list[OverrideRow], source: str
+    index: ReportIndex, summary: AttributeSummary, rows: list[OverrideRow]
 ) -> AttributeView:
     say, attribute = index.say, summary.attribute
     reference = next((row.group for row in rows if row.status is None), summary.reference)
@@ -70,7 +71,7 @@ def _attribute(
     ]
     return AttributeView(
         Table(say("overrides.caption", attribute=attribute, reference=reference), heads, cells),
-        sentences(list(_splits(index, attribute, source))[:MOST_SPLITS]),
+        sentences(list(_splits(index, attribute))[:MOST_SPLITS]),
         [sentences(notes)],
     )
 
@@ -88,17 +89,8 @@ def _cells(index: ReportIndex, row: OverrideRow | None, reference: str) -> list[
     return [rate, replace(gap, status=row.status, notes=against)]
 
 
-def _splits(index: ReportIndex, attribute: str, source: str) -> Iterator[str]:
+def _splits(index: ReportIndex, attribute: str) -> Iterator[str]:
     for split in sorted(index.data.override_splits, key=lambda each: -each.recorded):
         status = index.status(split, "override", "impact_ratio", "denial_ratio")
         if split.attribute == attribute and split.recorded > 0 and status in RAISED:
-            yield index.say.variant(
-                "overrides.split",
-                ["no_cut_off"] * (split.in_model is None),
-                group=split.group,
-                reference=split.reference,
-                recorded=split.recorded,
-                in_model=split.in_model,
-                left=split.at_same_score,
-                source=source,
-            )
+            yield split_sentence(index, split, "overrides.split")

@@ -44,7 +44,7 @@ amount:
   default: "{figure} {unit}"
   higher: "{amount} higher"
   lower: "{amount} lower"
-notes:
+note:
   because: "{groups}: {reason}"
   proxy: >-
     {control} is itself a proxy for {group}: alone, it tells {group} from {reference} with AUC

@@ -28,6 +28,9 @@ split:
   no_cut_off: >-
     Recorded decisions put {group} {recorded:plain_points} points behind {reference}. Between people
     with the same score, the gap is {left:plain_points} points.
+  none_in_model: >-
+    Recorded decisions put {group} {recorded:plain_points} points behind {reference}. Going by
+    {source} alone, it would not be behind.
   default: >-
     Recorded decisions put {group} {recorded:plain_points} points behind {reference}. Going by
     {source} alone, the gap would be {in_model:plain_points} points.

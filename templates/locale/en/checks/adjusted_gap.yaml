@@ -8,20 +8,32 @@ measures:
   amount: worse by, in its own units
 headline:
   of_a_price: "With {controls} held equal, {price} is worse for {who} than for {reference}"
-  outcome: >-
-    With {controls} held equal, {who} has an unfavourable outcome more often than {reference}
-  default: With {controls} held equal, {who} is {refused} more often than {reference}
+  default: With {controls} held equal, {who} {fares} more often than {reference}
 in_people:
-  of_a_price: With {controls} held equal, {price} is {apart} for {who} than for {reference}.
+  not_assessed: "The gap of {who} could not be measured with the controls held equal. {reason}"
   no_odds: >-
     With {controls} held equal, {who} fares worse than {reference} in about {points:plain_points}
     more cases in 100.
-  outcome: >-
-    With {controls} held equal, {who} has {value:decimal} times the odds of an unfavourable outcome
-    that {reference} has, or {points:plain_points} more cases in 100.
+  of_a_price:
+    within: >-
+      With {controls} held equal, {price} is {apart} for {who} than for {reference}, which is within
+      the threshold.
+    inconclusive: >-
+      With {controls} held equal, {price} is {apart} for {who} than for {reference}, which is
+      inconclusive.
+    default: With {controls} held equal, {price} is {apart} for {who} than for {reference}.
+  within: >-
+    With {controls} held equal, the odds that {who} {fares} are {value:decimal} times those of
+    {reference}, which is within the threshold.
+  inconclusive: >-
+    With {controls} held equal, the odds that {who} {fares} are {value:decimal} times those of
+    {reference}, which is inconclusive.
   default: >-
-    With {controls} held equal, {who} has {value:decimal} times the odds of being {refused} that
-    {reference} has, or {points:plain_points} more cases in 100.
+    With {controls} held equal, the odds that {who} {fares} are {value:decimal} times those of
+    {reference}: {points:plain_points} more cases in 100.
+fares:
+  outcome: has an unfavourable outcome
+  default: is {refused}
 conclusion: >-
   With the controls held equal, results differ by {attributes:listed} beyond the threshold, and by
   more than chance explains.
@@ -36,7 +48,8 @@ size:
     The odds ratio of {group} to {reference} is {raw:decimal} without controls, and {value:decimal}
     with them ({certainty}); the threshold is {threshold:decimal}.
 remark:
-  curved: The controls enter as curves for {group}, as straight lines fit worse and give another result.
+  curved: >-
+    The controls enter as curves for {group}, as straight lines fit worse and give another result.
 next_step:
   of_a_price: >-
     Find who sets {price} for {group} beyond what the controls call for, and whether a legitimate
@@ -50,7 +63,8 @@ reasons:
   no_reference: The reference group has too few people to be compared with.
   too_few_to_regress: The comparison needs 20 people in the group.
   too_many_to_regress: The attribute has more than 60 groups.
-  too_few_for_controls: There are too few rows, or too few of the rarer decision, for so many controls.
+  too_few_for_controls: >-
+    There are too few rows, or too few of the rarer decision, for so many controls.
   controls_reveal_group: The controls all but say who is in the group, so they cannot be held equal.
   poor_overlap: The group and its reference hardly overlap in the controls, so few can be compared.
   separation: >-

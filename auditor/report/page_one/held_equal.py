@@ -1,0 +1,67 @@
+"""What page one adds to a raw gap: the same with the controls held equal, and overrides."""
+
+from collections.abc import Iterator
+
+from auditor.report.adjusted_text import control_names, gap_of, proxies_of
+from auditor.report.finding_order import by_concern
+from auditor.report.finding_text import FindingText
+from auditor.report.index import ReportIndex
+from auditor.report.page_one.cause import MOST
+from auditor.schema.findings import Finding
+from auditor.schema.regression import OverrideSplit
+
+
+def _of_the_group(index: ReportIndex, lead: Finding, check: str) -> list[Finding]:
+    return by_concern(f for f in index.findings(check, lead.attribute) if f.group == lead.group)
+
+
+def raised_override(index: ReportIndex, lead: Finding) -> Finding | None:
+    return next((f for f in _of_the_group(index, lead, "override") if f.is_raised), None)
+
+
+def raised_with_controls(index: ReportIndex, lead: Finding) -> Finding | None:
+    own = [] if lead.segment else _of_the_group(index, lead, "adjusted_gap")
+    return next((finding for finding in own if finding.is_raised), None)
+
+
+def made_by_overrides(index: ReportIndex, lead: Finding) -> OverrideSplit | None:
+    """The group's gap in the recorded decisions, if most of it arises after the model."""
+    who = (lead.attribute, lead.group)
+    split = next((s for s in index.data.override_splits if (s.attribute, s.group) == who), None)
+    if split is None or lead.segment or not raised_override(index, lead):
+        return None
+    outside = split.at_same_score if split.in_model is None else split.recorded - split.in_model
+    return split if outside > MOST * split.recorded > 0 else None
+
+
+def split_sentence(index: ReportIndex, split: OverrideSplit, key: str) -> str:
+    in_model = split.in_model or 0
+    return index.say.variant(
+        key,
+        {"no_cut_off" if split.in_model is None else "none_in_model" if in_model < 5e-4 else ""},
+        group=split.group,
+        reference=split.reference,
+        recorded=split.recorded,
+        in_model=in_model,
+        outside=split.recorded - in_model,
+        left=split.at_same_score,
+        source=index.say(f"overrides.source.{index.data.overridden}"),
+    )
+
+
+def with_controls(index: ReportIndex, lead: Finding) -> Iterator[str]:
+    """One sentence on the group's adjusted gap, whichever way it came out, and any warning."""
+    for finding in _of_the_group(index, lead, "adjusted_gap")[: 0 if lead.segment else 1]:
+        if finding is not lead:
+            yield FindingText(index, finding).optional("in_people")
+        gap = gap_of(index, finding)
+        if gap and not finding.is_raised and (proxies := proxies_of(index, gap)):
+            [name] = control_names(index, [proxies[0].control])
+            yield index.say("page_one.held_equal.proxy", control=name, group=gap.group)
+
+
+def beside_the_raw_gap(index: ReportIndex, lead: Finding) -> Iterator[str]:
+    """For the key finding's paragraph."""
+    yield from with_controls(index, lead)
+    if (override := raised_override(index, lead)) and override is not lead:
+        yield FindingText(index, override).optional("in_people")

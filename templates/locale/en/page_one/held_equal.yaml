@@ -1,0 +1,13 @@
+proxy: >-
+  The control {control} is itself a proxy for {group}, so holding it equal may explain real harm
+  away.
+overridden:
+  no_cut_off: >-
+    Most of the gap for {group} does not come from the score: of its {recorded:plain_points} points,
+    {left:plain_points} remain between people with the same score.
+  none_in_model: >-
+    The gap of {recorded:plain_points} points for {group} comes from overrides: going by {source}
+    alone, {group} would not be behind {reference}.
+  default: >-
+    Most of the gap for {group} does not come from {source}: overrides make {outside:plain_points}
+    of its {recorded:plain_points} points.
