@@ -17,7 +17,7 @@ Out = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what --out already holds.")]
 Formats = Annotated[
-    str, typer.Option("--format", help="Documents to write; report.json is always written.")
+    str, typer.Option("--format", help="Any of html, pdf, xlsx and docx, with commas between.")
 ]
 Previous = Annotated[
     list[Path] | None,

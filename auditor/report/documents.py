@@ -13,12 +13,13 @@ from typing import Any
 
 from auditor.errors import InputError, suggest
 from auditor.hashing import sha256_of_bytes
+from auditor.report.word.programs import check_installed
 from auditor.schema.report import ReportData
 from auditor.storage.locate import TEMPLATES, template_names
 from auditor.storage.manifest import REPORT
 from auditor.storage.write import check_destination, holds_report, publish
 
-FORMATS = ("html", "pdf")
+FORMATS = ("html", "pdf", "xlsx", "docx")
 """Each is a file report.FORMAT."""
 DEFAULT_FORMATS = ("html", "pdf")
 UNFINISHED = "unfinished"
@@ -37,6 +38,8 @@ class Documents:
 def check_formats(formats: Collection[str]) -> None:
     for name in sorted(set(formats) - set(FORMATS)):
         raise InputError(f"--format: there is no format {name!r}. {suggest(name, FORMATS)}")
+    if "docx" in formats:
+        check_installed()
 
 
 def as_json(contents: dict[str, Any]) -> bytes:

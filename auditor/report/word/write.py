@@ -23,7 +23,7 @@ from auditor.report.word.styles import element, rule
 from auditor.wording import Catalogue, brief, printable
 
 PAPERS = {"A4": (Mm(210), Mm(297)), "Letter": (Mm(215.9), Mm(279.4))}
-MARGIN = Mm(17)
+MARGIN = Pt(48)
 SHORT_TABLE = 7
 """Rows. It is kept on one page."""
 ON_A_NEW_PAGE = ("contents", "public_summary", "appendix")

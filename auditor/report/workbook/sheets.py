@@ -5,6 +5,7 @@ A table or a field that the catalogue does not know yet is shown under its own n
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
 from typing import Any
 
 from auditor.checks import WORST_FIRST
@@ -30,10 +31,11 @@ from auditor.schema.notes import Note
 STYLES: Mapping[NumberStyle, str] = {
     "p_value": r".*[._](p|p_values?)",
     "points": r"(groups|overall)\.(difference|equalised_odds|calibration|conditional_disparity)"
-    r"|.*[._]points|overrides\.gap|override_splits\..*",
+    r"|.*[._]points|overrides\.gap|override_splits\.(recorded|in_model|at_same_score)|challenge_swaps\.net",
     "percent": r".*[._](rate|share)|.*\.(tpr|fpr|fnr|precision|accuracy|agreement|by_lot)"
-    r"|.*\.(scores_changed|decisions_changed|would_gain|gain|lose|share_in_common_strata)"
-    r"|.*\.outcome_known_if_.*|pdp\.(mean|shuffled)_unrealistic",
+    r"|.*[._](scores_changed|decisions_changed|would_gain)|challenge_swaps\.(gain|lose)"
+    r"|.*\.(share_in_common_strata|outcome_known_if_.*)"
+    r"|pdp\.((mean|shuffled)_unrealistic|crossing_(rising|falling))",
     "decimal": r".*[._](ratio|ratio_with_unknowns)|alternatives_hurts\.(before|after)",
 }
 # In a row about a finding, these are in its check's unit.
@@ -103,9 +105,16 @@ class _Table:
         return Sheet(self._worded(own, f"{key}.name"), self._worded(own, f"{key}.title"), columns)
 
     def _to_show(self, row: Row) -> dict[str, Any]:
+        """A record within the record is spread over columns of its own."""
         if isinstance(row.record, Note):
             return {"column": row.record.column, "note": self._say.note(row.record)}
-        return row.cells
+        cells = {}
+        for field, value in row.cells.items():
+            if is_dataclass(inner := getattr(row.record, field, None)):
+                cells |= {f"{field}_{name}": each for name, each in row_of(inner).cells.items()}
+            else:
+                cells[field] = value
+        return cells
 
     def _columns(self) -> Iterator[Column]:
         values = self._by_field()

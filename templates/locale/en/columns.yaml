@@ -33,7 +33,7 @@ any:
   ale: ALE
   ale_standard_error: Standard error of ALE
   p: p-value
-  p_value: Adjusted p-value
+  p_value: p-value
   p_values: Adjusted p-value
   adjusted_p: Adjusted p-value
   mean_abs: Mean absolute SHAP value
@@ -47,10 +47,13 @@ any:
   chance: IV by chance
 of:
   findings: {limit: Raised when}
-  groups: {share: Share of all rows, difference: Difference in rates}
+  groups: {share: Share of everyone, difference: Difference in rates}
   iv: {survives_within_groups: Share of the IV left within groups}
   iv_bins: {label: Bin}
-  shap_by_group: {mean: Mean SHAP value, difference: Difference from the reference}
+  shap_by_group:
+    mean: Mean SHAP value
+    difference: Difference from the reference
+    p_value: Adjusted p-value
   gaps:
     total: The model's gap
     recorded: Gap in recorded decisions
@@ -64,10 +67,18 @@ of:
     improvement: Rise in the impact ratio
     agreement: Same decision as now
     by_lot: Drawn by lot
-  proxies: {parts: AUC of each alone}
+  proxies: {parts: AUC of each alone, p_value: Adjusted p-value}
+  challenger: {difference: Challenger less current, p_value: Adjusted p-value}
   attributes: {parts: Attributes crossed}
   importance: {value: Loss when shuffled}
-  pdp: {believe: Curve to believe}
+  pdp:
+    believe: Curve to believe
+    crossing_start: "Opposing effects from grid point, counted from 0"
+    crossing_end: Opposing effects to grid point
+    crossing_rising: Share of rows rising
+    crossing_falling: Share of rows falling
+    crossing_partner: Feature that decides which
+  overrides: {gap: "Share {refused} at the same score, less the reference's"}
   pdp_curves:
     grid: Value
     average: Partial dependence
