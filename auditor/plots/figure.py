@@ -91,7 +91,8 @@ class Axes:
 
     def in_chart(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """In points from the chart's lower left corner."""
-        return self.across(x) + self.left, self.up(y) + self.bottom
+        across: Floats = self.left + self.across(x)
+        return across, self.bottom + self.up(y)
 
     @property
     def row_depths(self) -> tuple[Floats, Floats]:

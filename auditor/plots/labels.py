@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from auditor.wording import printable
-from auditor.wording.text import unmarked
+from auditor.wording.text import MENTION, unmarked
 
 FONT_SIZE = 7.5
 LINE = 8.5
@@ -15,7 +15,7 @@ _WORD_END = re.compile(r"(?<= )|(?<=[^\W_][-_/])")
 
 
 def legible(text: str) -> str:
-    return unmarked(printable(text))
+    return MENTION.sub("", printable(text))
 
 
 def text_width(text: str) -> float:

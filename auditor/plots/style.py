@@ -44,6 +44,13 @@ def group_styles(groups: Mapping[str, Sequence[str]]) -> GroupStyles:
     }
 
 
+def name_of(feature: str, names: Mapping[str, str]) -> str:
+    """The plain-language name of a feature, or of a pair."""
+    if feature in names:
+        return names[feature]
+    return CROSS.join(names.get(part, part) for part in feature.split(CROSS))
+
+
 @dataclass(frozen=True)
 class ChartStyle:
     say: Catalogue
@@ -54,10 +61,7 @@ class ChartStyle:
     """The features whose values are days since 1970-01-01."""
 
     def name(self, feature: str) -> str:
-        """The plain-language name of a feature, or of a pair."""
-        if feature in self.names:
-            return self.names[feature]
-        return CROSS.join(self.names.get(part, part) for part in feature.split(CROSS))
+        return name_of(feature, self.names)
 
     def value(self, feature: str, value: float | str) -> str:
         if feature not in self.dates or isinstance(value, str):

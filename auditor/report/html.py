@@ -9,9 +9,11 @@ from typing import Any, Literal
 
 from markupsafe import Markup
 
+from auditor.report.direction import with_directions
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.jinja import blamed_on, environment
+from auditor.report.links import with_charts_apart, with_targets, with_words_linked
 from auditor.report.page_one import view as page_one
 from auditor.report.page_one.fit import LAST_RESORT, MOST_TOLD, SIZES, size_to_fit
 from auditor.report.page_one.scope import what_counts
@@ -19,10 +21,13 @@ from auditor.report.sections import SECTIONS
 from auditor.schema.base import plain
 from auditor.schema.report import ReportData
 from auditor.wording import Catalogue, printable
+from auditor.wording.text import MARKS
 
 Medium = Literal["screen", "print"]
 
 LONGEST_WORD = 20
+_CHART_OR_MARK = re.compile(f"(<text .*?</text>)|{MARKS.pattern}")
+"""A chart's labels have no other way to say in which direction they run."""
 
 
 page_environment = lru_cache(maxsize=2)(environment)
@@ -33,8 +38,10 @@ class Page:
 
     def __init__(self, index: ReportIndex, overrides: Path | None) -> None:
         self._overrides, self._jinja = overrides, page_environment(overrides, index.say)
+        say = Catalogue(index.say.entries, index.say.language, isolates=True)
+        self._index = ReportIndex(index.data, say, marks_mentions=True)
         with blamed_on(overrides):
-            self._context = _context(index)
+            self._context = _context(self._index)
         if overrides:
             self._context["r"] = plain(index.data)
 
@@ -60,7 +67,12 @@ class Page:
     def _fill(self, name: str, medium: Medium, told: int, **more: object) -> str:
         with blamed_on(self._overrides):
             template = self._jinja.get_template(name)
-            return printable(template.render(self._context, medium=medium, told=told, **more))
+            page = printable(template.render(self._context, medium=medium, told=told, **more))
+        say = self._index.say
+        page = with_directions(page, say("language.direction"))
+        if medium == "screen":
+            page = with_words_linked(with_charts_apart(page), self._index.data.features, say)
+        return _CHART_OR_MARK.sub(lambda found: found[1] or "", with_targets(page))
 
 
 def _context(index: ReportIndex) -> dict[str, Any]:
@@ -75,6 +87,7 @@ def _context(index: ReportIndex) -> dict[str, Any]:
     }
     chosen = SECTIONS if look.sections is None else ("findings", *look.sections)
     return {
+        "say": say,
         "index": index,
         "look": look,
         "logo": data.logo,

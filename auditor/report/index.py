@@ -9,11 +9,13 @@ from auditor.plots.style import (
     AboutGroup,
     ChartStyle,
     group_styles,
+    name_of,
 )
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary, GroupRow, Measures
 from auditor.schema.report import ReportData
 from auditor.wording import Catalogue
+from auditor.wording.text import mention
 
 MOST_ATTRIBUTES_CHARTED = 4
 MOST_INTERSECTIONS = 3
@@ -27,8 +29,10 @@ def severity(status: str | None) -> int:
 
 
 class ReportIndex:
-    def __init__(self, data: ReportData, say: Catalogue) -> None:
+    def __init__(self, data: ReportData, say: Catalogue, *, marks_mentions: bool = False) -> None:
         self.data, self.say = data, say
+        marked = enumerate(data.features if marks_mentions else ())
+        self._mentions = {each.feature: mention(each.name, place) for place, each in marked}
         self.has_decisions = data.basis != "score_median"
         self._groups = {(row.attribute, row.group): row for row in data.groups}
         self._by_check: dict[str, list[Finding]] = defaultdict(list)
@@ -38,8 +42,8 @@ class ReportIndex:
             self._by_group[finding.attribute, finding.group].append(finding)
 
     def name(self, feature: str) -> str:
-        """The plain-language name of a feature, or of a pair."""
-        return self.style.name(feature)
+        """The plain-language name of a feature, or of a pair. A page links it to the feature's."""
+        return name_of(feature, self._mentions or self.style.names)
 
     def group(self, attribute: str | None, name: str | None) -> GroupRow:
         return self._groups[attribute or "", name or ""]

@@ -10,6 +10,7 @@ from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from auditor.errors import InputError
+from auditor.report import anchors
 from auditor.resources import TEMPLATES
 from auditor.wording import Catalogue, catalogue
 
@@ -33,7 +34,7 @@ def environment(
     )
     say = say or catalogue()
     jinja.filters |= say.formats
-    jinja.globals["say"] = say
+    jinja.globals |= {"say": say, "anchors": anchors}
     return jinja
 
 

@@ -16,7 +16,7 @@ from auditor.resources import TEMPLATES
 from auditor.schema.notes import Note
 from auditor.wording import numbers
 from auditor.wording.files import Entry, fields_of, language_files, languages_in, read_entries
-from auditor.wording.text import brief
+from auditor.wording.text import brief, isolated
 
 ENGLISH = "en"
 FINDING_SENTENCES = ("headline", "size", "remark", "small_print", "in_people", "next_step")
@@ -54,8 +54,12 @@ class Catalogue:
     If an argument is `Markup`, such as a link, so is the result, with all the rest escaped.
     """
 
-    def __init__(self, entries: Mapping[str, Entry], language: str = ENGLISH) -> None:
-        self.entries, self.language = entries, language
+    def __init__(
+        self, entries: Mapping[str, Entry], language: str = ENGLISH, *, isolates: bool = False
+    ) -> None:
+        self.entries, self.language, self._isolates = entries, language, isolates
+        """Whether an argument that runs the other way is set apart from its sentence."""
+        self._runs_left = entries["language.direction"] == "rtl"
         self._plural_forms = str(entries["language.plural_forms"]).split()
         self._plural_rule = gettext.c2py(str(entries["language.plural_rule"]))
         if max(map(self._plural_rule, range(200))) >= len(self._plural_forms):
@@ -89,7 +93,10 @@ class Catalogue:
                 if name not in arguments:
                     raise KeyError(f"the sentence `{key}` needs the argument `{name}`")
                 value = arguments[name]
-                pieces.append(self.formats[style](value) if style else _as_text(value))
+                shown = self.formats[style](value) if style else _as_text(value)
+                if self._isolates and not isinstance(shown, Markup):
+                    shown = isolated(shown, always=self._runs_left)
+                pieces.append(shown)
         is_markup = any(isinstance(piece, Markup) for piece in pieces)
         return (Markup() if is_markup else "").join(pieces)
 

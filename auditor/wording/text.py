@@ -4,12 +4,12 @@ import re
 
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Hebrew, Arabic and the scripts between and after them, and their presentation forms.
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
 ISOLATE, END_ISOLATE = "\u2068", "\u2069"
 # A noncharacter, which Unicode keeps for a program's own use, and then a private one.
 FIRST_PLACE = 0xF0000
 MENTION = re.compile("\ufdd0([\U000f0000-\U000ffffd])")
-_MARKS = re.compile(f"{MENTION.pattern}|[{ISOLATE}{END_ISOLATE}]")
+MARKS = re.compile(f"{MENTION.pattern}|[{ISOLATE}{END_ISOLATE}]")
 
 
 def printable(text: str) -> str:
@@ -27,7 +27,7 @@ def isolated(text: str, *, always: bool = False) -> str:
 
     This is a directional isolate of the Unicode Bidirectional Algorithm (UAX #9, section 2.4).
     """
-    return ISOLATE + text + END_ISOLATE if always or _RIGHT_TO_LEFT.search(text) else text
+    return ISOLATE + text + END_ISOLATE if always or RIGHT_TO_LEFT.search(text) else text
 
 
 def mention(name: str, place: int) -> str:
@@ -37,4 +37,4 @@ def mention(name: str, place: int) -> str:
 
 def unmarked(text: str) -> str:
     """Without what `isolated` and `mention` add."""
-    return text if text.isascii() else _MARKS.sub("", text)
+    return text if text.isascii() else MARKS.sub("", text)

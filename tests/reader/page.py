@@ -3,7 +3,6 @@
 A chart is read against its own tick labels, row labels and legend, never against report.json.
 """
 
-import base64
 import copy
 import json
 import re
@@ -17,13 +16,14 @@ from bs4 import BeautifulSoup
 from .wording import numbers, says
 
 STATUSES = {"■": "flagged", "▲": "review", "◊": "inconclusive", "○": "within"}
-SVG = "{http://www.w3.org/2000/svg}"
 THINNEST_BAR = 3
+LABELS = ("text", "tspan")
 TICK = re.compile(r"(−?[\d,.]+)(k?)%?")
 
 
 def _text(element):
-    return " ".join(element.get_text(" ").split())
+    """Without what its charts say."""
+    return " ".join(" ".join(s for s in element.strings if s.parent.name not in LABELS).split())
 
 
 def _only(matches, wanted):
@@ -277,13 +277,13 @@ def _symbol(outline, element):
 
 def _shapes(element, outlines):
     colour = element.get("stroke")
-    if element.tag == SVG + "use":
+    if element.tag == "use":
         place = np.array([[element.get("x"), element.get("y")]], float)
         outline = outlines[element.get("href")[1:]]
         yield Shape(place, colour, symbol=_symbol(outline, element))
-    elif element.tag == SVG + "path" and element.get("opacity") and not colour:
+    elif element.tag == "path" and element.get("opacity") and not colour:
         yield Shape(_points(element.get("d")), element.get("fill"), symbol="band")
-    elif element.tag == SVG + "path" and colour:
+    elif element.tag == "path" and colour:
         width, is_dashed = (
             float(element.get("stroke-width", 1)),
             "stroke-dasharray" in element.attrib,
@@ -298,15 +298,17 @@ def _shapes(element, outlines):
 def _panels(svg):
     """Each panel draws its shapes and then its text."""
     root = ElementTree.fromstring(svg)
-    defined = [path for defs in root.iter(SVG + "defs") for path in defs]
+    defined = [path for defs in root.iter("defs") for path in defs]
     outlines = {path.get("id"): path.get("d") for path in defined}
     panels = [Panel()]
     for element in root.iter():
-        if element.tag == SVG + "text" and element.get("x"):
-            y = float(element.get("y")) - float(element.get("font-size").removesuffix("px")) / 3
+        if element.tag == "text":
+            size = float(element.get("font-size").removesuffix("px"))
             # A slanted label stands in for a centred one under the axis.
             anchor = "middle" if element.get("transform") else element.get("text-anchor")
-            panels[-1].labels.append(Label(element.text, float(element.get("x")), y, anchor))
+            for line in element.iter():
+                x, y = float(line.get("x")), float(line.get("y")) - size / 3
+                panels[-1].labels.append(Label(line.text.strip(), x, y, anchor))
         elif element not in defined and (shapes := list(_shapes(element, outlines))):
             if panels[-1].labels:
                 panels.append(Panel(panels[0]))
@@ -322,7 +324,7 @@ class Chart:
             _text(swatch.parent).split(" ", 1)[1]: _colour(swatch)
             for swatch in figure.figcaption.select("[style]")
         }
-        self.panels = _panels(base64.b64decode(figure.img["src"].partition(",")[2]))
+        self.panels = _panels(str(figure.svg))
         self.words = " ".join(label.text for panel in self.panels for label in panel.labels)
 
     def panel(self, title=None):
@@ -393,6 +395,9 @@ class Page:
     def __init__(self, folder):
         self.folder = folder
         self._html = BeautifulSoup((folder / "report.html").read_text("utf-8"), "html.parser")
+        for link in self._html.select("a.mention, a.term, bdi"):
+            link.unwrap()
+        self._html.smooth()
         self.card = (folder / "card.md").read_text("utf-8")
         self.json = json.loads((folder / "report.json").read_text("utf-8"))
         self._sections = {each["id"]: Section(each) for each in self._html("section")}

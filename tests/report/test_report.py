@@ -1,6 +1,5 @@
 """The documents: what they say, and that users' text stays text in all of them."""
 
-import base64
 import csv
 import html
 import re
@@ -27,8 +26,7 @@ LONG = "W" + "long" * 49 + "end"
 
 
 def charts_of(page):
-    encoded = re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', page)
-    return [ElementTree.fromstring(base64.b64decode(chart)) for chart in encoded]
+    return [ElementTree.fromstring(chart) for chart in re.findall(r"<svg .*?</svg>", page)]
 
 
 def text_of(folder):

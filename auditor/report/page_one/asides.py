@@ -7,6 +7,7 @@ from auditor.report.finding_order import raised_of
 from auditor.report.finding_text import FindingText, check_name
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.key_findings import KeyFinding, is_named_reference
+from auditor.report.page_one.paragraph import evidence_of
 
 MOST_REFERENCES = 2
 MOST_FEATURES = 2
@@ -17,6 +18,8 @@ class Aside:
     status: Status
     label: str
     text: str
+    details: list[str]
+    """The places that its link may lead to, best first."""
 
 
 def asides(index: ReportIndex, remarks: list[KeyFinding]) -> list[Aside]:
@@ -26,11 +29,13 @@ def asides(index: ReportIndex, remarks: list[KeyFinding]) -> list[Aside]:
     for finding in [f for f in behind if f is worst[f.attribute]][:MOST_REFERENCES]:
         text = FindingText(index, finding)
         said = text.optional("in_people") or text.sentence
-        lines.append(Aside(finding.status, say("page_one.asides.reference_label"), said))
+        label = say("page_one.asides.reference_label")
+        lines.append(Aside(finding.status, label, said, evidence_of(finding)))
     if remarks:
         listed = say.listed((_remark(index, key) for key in remarks), len(remarks))
         said = say("page_one.asides.remarks", remarks=listed)
-        lines.append(Aside(remarks[0].lead.status, say("page_one.asides.remarks_label"), said))
+        label = say("page_one.asides.remarks_label")
+        lines.append(Aside(remarks[0].lead.status, label, said, ["remarks"]))
     return lines
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from auditor.checks import CHECKS, WORST_FIRST, Status
+from auditor.checks import WORST_FIRST, Status
+from auditor.report import anchors
 from auditor.report.finding_order import is_outcome
 from auditor.report.finding_text import FindingText, about, check_name
 from auditor.report.index import ReportIndex
@@ -27,16 +28,18 @@ class Paragraph:
     another_way: list[str]
     next_step: str
     small_print: list[str]
-    links: list[tuple[str, str]]
-    """A section, and the link's text."""
+    links: list[tuple[list[str], str]]
+    """The places that it may lead to, best first, and the link's text."""
 
 
 def paragraph(index: ReportIndex, key: KeyFinding) -> Paragraph:
     text, way = FindingText(index, key.lead), another_way(index, key)
+    gap = key.cause.gap if key.cause else key.outside
     links = {
-        "evidence": CHECKS[key.lead.check].section if text.is_known else "findings",
-        "cause": "causes" if key.cause or key.outside else None,
-        "alternatives": "alternatives" if way.sentences else None,
+        "evidence": evidence_of(key.lead),
+        "cause": gap and [anchors.evidence(gap, "causes"), *_page_of_cause(key), "causes"],
+        "alternatives": way.sentences
+        and [anchors.of_group("alternatives", key.lead), "alternatives"],
     }
     small_print = [*_small_print(index, key), *way.small_print, _also_raised(index, key)]
     return Paragraph(
@@ -50,6 +53,15 @@ def paragraph(index: ReportIndex, key: KeyFinding) -> Paragraph:
         small_print=list(filter(None, small_print)),
         links=[(to, index.say(f"page_one.key_finding.links.{k}")) for k, to in links.items() if to],
     )
+
+
+def evidence_of(finding: Finding) -> list[str]:
+    """Where no section shows it, its row in the list of findings does."""
+    return [*anchors.places_for(finding), anchors.listed(finding.id)]
+
+
+def _page_of_cause(key: KeyFinding) -> list[str]:
+    return [anchors.feature(key.cause.feature)] if key.cause else []
 
 
 def like_for_like(index: ReportIndex, adjusted: Finding) -> str:

@@ -11,8 +11,13 @@ from auditor.plots.svg import Drawing, to_svg
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.schema.base import Interval
+from auditor.schema.findings import Finding
 from auditor.wording import Catalogue
 from auditor.wording.numbers import UNDEFINED, is_defined
+
+Shown = Sequence[Finding | AboutGroup | None]
+"""What a cell or a figure is the evidence of: findings, or the section's record of a group. A link
+to one lands on the first place that shows it."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,14 @@ class Cell:
     is_bold: bool = False
     is_label: bool = False
     """The user's own text, which may be long."""
+    shows: Shown = ()
+    bar: float | None = None
+    """On the screen, the length of a bar beside the text, from -1 to 1."""
+
+    @property
+    def is_plain(self) -> bool:
+        has_more = self.small or self.notes or self.status or self.shows or self.bar is not None
+        return not (has_more or self.is_bold or self.is_label)
 
 
 BLANK = Cell(UNDEFINED)
@@ -57,6 +70,7 @@ class Figure:
     alt: str = ""
     draw_narrow: Callable[[], Chart] | None = None
     """For a phone."""
+    shows: Shown = ()
 
     @cached_property
     def drawing(self) -> Drawing:
@@ -82,6 +96,13 @@ def worded(index: ReportIndex, key: str, **arguments: object) -> str:
 
 def left_out(say: Catalogue, key: str, count: int) -> str:
     return say(key, count=count) if count > 0 else ""
+
+
+def left_to_pages(index: ReportIndex, count: int, file: str) -> str:
+    """Says where the features are that a section leaves out."""
+    chosen = index.data.config.report.sections
+    where = "on_pages" if chosen is None or "features" in chosen else "in_file"
+    return index.say(f"page.more_features.{where}", count=count, file=file) if count > 0 else ""
 
 
 def some_reference_is_chosen(index: ReportIndex) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from auditor.report.feature_table import FeatureRow, feature_rows
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import BLANK, Cell, Table, left_out
+from auditor.report.sections.blocks import BLANK, Cell, Table, left_to_pages
+from auditor.report.sections.feature_tables import style_of_gap
 from auditor.schema.findings import Finding
 from auditor.wording import Catalogue
 
@@ -35,7 +36,7 @@ def build(index: ReportIndex) -> EvidenceView | None:
     return EvidenceView(
         say("evidence.stand_in_title" if index.data.stand_in else "evidence.title"),
         {medium: replace(table, rows=table.rows[:most]) for medium, most in MOST_ROWS.items()},
-        {m: left_out(say, "evidence.more", len(rows) - most) for m, most in MOST_ROWS.items()},
+        {m: left_to_pages(index, len(rows) - most, "tables/") for m, most in MOST_ROWS.items()},
     )
 
 
@@ -51,9 +52,8 @@ def _columns(
     def part(row: FeatureRow) -> Cell:
         if row.gap is None:
             return BLANK
-        style = "points" if row.gap.units == "selection_rate" else "number"
         whose = [row.gap.group] if row.feature in leading else []
-        return Cell(say.format(style, row.part_of_gap), notes=whose)
+        return Cell(say.format(style_of_gap(row.gap), row.part_of_gap), notes=whose)
 
     def shuffled(row: FeatureRow) -> Cell:
         found = row.permutation

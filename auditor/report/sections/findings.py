@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from auditor.checks import Status
+from auditor.checks import RAISED, Status
+from auditor.report import anchors
 from auditor.report.finding_order import by_concern
-from auditor.report.finding_text import FindingText
+from auditor.report.finding_text import FindingText, title
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.key_findings import key_findings
 from auditor.schema.findings import Finding
+from auditor.wording import printable
 
 MOST_BEFORE_APPENDIX = 16
 
@@ -22,6 +24,10 @@ class Row:
     value: str
     span: str
     limit: str
+    evidence: list[str]
+    """The places that may show it, best first."""
+    facets: dict[str, list[str]]
+    """By filter, the choices under which it is listed."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,8 @@ class FindingsView:
     """What fits under the contents in print: some of each check and attribute."""
     other_rows: list[Row]
     """For the printed appendix."""
+    filters: dict[str, dict[str, str]]
+    """Each one's choices, with their words."""
 
 
 def build(index: ReportIndex) -> FindingsView:
@@ -43,6 +51,7 @@ def build(index: ReportIndex) -> FindingsView:
         rows,
         [row for place, row in enumerate(rows) if place in early],
         [row for place, row in enumerate(rows) if place not in early],
+        _filters(index, findings),
     )
 
 
@@ -65,6 +74,24 @@ def _some_of_each(findings: list[Finding]) -> set[int]:
     return {place for _, place in sorted(turns)[:MOST_BEFORE_APPENDIX]}
 
 
+def _filters(index: ReportIndex, findings: list[Finding]) -> dict[str, dict[str, str]]:
+    say = index.say
+    attributes = (name for finding in findings for name in _facets(index, finding)["attribute"])
+    statuses = [status for status in RAISED if any(f.status == status for f in findings)]
+    return {
+        "status": {status: say(f"statuses.{status}.word") for status in statuses},
+        "attribute": {name: name for name in sorted(attributes)},
+        "check": {finding.check: title(say, finding.check) for finding in findings},
+    }
+
+
+def _facets(index: ReportIndex, finding: Finding) -> dict[str, list[str]]:
+    """A finding on an intersection is also one on each of its attributes."""
+    parts = (p for s in index.intersections if s.attribute == finding.attribute for p in s.parts)
+    attributes = [printable(name) for name in (finding.attribute, *parts) if name]
+    return {"status": [finding.status], "attribute": attributes, "check": [finding.check]}
+
+
 def _row(index: ReportIndex, finding: Finding, is_accepted: bool) -> Row:
     text = FindingText(index, finding)
     about = text.about
@@ -79,4 +106,6 @@ def _row(index: ReportIndex, finding: Finding, is_accepted: bool) -> Row:
         text.value,
         text.span,
         text.limit,
+        anchors.places_for(finding),
+        _facets(index, finding),
     )

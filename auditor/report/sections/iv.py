@@ -5,7 +5,15 @@ from functools import partial
 
 from auditor.plots.information_value import bins_to_chart, iv_ranking, weights_of_evidence
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Figure, Table, left_out, sentences, worded
+from auditor.report.sections.blocks import (
+    Cell,
+    Figure,
+    Table,
+    left_out,
+    left_to_pages,
+    sentences,
+    worded,
+)
 from auditor.schema.information_value import BANDS, FeatureIv, GroupIv, IvTarget
 
 MOST_RANKED = 15
@@ -19,8 +27,10 @@ class IvView:
     left_out: str
     how_to_read_bins: str
     bins: list[Figure]
+    bins_left_out: str
     within_groups: dict[str, list[Table]]
-    """By medium."""
+    within_groups_left_out: dict[str, list[str]]
+    """Both by medium."""
 
 
 def build(index: ReportIndex) -> IvView | None:
@@ -29,17 +39,32 @@ def build(index: ReportIndex) -> IvView | None:
         return None
     suspects = [index.name(f.feature) for f in index.raised("suspicious_iv") if f.feature]
     attributes = [a for a in index.charted if index.style.coloured(ivs[0].by_group, a)]
+    charted = 4 if len(suspects) > 2 else 2
     return IvView(
         _introduction(index, target),
         _ranking(index, suspects),
-        left_out(index.say, "iv.more_features", len(ivs) - MOST_RANKED),
+        left_to_pages(index, len(ivs) - MOST_RANKED, "tables/iv.csv"),
         worded(index, "iv.bins.how"),
-        [_bins(index, iv) for iv in ivs[: 4 if len(suspects) > 2 else 2]],
+        [_bins(index, iv) for iv in ivs[:charted]],
+        left_to_pages(index, len(ivs) - charted, "report.json"),
         {
             medium: [_within_groups(index, ivs[:most], attribute) for attribute in attributes]
             for medium, most in MOST_TABLED.items()
         },
+        {
+            medium: _not_tabled(index, attributes, len(ivs) - most) if attributes else []
+            for medium, most in MOST_TABLED.items()
+        },
     )
+
+
+def _not_tabled(index: ReportIndex, attributes: list[str], features: int) -> list[str]:
+    groups = index.data.iv[0].by_group
+    tabled = sum(len(index.style.coloured(groups, attribute)) for attribute in attributes)
+    return [
+        left_out(index.say, "iv.more_features", features),
+        left_out(index.say, "iv.more_groups", len(groups) - tabled),
+    ]
 
 
 def _introduction(index: ReportIndex, target: IvTarget) -> str:
@@ -69,6 +94,7 @@ def _bins(index: ReportIndex, iv: FeatureIv) -> Figure:
         partial(weights_of_evidence, shown, index.style),
         say("iv.bins.best", feature=index.name(iv.feature), bin=say.band(best.label)),
         say(how, iv=iv.iv, shown=len(shown), bins=len(iv.bins)),
+        shows=[f for f in index.raised("suspicious_iv") if f.feature == iv.feature],
     )
 
 

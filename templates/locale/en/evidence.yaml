@@ -21,6 +21,3 @@ believe:
   ice: "▲\_ICE"
   unsure: unsure
   pdp: PDP
-more:
-  one: "{count:whole} more feature in report.html and tables/."
-  other: "{count:whole} more features in report.html and tables/."

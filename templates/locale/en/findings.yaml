@@ -1,7 +1,15 @@
 title: Raised findings
-caption: Page one's findings come first. The small print is the id by which a finding is accepted.
+caption: >-
+  Page one's findings come first. A check's name links to the evidence. The small print is the id by
+  which a finding is accepted.
 heads: {status: Status, check: Check, about: About, value: Value, threshold: Threshold}
 accepted: accepted
+filters:
+  status: Status
+  attribute: Attribute
+  check: Check
+  any: any
+  found: "{shown} of {count:whole} shown."
 more_matters: Matters that page one does not tell in full
 none: >-
   No finding is flagged or up for review. Inconclusive and unassessed checks are not passes;

@@ -45,8 +45,11 @@ ranking:
     the threshold.
   alt: The evidence table gives the values.
 more_features:
-  one: "{count:whole} more feature in tables/iv.csv."
-  other: "{count:whole} more features in tables/iv.csv."
+  one: IV within groups for {count:whole} more feature is in report.json, under iv.
+  other: IV within groups for {count:whole} more features is in report.json, under iv.
+more_groups:
+  one: IV within {count:whole} more group is in report.json, under iv.
+  other: IV within {count:whole} more groups is in report.json, under iv.
 
 bins:
   how:

@@ -18,3 +18,10 @@ stand_in_note:
 people:
   in_rows: rows
   default: people
+more_features:
+  on_pages:
+    one: "{count:whole} more feature is in the appendix of features, and in {file}."
+    other: "{count:whole} more features are in the appendix of features, and in {file}."
+  in_file:
+    one: "{count:whole} more feature is in {file}."
+    other: "{count:whole} more features are in {file}."

@@ -24,6 +24,8 @@ key:
   shares: share of rows unrealistic
 show_ice: Show individual (ICE) curves
 
+stands_alone: No other input was found to predict it, so it has no scatter.
+depends: It depends on {features}.
 also_depends: It also depends on {features}.
 bias:
   above: >-
@@ -38,6 +40,8 @@ believe:
   ale: Believe the ALE curve (green dots), not the PDP.
 shares: The small bars show the unrealistic share at each value, from none to all.
 scatter:
+  realistic: No row is unrealistic at any of these values.
+  unrecorded: This report does not hold its scatter.
   title: Up to {share:percent0} of rows are unrealistic, at {value}.
   how:
     no_protected: >-
@@ -59,9 +63,6 @@ small:
   title: "{feature} moves the average by {extent:number}."
   unrealistic: ▲ Unrealistic.
   crossing: ▲ Opposing effects.
-more_features:
-  one: "{count:whole} more feature in tables/pdp.csv."
-  other: "{count:whole} more features in tables/pdp.csv."
 
 beyond: Beyond the average
 centred: Each curve starts at zero.
@@ -74,6 +75,15 @@ pair:
   strongest: "{features:listed} interact most."
   named: "{features:listed} together."
   how: Lighter is a higher average output. Regions with next to no data are blank.
+more_crossing:
+  one: "{count:whole} more feature has opposing effects; see the list of findings."
+  other: "{count:whole} more features have opposing effects; see the list of findings."
+more_dividing:
+  one: The curves by group of {count:whole} more such feature are in report.json, under plots.
+  other: The curves by group of {count:whole} more such features are in report.json, under plots.
+more_pairs:
+  one: "{count:whole} more pair is in report.json, under pdp_pairs."
+  other: "{count:whole} more pairs are in report.json, under pdp_pairs."
 skipped: >-
   {features:listed} could not be drawn together: one is no input or does not vary, or the budget of
   model calls is spent.
