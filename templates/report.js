@@ -19,7 +19,7 @@ function numberIn(text) {
     .replaceAll(language.thousands, "")
     .replace(language.decimal, ".")
     .replaceAll("−", "-");
-  // It may be in brackets, or be a bound such as <0.1%. What goes on with "-1" is a date or a range.
+  // It may be in brackets, or be a bound such as <0.1%. A date such as 2027-01 is words.
   const found = plain.match(/^[(<>±]?([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?![\d.]|-\d)/);
   return found ? Number(found[1]) : NaN;
 }
@@ -105,7 +105,8 @@ function filter(form, items, matches) {
 }
 
 const findingFilter = document.getElementById("finding-filter");
-const filterFindings = filter(findingFilter, [...document.querySelectorAll("[data-facets]")], (row) => {
+const findings = [...document.querySelectorAll("[data-facets]")];
+const filterFindings = filter(findingFilter, findings, (row) => {
   const facets = JSON.parse(row.dataset.facets);
   const chosen = [...findingFilter.querySelectorAll("select")].filter((select) => select.value);
   return chosen.every((select) => facets[select.name].includes(select.value));

@@ -7,8 +7,6 @@ introduction:
     In the order of the evidence table; where groups differ, the worst is given. In report.html each
     feature has a page, with every bin and group, and its charts.
 search: Find a feature
-found: "{shown} of {count:whole} shown."
-column: column {column}
 
 brief:
   column: Column {column}.
