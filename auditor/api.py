@@ -27,7 +27,8 @@ from auditor.storage.write import DEFAULT_PARENT
 
 if TYPE_CHECKING:
     from auditor.config.settings import ConfigSource
-    from auditor.pipeline.open_inputs import DataSource
+    from auditor.pipeline.candidates import Candidates
+    from auditor.pipeline.open_inputs import DataSource, Inputs
 
 log = logging.getLogger("auditor")
 
@@ -199,6 +200,8 @@ def audit(
     *,
     data: "DataSource | None" = None,
     model: object = None,
+    challenger: object = None,
+    full_search: bool = False,
     period: str | None = None,
     previous: AnyPath | Iterable[AnyPath] = (),
     baseline: AnyPath | None = None,
@@ -206,14 +209,18 @@ def audit(
     trust_model: bool = False,
     scheduler: str | None = None,
     on_stage: Callable[[str], None] | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
 ) -> Report:
     """Audits `data` and `model`, or else those that the config names. Neither is changed.
 
     `config` is a path or a dict. `period` chooses rows by `data.date`: "2027-05", "last-quarter".
     `previous` names earlier reports' folders, or folders of those, to compare with; `baseline` the
     period or folder to measure slow change from; and `replacing` a folder that is about to be
-    overwritten, and so is no earlier review. Bad input raises `InputError`.
+    overwritten, and so is no earlier review. `challenger` is a second model to score the same
+    rows with. `full_search` is that of `auditor alternatives`, whose models `Report.save` writes;
+    `on_progress` is told how many fits are done, and of how many. Bad input raises `InputError`.
     """
+    from auditor.pipeline.candidates import open_candidates
     from auditor.pipeline.provenance import now
     from auditor.review.compare import reviewed, with_review
     from auditor.review.dispositions import today
@@ -222,7 +229,11 @@ def audit(
     chosen = None if period is None else choose_period(str(period), now().astimezone().date())
     named, overwritten = None if baseline is None else str(baseline), _path(replacing)
     filed = read_filed(_paths(previous), overwritten, named)
-    alone = _audit_alone(config, data, model, chosen, trust_model, scheduler, on_stage)
+
+    def rivals(inputs: "Inputs") -> "Candidates":
+        return open_candidates(inputs, data, challenger, trust_model, full_search, on_progress)
+
+    alone = _audit_alone(config, data, model, chosen, trust_model, scheduler, on_stage, rivals)
     history = history_of(alone.data, filed, baseline=named)
     if overwritten and not chosen:
         refuse_rewriting_the_past(overwritten, history)
@@ -238,6 +249,7 @@ def _audit_alone(
     trust_model: bool,
     scheduler: str | None,
     on_stage: Callable[[str], None] | None,
+    rivals: Callable[["Inputs"], "Candidates"],
 ) -> Report:
     from auditor.pipeline.empty_period import empty_report
     from auditor.pipeline.open_inputs import prepare
@@ -248,11 +260,13 @@ def _audit_alone(
     try:
         inputs = prepare(config, data=data, model=model, trust_model=trust_model, period=period)
     except EmptyPeriod as empty:
-        contents, look = plain(empty_report(empty)), empty.config.report
+        contents, look, models = plain(empty_report(empty)), empty.config.report, {}
     else:
         check_templates(look := inputs.config.report)
-        contents = run_audit(inputs, scheduler, on_stage)
-    return Report(contents | {"period": plain(period)}, look.templates and look.templates.resolve())
+        candidates = rivals(inputs)
+        contents, models = run_audit(inputs, scheduler, on_stage, candidates), candidates.models
+    templates = look.templates and look.templates.resolve()
+    return Report(contents | {"period": plain(period)}, templates, models=models)
 
 
 def repeat_audit(verification: Verification, trust_model: bool) -> str:
@@ -272,6 +286,7 @@ def repeat_audit(verification: Verification, trust_model: bool) -> str:
         paths["config"],
         data=paths["data"],
         model=paths.get("model"),
+        full_search=bool(stored.data.alternative_search and stored.data.alternative_search.is_full),
         period=stored.data.period.name if stored.data.period else None,
         trust_model=trust_model,
     )

@@ -25,6 +25,9 @@ def run(
     overwrite: options.Overwrite = False,
     data: options.Data = None,
     model: options.Model = None,
+    challenger: Annotated[
+        Path | None, typer.Option(help="A second model file, to compare on the same rows.")
+    ] = None,
     trust_model: options.TrustModel = False,
     formats: options.Formats = "html,pdf",
     period: Annotated[
@@ -74,6 +77,7 @@ def run(
             config,
             data=data,
             model=model,
+            challenger=challenger,
             period=period,
             previous=[*(previous or ()), *([reviews] if reviews else ())],
             baseline=baseline,
@@ -88,14 +92,18 @@ def run(
     from auditor.hashing import portable_path
     from auditor.report.alerts import RunSummary
     from auditor.report.index import ReportIndex
-    from auditor.wording import catalogue
+    from auditor.report.sections.challenger import in_brief
+    from auditor.wording import catalogue, printable
 
     say = catalogue(report.data.config.report.language, report.templates)
     level = fail_on.value if fail_on else None
-    summary = RunSummary(ReportIndex(report.data, say), level, portable_path(folder, Path()))
+    index = ReportIndex(report.data, say)
+    summary = RunSummary(index, level, portable_path(folder, Path()))
     summaries.write(summary)
     documents = [folder / f"report.{ending}" for ending in (*wanted, "json")]
     documents += sorted(folder.glob("public-summary.*"))
+    for sentence in in_brief(index):
+        typer.echo(printable(sentence))
     typer.echo(terminal_text("run", summary, say, documents=documents))
     if summary.stopping:
         raise typer.Exit(GATE_TRIPPED)

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from auditor.config.data import Better
 from auditor.config.yaml_reader import (
+    Labels,
     RelativePath,
     Section,
     SomeLabels,
@@ -30,6 +31,10 @@ class ModelSource(Section):
     """For a booster: the number that meant missing in training; 0 for a sparse matrix."""
     offset: str | None = None
     """The column that training added to the margin, such as the logarithm of exposure."""
+    training: RelativePath | None = None
+    """A table to train alternatives on. Default: a part of the audited rows."""
+    keep: Labels = ()
+    """Inputs that no alternative drops."""
     budget: Annotated[int, Field(ge=10_000)] = 5_000_000
     """About how many rows the explanations may have the model score. Lower it for a slow model."""
 
@@ -43,4 +48,6 @@ class ModelSource(Section):
             raise mistake("a stand-in only explains; set labels and thresholds under `data`.")
         if self.fit and (self.missing is not None or self.offset):
             raise mistake("`missing` and `offset` are for your own model, not for a stand-in.")
+        if self.fit and self.training:
+            raise mistake("`training` is for your own model, not for a stand-in.")
         return self

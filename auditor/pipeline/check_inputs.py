@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from auditor.labels import MISSING
+from auditor.pipeline.candidates import open_candidates
 from auditor.pipeline.describe_inputs import describe
 from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.scan import scan_sample
@@ -22,6 +23,7 @@ class Checked:
 
 def checked(inputs: Inputs) -> Checked:
     """Counts every group, and tries the model on the very sample that a run would draw."""
+    open_candidates(inputs)
     found = scan_sample(inputs)
     sizes = zip(inputs.roles.single_attributes, found.row_counts.group_sizes, strict=True)
     groups = {a.name: dict(zip((*a.groups, MISSING), people, strict=True)) for a, people in sizes}

@@ -10,6 +10,7 @@ from typing import Any
 from auditor.analyses.context import Context, Result
 from auditor.checks import CHECKS, WORST_FIRST
 from auditor.errors import InputError
+from auditor.pipeline.candidates import Candidates, open_candidates
 from auditor.pipeline.describe_inputs import describe
 from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.provenance import input_hashes, logo_url, now, run_record
@@ -26,18 +27,22 @@ DESCRIPTIVE = (
     "distributions",
     "public_summary",
     "attribution.gap_by_feature",
-    "alternatives.comparison",
 )
 ANALYSES = (*dict.fromkeys(filter(None, (c.analysis for c in CHECKS.values()))), *DESCRIPTIVE)
 
 
 def run_audit(
-    inputs: Inputs, scheduler: str | None = None, announce: Callable[[str], None] | None = None
+    inputs: Inputs,
+    scheduler: str | None = None,
+    announce: Callable[[str], None] | None = None,
+    candidates: Candidates | None = None,
 ) -> dict[str, Any]:
     stage, started, logo = Stages(announce), now(), logo_url(inputs)
+    candidates = candidates or open_candidates(inputs)
     with ThreadPoolExecutor(1) as background, scanned(inputs, stage, scheduler) as context:
         hashes = background.submit(input_hashes, inputs)
         results = [analysis(name)(context) for name in ANALYSES]
+        results += candidates.results(context)
     report = ReportData(
         run=run_record(inputs, started, stage.durations, hashes.result()),
         **vars(describe(inputs, context.scan)),

@@ -65,6 +65,8 @@ class Challenge:
     swaps: list[Swap]
     too_small: list[tuple[str, str]]
     """The attribute and name of each group that is too small to compare."""
+    approved_only: bool = False
+    """Outcomes are known only for people who were approved."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """Less discriminatory alternatives.
 
-Merit is even from 0 to 1 in both regions, and those over 0.5 repay. The model passes 0.5 but takes
-0.2 off for a remote address, which the South has: 30% against 50%, and a tenth of all are wrong.
+Merit is even from 0 to 1 in both regions, and is the chance of repaying. The model passes 0.5 but
+takes 0.2 off for a remote address, which the South has: 30% against 50%, and 73% are right.
 """
 
 from dataclasses import replace
@@ -10,12 +10,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import expit
 
 from . import cases
 from .wording import says
 
 # Figures come from a held-out half of the rows.
-BEFORE, AFTER = approx(0.6, abs=0.06), approx(1, abs=0.07)
+BEFORE, AFTER = approx(0.6, abs=0.06), approx(1, abs=0.08)
+BEST_AUC = approx(5 / 6, abs=0.02)
+
+
+def repaid(chance):
+    return np.where(np.random.default_rng(0).random(len(chance)) < chance, "yes", "no")
 
 
 def lender():
@@ -25,7 +31,7 @@ def lender():
             "region": np.repeat(["North", "South"], 3000),
             "remote": np.repeat([0, 1], 3000),
             "merit": merit,
-            "repaid": np.where(merit > 0.5, "yes", "no"),
+            "repaid": repaid(merit),
         }
     )
 
@@ -41,46 +47,51 @@ def page(read):
 
 
 def test_page_one_gives_the_change_with_its_gain_and_its_cost(page):
-    # Today's AUC: only South's 0.5 to 0.7 and North's 0.3 to 0.5 can be in the wrong order.
-    auc = approx(1 - 0.2 * 0.2 / 2, abs=0.006)
     body = page.key_finding("South", "North").body
-    assert says(body, "another way", "remote", BEFORE, AFTER, "AUC", auc, 1, "next", "remote")
+    assert says(body, "another way", "without", "remote", "South", "North", "next", "remote")
+    assert says(body, "remote", BEFORE, AFTER, "AUC", BEST_AUC)
+    assert says(body, "quick search", "cut-offs", "dropping", "reference learner")
 
 
 def test_the_table_sets_the_change_beside_today(page):
     table = page["alternatives"].table("Change")
-    today, changed = table["As it is"], table["remote"]
+    today, changed = table["As it is"], table["Retrained without remote"]
     assert (today["Ratio"].value, changed["Ratio"].value) == (BEFORE, AFTER)
-    assert today["Accuracy"].value == approx(90, abs=1.5)
-    assert changed["AUC"].value == 1
+    assert today["Accuracy"].value == approx(73, abs=2)
+    assert changed["AUC"].value == BEST_AUC
+    assert says(changed["Verdict"], "recommended")
 
 
 def test_the_chart_rings_the_change_that_was_found(page):
-    chart = page["alternatives"].chart("impact ratio")
-    panel = chart.panel()
-    assert says(chart.title, "remote", "narrows")
-    assert says(chart.caption, "■", "today", "●", "neutralised", "▲", "threshold")
+    panel = page["alternatives"].chart("accuracy against").panel()
     [today], [ring] = panel.marks("■"), panel.marks("ring")
-    assert (today.x[0], today.y[0]) == (BEFORE, approx(90, abs=1.5))
+    assert (today.x[0], today.y[0]) == (BEFORE, approx(73, abs=2))
     assert ring.x[0] == AFTER
-    assert any(np.allclose(mark.points, ring.points) for mark in panel.marks("●"))
     # With t selected in the North, t - 0.2 are in the South, and t stays within 5 points of 0.5.
     ratios = [mark.x[0] for mark in panel.marks("▲")]
     assert 0.5 < min(ratios) <= max(ratios) < 0.7
     assert panel.threshold() == approx(0.8, abs=0.003)
 
 
-def test_no_cheap_change_is_claimed_where_the_feature_is_needed(read):
+def test_where_the_feature_is_needed_the_price_and_the_real_reason_are_given(read):
     case = lender()
-    repaid = np.where(case.model(case.data) > 0.5, "yes", "no")
+    outcome = repaid(expit(20 * (case.model(case.data) - 0.5)))
     page = read(
-        replace(case, data=case.data.assign(repaid=repaid)), report={"sections": ["alternatives"]}
+        replace(case, data=case.data.assign(repaid=outcome)), report={"sections": ["alternatives"]}
     )
-    chart = page["alternatives"].chart("impact ratio")
-    assert says(page.key_finding("South", "North").body, "another way", "none")
-    assert says(chart.title, "none")
-    assert not chart.panel().marks("ring")
-    # Without the penalty, 40% of each region are selected, so a tenth of each are wrong.
-    table = page["alternatives"].table("Change")
-    assert table["As it is"]["Accuracy"].value == 100
-    assert table["remote"]["Accuracy"].value == approx(90, abs=1.5)
+    body = page.key_finding("South", "North").body
+    # Moving each region's cut-off by d costs ln(cosh(10 d)) / 10. Without the address d is 0.1,
+    # and for a ratio of 0.8, with 35.6% and 44.4% selected, it is 0.056.
+    assert says(body, "not recommended", "costs", approx(4.3, abs=1.5), "points of accuracy")
+    assert says(body, 0.8, "would cost about", approx(1.5, abs=1), "penalty", "region")
+    assert not says(body, "next", "retrain without")
+    assert not page["alternatives"].chart("accuracy against").panel().marks("ring")
+
+
+def test_without_outcomes_nothing_is_advised(read):
+    data = lender().data.drop(columns="repaid")
+    page = read(cases.scored(data, lender().model, ["merit", "remote"], threshold=0.5))
+    body = page.key_finding("South", "North").body
+    assert says(body, "another way", "outcomes", "none is recommended")
+    assert not says(body, "low cost")
+    assert not says(body, "next", "retrain without")

@@ -1,154 +1,219 @@
-"""Which changes to a model are tried, on which rows, and which of them looks best."""
+"""Which candidates are tried: all that might help in a full search, and else those to be quoted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+from scipy.stats import rankdata
 
-from auditor.analyses.alternatives.candidates import CURRENT, Candidate, Split, yes_or_no_outcome
-from auditor.analyses.budget import ALTERNATIVES_SHARE
-from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Group, ModelData
-from auditor.analyses.row_sampling import leading_rows
-from auditor.arrays import Floats, generator
-from auditor.schema.alternatives import Limits
-from auditor.schema.attribution import Gap
+from auditor.analyses.alternatives import penalty
+from auditor.analyses.alternatives.judging import CURRENT, Bench, Candidate, Terms
+from auditor.analyses.alternatives.paired import Decisions, cut_for
+from auditor.analyses.alternatives.plan import Depth
+from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.screen import Screen
+from auditor.analyses.alternatives.training import (
+    Mapper,
+    Progress,
+    Recipe,
+    Scores,
+    Trainer,
+    in_threads,
+)
+from auditor.models.retraining.cloning import NotCloneable
 from auditor.stats.ranks import decimals_for
 
-MOST_FEATURES = 5
-ROWS_TO_CHOOSE = 3_000
-ROWS_TO_REPORT = 6_000
 THRESHOLDS_EACH_WAY = 5
-# What one more neutralised feature has to add to the impact ratio to be worth it.
-WORTH_A_FEATURE = 0.02
+MOST_SINGLES = 30
+MOST_STEPS = 8
+FEWEST_TO_STEER = 150
 
 
-LIMITS = Limits()
+@dataclass(frozen=True)
+class Scope:
+    depth: Depth
+    protected: tuple[int, ...]
+    """The columns that every candidate drops."""
+    keep: Collection[int] = ()
+    mapper: Mapper = in_threads
+    progress: Progress | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class RaisedGroup:
-    group: Group
-    reference: Group
+class Searcher:
+    """Decides what to try on the choosing rows alone. It only fills `reporting`."""
 
-    @property
-    def names(self) -> tuple[str, str, str]:
-        return self.group.attribute, self.group.name, self.reference.name
+    def __init__(self, trainer: Trainer, terms: Terms, scope: Scope) -> None:
+        self.trainer, self.terms, self.scope, self.plan = trainer, terms, scope, trainer.plan
+        self.choosing = Bench(self.plan.choosing, terms)
+        self.reporting = Bench(self.plan.reporting, terms)
+        self.scores: dict[Candidate, Scores] = {}
+        self.trained: dict[Recipe, Scores] = {}
+        self.untrained: list[Recipe] = []
+        self.penalised: list[Pair] = []
+        self.no_penalty: Literal["not_needed", "no_groups_in_training", "no_effect"] | None = None
+        self.sets_screened = self.thresholds_tried = 0
+        self.unchanged = Recipe(scope.protected)
 
-    def can_be_tried_on(self, part: Split) -> bool:
-        return min(part.size(self.group), part.size(self.reference)) >= FEWEST_TO_EXPLAIN
-
-    def parity(self, part: Split, candidate: Candidate) -> float:
-        """The lower rate over the higher, so that overshooting does not count as a gain."""
-        rates = [part.selected(candidate, side).mean() for side in (self.group, self.reference)]
-        return float(min(rates) / max(rates)) if max(rates) else 0.0
-
-
-def shortlist(data: ModelData, gaps: Sequence[Gap], targets: Sequence[RaisedGroup]) -> list[int]:
-    """The columns that hold some flagged group back the most, beyond doubt or as its worst."""
-    by_group = {(gap.attribute, gap.group): gap for gap in gaps}
-    against = np.zeros(len(data.features))
-    for target in targets:
-        credit, reach = np.zeros((2, len(data.features)))
-        for side, sign in ((target.group, -1), (target.reference, 1)):
-            if (gap := by_group.get(side.key)) and gap.by_feature:
-                credit += [sign * gap.by_feature[feature.name] for feature in data.features]
-                widths = [np.ptp(gap.intervals[feature.name]) for feature in data.features]
-                reach = np.hypot(reach, np.array(widths) / 2)
-        against += np.where((credit > reach) | (credit == credit.max()), credit.clip(0), 0)
-    return [int(j) for j in np.argsort(-against, kind="stable")[:MOST_FEATURES] if against[j]]
-
-
-def split(data: ModelData, features: int) -> tuple[Split, Split] | None:
-    """Rows to choose on and other rows to report on; None if the budget is too small."""
-    to_choose = generator(data.seed, "alternatives").permutation(len(data.x)) % 2 == 0
-    groups = data.groups
-    outcome = yes_or_no_outcome(data)
-    # Choosing scores each feature, then each with the best so far; reporting, only the steps taken.
-    passes = features * (features + 1) // 2, 2 * features - 1
-    parts = []
-    for half, size, times in zip(
-        (to_choose, ~to_choose), (ROWS_TO_CHOOSE, ROWS_TO_REPORT), passes, strict=True
-    ):
-        each = min(size // 3, 4 * size // len(groups))
-        wanted = [(data.everyone, size), *((group.rows, each) for group in groups)]
-        allowed = int(ALTERNATIVES_SHARE * data.budget / 2 / max(times, 1))
-        chosen = leading_rows([(r[half[r]], n) for r, n in wanted], FEWEST_TO_EXPLAIN, allowed)
-        if chosen is None:
-            return None
-        members = {group.key: rows for group, rows in zip(groups, chosen[1:], strict=True)}
-        parts.append(Split(data, chosen[0], members, outcome))
-    parts[0].has_outcomes = parts[1].has_outcomes = all(part.has_outcomes for part in parts)
-    return parts[0], parts[1]
-
-
-def costs_little(part: Split, candidate: Candidate) -> bool:
-    now, then = part.trial(CURRENT), part.trial(candidate)
-    if now.auc is None or then.auc is None:
-        return then.agreement >= LIMITS.agreement
-    lost_accuracy = (now.accuracy or 0) - (then.accuracy or 0)
-    return now.auc - then.auc <= LIMITS.auc and lost_accuracy <= LIMITS.accuracy
-
-
-def candidates_to_report(
-    data: ModelData,
-    choosing: Split,
-    reporting: Split,
-    targets: Sequence[RaisedGroup],
-    columns: Sequence[int],
-) -> list[Candidate]:
-    """The current model, the best threshold, each feature alone, and the greedy combinations."""
-
-    def parities(candidate: Candidate) -> Floats:
-        return np.array([target.parity(choosing, candidate) for target in targets])
-
-    def best_after(before: Candidate, options: Sequence[Candidate]) -> Candidate:
-        """The one that narrows the gaps the most, from the cheap ones if any of them helps."""
-        worthwhile = parities(before).mean() + WORTH_A_FEATURE / len(targets)
-        cheap = [
-            v for v in options if parities(v).mean() >= worthwhile and costs_little(choosing, v)
-        ]
-        return max(cheap or options, key=lambda candidate: parities(candidate).mean())
-
-    thresholds = [
-        candidate
-        for candidate in _thresholds(data)
-        if all(_keeps_the_rate(part, candidate) for part in (choosing, reporting))
-    ]
-    candidates = [CURRENT, *([best_after(CURRENT, thresholds)] if thresholds else [])]
-    candidates += [Candidate("neutralise", (column,)) for column in columns]
-    # The search runs to the end, since of two proxies for each other neither matters alone.
-    step, reached = CURRENT, parities(CURRENT)
-    while left := [column for column in columns if column not in step.columns]:
-        step = best_after(
-            step, [Candidate("neutralise", (*step.columns, column)) for column in left]
+    def run(self) -> None:
+        """Raises `NotCloneable` if the user's estimator refuses to train, or to drop inputs."""
+        is_full, baseline = self.scope.depth.is_full, self.terms.baseline
+        shortlist, drops = self._drops()
+        recipes = list(dict.fromkeys([baseline.recipe, self.unchanged, *drops]))
+        self._train([*recipes, *(self._shifts() if is_full else [])])
+        can_drop = not drops or any(
+            recipe in self.trained for recipe in drops if not recipe.settings
         )
-        if len(step.columns) > 1 and (parities(step) >= reached + WORTH_A_FEATURE).any():
-            candidates.append(step)
-        reached = np.maximum(reached, parities(step))
-    return candidates
+        if not (can_drop and {baseline.recipe, self.unchanged} <= self.trained.keys()):
+            raise NotCloneable
+        # Today's model may look at a protected attribute, and then so would another threshold.
+        if not self.scope.protected:
+            self._add_thresholds()
+        for recipe in recipes:
+            if recipe in self.trained:
+                candidate = baseline if recipe == baseline.recipe else Candidate("retrain", recipe)
+                self._add(candidate, self.trained[recipe], is_suspect=recipe in shortlist)
+        if is_full or not all(map(self._is_settled, self.terms.targets)):
+            self._add_penalties()
+        else:
+            self.no_penalty = "not_needed"
+
+    def _is_settled(self, pair: Pair) -> bool:
+        ways = CURRENT, self.choosing.best(pair) or CURRENT
+        return max(self.choosing.parity(way, pair) for way in ways) >= self.terms.threshold
+
+    def _train(self, recipes: Sequence[Recipe]) -> None:
+        if new := [recipe for recipe in recipes if recipe not in self.trained]:
+            self.trained |= self.trainer.train(new, self.scope.mapper, self.scope.progress)
+            self.untrained += [recipe for recipe in new if recipe not in self.trained]
+
+    def _add(self, candidate: Candidate, scores: Scores, *, is_suspect: bool = False) -> None:
+        plain = Candidate("retrain", self.unchanged)
+        self.scores[candidate] = scores
+        for bench, own in (self.choosing, scores.choosing), (self.reporting, scores.reporting):
+            bench.trials[candidate] = Decisions.at_todays_rate(bench.rows, own)
+            if not is_suspect and candidate != plain:
+                bench.also_retrained[candidate] = plain
+
+    def _recipe(self, columns: Collection[int]) -> Recipe:
+        return Recipe(tuple(sorted({*self.scope.protected, *columns})))
+
+    def _drops(self) -> tuple[list[Recipe], list[Recipe]]:
+        """Those that carry today's gap, and all that are to be trained."""
+        rows, scope, targets = self.plan.choosing, self.scope, self.terms.targets
+        screen = Screen(rows, rankdata(rows.scores), targets, scope.protected)
+        paths = [list(screen.path(scope.keep, among)) for among in self._aims()]
+        steps = list({frozenset(step): step for path in paths for step in path}.values())
+        self.sets_screened = len(steps)
+        shortlist = self._promising(screen, steps)
+        if not scope.depth.is_full:
+            return shortlist, shortlist
+        if self.terms.cost_measure != "agreement":
+            of_outcome = Screen(rows, rows.good, targets, scope.protected)
+            paths.append(list(of_outcome.path(scope.keep, self._aims()[0])))
+        singles = [(column,) for column in screen.by_weight if column not in scope.keep]
+        sets = [*singles[:MOST_SINGLES], *screen.twins(scope.keep)[:MOST_STEPS]]
+        sets += [step for path in paths for step in _spread_along(path)]
+        drops = [r for r in map(self._recipe, sets) if len(r.dropped) < rows.x.shape[1]]
+        simpler = [
+            replace(recipe, settings=settings)
+            for settings in self.trainer.learner.simpler_settings(self.trainer.fitting)
+            for recipe in (self.unchanged, *shortlist[:1])
+        ]
+        return shortlist, [*drops, *shortlist, *simpler]
+
+    def _promising(self, screen: Screen, path: Sequence[tuple[int, ...]]) -> list[Recipe]:
+        """The steps that would be chosen if the approximation were the model; else the nearest
+        miss, so that its cost is known."""
+        rows, whole = self.plan.choosing, Candidate("baseline")
+        bench = Bench(rows, replace(self.terms, baseline=whole, everyone_else=()))
+        steps = [Candidate("retrain", self._recipe(step)) for step in path]
+        for candidate in whole, *steps:
+            scores = screen.scores(candidate.recipe.dropped)
+            bench.trials[candidate] = Decisions.at_todays_rate(rows, scores)
+        chosen = []
+        for pair in self._foremost(self.terms.targets, rows) if steps else ():
+            least = self.terms.limits.improvement
+            helping = [step for step in steps if bench.gain(step, pair, whole) >= least]
+            best = bench.best(pair) or bench.nearest_miss(pair, helping) or steps[0]
+            chosen.append(best.recipe)
+        return list(dict.fromkeys(chosen))
+
+    def _add_thresholds(self) -> None:
+        rows, reach = self.plan.choosing, self.terms.limits.selection_rate
+        scores = rows.scores[rows.everyone]
+        # Short of the limit, since the rate moves a little differently on other rows.
+        steps = np.arange(1, THRESHOLDS_EACH_WAY + 1) * 0.9 * reach / THRESHOLDS_EACH_WAY
+        rates = rows.selected[rows.everyone].mean() + np.append(-steps[::-1], steps)
+        decimals = decimals_for((scores.std() or 1) / 100)
+        cuts = {round(cut_for(scores, round(rate * len(scores))), decimals) for rate in rates}
+        tried = Bench(rows, self.terms)
+        for cut in sorted(cuts):
+            trial = Decisions(rows, rows.scores, rows.scores >= cut, cut)
+            if 0 < abs(trial.rate.value - tried.trials[CURRENT].rate.value) <= reach:
+                tried.trials[Candidate("threshold", cut=cut)] = trial
+        shown = tried.changes
+        self.thresholds_tried = len(shown)
+        if shown and not self.scope.depth.is_full:
+            best = (tried.best(p) or tried.narrowest(p, shown) for p in self.terms.targets)
+            shown = list(dict.fromkeys(filter(None, best)))
+        for candidate in shown:
+            for bench in self.choosing, self.reporting:
+                own, cut = bench.rows, tried.trials[candidate].cut
+                bench.trials[candidate] = Decisions(own, own.scores, own.scores >= cut, cut)
+
+    def _foremost(self, pairs: Sequence[Pair], *parts: Rows) -> list[Pair]:
+        """Those furthest behind. A small group's noise would steer all, so it counts only alone."""
+
+        def size(pair: Pair) -> int:
+            return min(np.isin(rows.members[pair.key], rows.everyone).sum() for rows in parts)
+
+        large = [pair for pair in pairs if size(pair) >= FEWEST_TO_STEER] or pairs
+        behind = sorted(large, key=lambda pair: self.choosing.parity(CURRENT, pair))
+        return behind[: self.scope.depth.most_groups]
+
+    def _aims(self) -> list[list[int]]:
+        """The targets that each path of the screen is for: all together, then each alone."""
+        targets = self.terms.targets
+        places = [targets.index(pair) for pair in self._foremost(targets, self.plan.choosing)]
+        return [places, *([place] for place in places if len(places) > 1)]
+
+    def _shifts(self) -> list[Recipe]:
+        pairs = list(filter(self.plan.fitting.can_compare, self.terms.targets))
+        if not self.scope.depth.is_full:
+            pairs = [p for p in pairs if self.choosing.parity(CURRENT, p) < self.terms.threshold]
+        pairs = self._foremost(pairs, self.plan.fitting, self.plan.choosing)
+        return [replace(self.unchanged, shift_for=pair) for pair in pairs]
+
+    def _add_penalties(self) -> None:
+        recipes = self._shifts()
+        if not recipes:
+            self.no_penalty = "no_groups_in_training"
+            return
+        self._train(recipes)
+        pairs = [recipe.shift_for for recipe in recipes if recipe.shift_for]
+        start = Candidate("retrain", self.unchanged)
+        lowest = min(self.choosing.parity(start, pair) for pair in pairs)
+        step = 0.05 if self.scope.depth.is_full else 0.1
+        shifts = np.array([self.trained[recipe].choosing for recipe in recipes])
+        goals = penalty.goals(lowest, self.terms.threshold, step)
+        base = self.trained[self.unchanged]
+        for goal, found in penalty.strengths(
+            self.plan.choosing, base.choosing, shifts, pairs, goals
+        ):
+            scores = base
+            for recipe, strength in zip(recipes, found, strict=True):
+                scores = scores.plus(self.trained[recipe], strength)
+            strengths = tuple(found.tolist())
+            self._add(Candidate("penalty", self.unchanged, goal=goal, strengths=strengths), scores)
+            self.penalised = pairs
+        if not self.penalised:
+            self.no_penalty = "not_needed" if lowest >= self.terms.threshold else "no_effect"
 
 
-def _thresholds(data: ModelData) -> list[Candidate]:
-    assert data.prediction.decision is not None
-    scores = data.predictor.description.direction * data.prediction.score[data.everyone]
-    steps = np.arange(1, THRESHOLDS_EACH_WAY + 1) * LIMITS.selection_rate / THRESHOLDS_EACH_WAY
-    refused = 1 - data.prediction.decision[data.everyone].mean() + np.append(-steps, steps)
-    cuts = np.quantile(scores, refused[(refused > 0) & (refused < 1)], method="higher")
-    # Rounded down, so that it is nobody's exact score and still takes in those tied at it.
-    scale = 10.0 ** decimals_for((scores.std() or 1) / 100)
-    return [Candidate("threshold", cut=float(c)) for c in np.unique(np.floor(cuts * scale) / scale)]
-
-
-def _keeps_the_rate(part: Split, candidate: Candidate) -> bool:
-    now, then = (part.trial(v).selection_rate for v in (CURRENT, candidate))
-    return 0 < abs(then - now) <= LIMITS.selection_rate and 0 < then < 1
-
-
-def best_for(part: Split, target: RaisedGroup, candidates: Sequence[Candidate]) -> Candidate | None:
-    """The change that narrows this gap the most, fewer features being preferred."""
-    least = target.parity(part, CURRENT) + LIMITS.improvement
-    return max(
-        (v for v in candidates if target.parity(part, v) >= least),
-        key=lambda v: target.parity(part, v) - WORTH_A_FEATURE * len(v.columns),
-        default=None,
-    )
+def _spread_along(path: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    if len(path) <= MOST_STEPS:
+        return list(path)
+    return [
+        path[i - 1] for i in np.unique(np.geomspace(1, len(path), MOST_STEPS).round().astype(int))
+    ]

@@ -13,7 +13,8 @@ from auditor.report.page_one.gap_chart import gap_chart
 from auditor.report.page_one.key_findings import key_findings
 from auditor.report.page_one.paragraph import Paragraph, paragraph
 from auditor.report.page_one.scope import audited_sentences, report_title, rulebook_sentence
-from auditor.report.sections.blocks import Figure
+from auditor.report.sections import challenger
+from auditor.report.sections.blocks import Figure, sentences
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def build(index: ReportIndex) -> PageOne:
         rulebook=rulebook_sentence(data, say),
         conclusion=conclusion(index, keys),
         charts=[gap_chart(index, key.lead) for key in charted],
-        cautions=cautions(index),
+        cautions=[*cautions(index), *filter(None, [sentences(challenger.in_brief(index))])],
         paragraphs=[paragraph(index, key) for key in keys if key not in remarks],
         remarks=[paragraph(index, key) for key in remarks],
         asides=asides(index, remarks),

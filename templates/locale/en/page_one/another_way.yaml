@@ -1,30 +1,67 @@
-none_found: None of the changes that were tried closes the gap for {group} at low cost.
-borderline: >-
-  That change met the limits on cost only on the rows kept for testing, so it needs confirming.
+none_found:
+  default: None of the changes that were tried narrows the gap for {group} enough at low cost.
+  barred: >-
+    Only training with a penalty narrowed the gap for {group} enough at low cost, and the profile
+    does not let that be recommended.
+  borderline: >-
+    No change narrowed the gap for {group} enough at low cost on both sets of rows that it was
+    tried on.
+cost_unknown:
+  agreement: With too few outcomes to measure a change's cost on, none is recommended.
+  approved_only: >-
+    Outcomes are known for hardly anyone who was not {selected}, so a change's cost is unknown and
+    none is recommended.
+gain: >-
+  With {change}, {rate:percent0} of {group} are {selected} against {reference_rate:percent0} of
+  {reference}, and {agreement:percent0} of decisions stay the same.
+not_recommended: That change is not recommended, as {reason}.
 still_under: The gap for {group} would still be beyond the threshold.
-change:
-  neutralise: "{features} made the same for everyone"
-  threshold: a cut-off of {threshold:number}
-gain:
-  stand_in: >-
-    With {change}, the stand-in has {rate:percent0} of {group} {selected} against
-    {reference_rate:percent0} of {reference}, and {agreement:percent0} of its decisions stay the
-    same.
-  default: >-
-    With {change}, the model has {rate:percent0} of {group} {selected} against
-    {reference_rate:percent0} of {reference}, and {agreement:percent0} of its decisions stay the
-    same.
+hurts: With {change}, {groups} would fare worse.
+leans_on: The penalised model favours {group} through {features}, which some laws forbid.
+yardstick:
+  today:
+    stand_in: for the stand-in as it is
+    default: today
+  baseline:
+    default: when retrained unchanged (ratio {ratio:decimal})
 small_print:
+  accuracy: >-
+    With {change}, the ratio on held-out rows goes from {before:decimal} to {after:decimal}
+    ({interval:span}); AUC is {auc_before:decimal3} {yardstick} and {auc_after:decimal3} after,
+    and accuracy {accuracy_before:percent} and {accuracy_after:percent}.
   auc: >-
+    With {change}, the ratio on held-out rows goes from {before:decimal} to {after:decimal}
+    ({interval:span}); AUC is {auc_before:decimal3} {yardstick} and {auc_after:decimal3} after.
+  default: >-
+    With {change}, the ratio on held-out rows goes from {before:decimal} to {after:decimal}
+    ({interval:span}).
+  baseline: Retraining on the same rows with every input gives a ratio of {ratio:decimal}.
+  not_retrained_auc: >-
     With {change}, on held-out rows and without retraining, the ratio goes from {before:decimal}
     to {after:decimal} and the AUC from {auc_before:decimal3} to {auc_after:decimal3}.
-  accuracy: >-
-    With {change}, on held-out rows and without retraining, the ratio goes from {before:decimal}
-    to {after:decimal} and accuracy from {accuracy_before:percent} to {accuracy_after:percent}.
-  default: >-
+  not_retrained: >-
     With {change}, on held-out rows and without retraining, the ratio goes from {before:decimal}
     to {after:decimal}.
-hurts: With {change}, {groups} would fare worse.
+searched:
+  quick:
+    one: "A quick search tried {count:whole} change: {kinds:listed}."
+    other: "A quick search tried {count:whole} changes: {kinds:listed}."
+  full:
+    one: "The full search tried {count:whole} change: {kinds:listed}."
+    other: "The full search tried {count:whole} changes: {kinds:listed}."
+kinds:
+  threshold: other cut-offs
+  dropped: dropping inputs
+  simpler: simpler settings
+  penalty: a penalty on the gap
+  retrained: retraining
+reference_learner: As the model cannot be copied, a reference learner was trained in its place.
+stand_in: Changes to a stand-in are no advice about a real model.
 next:
-  neutralise: Retrain without {features:listed}, and audit again.
+  without: Retrain without {features}, and audit again.
+  unchanged: Retrain on the rows that the search used, and audit again.
+  simpler: Retrain at {settings}, and audit again.
+  simpler_without: Retrain at {settings} and without {features}, and audit again.
+  penalty: Ask counsel whether {attributes} may be used in training, and weigh the penalised model.
   threshold: Weigh a cut-off of {threshold:number}.
+  neutralise: Test a model retrained without {features}.
