@@ -23,6 +23,7 @@ from auditor.pipeline.stages import Stages
 from auditor.scan.groups import Attribute, Inferred
 
 ROWS_TO_LEARN_FROM = 30_000
+CELLS_A_BLOCK = 2_000_000
 LIKELY_MEMBER = 0.8
 """With probabilities in place of labels, a person is taken for a member from this one up."""
 
@@ -98,20 +99,31 @@ class PairSearch:
         # Holding the attribute itself equal would leave nobody to compare with.
         rules = [rule for rule in self.rules if rule.control.attribute != attribute.name]
         refused, found = np.zeros(len(attribute.groups), np.int64), []
-        for frame in self._frames():
-            is_member = (frame[key] != code) & (frame[key] < len(attribute.groups))
-            own = frame[is_member & (frame["selected"] == 0)]
-            refused += np.bincount(own[key], minlength=len(refused))
-            search = Comparators(coordinates(rules, own), *allowances(rules), self._most)
-            for other in self._frames() if len(own) else ():
-                other = other[(other[key] == code) & (other["selected"] == 1)]
-                search.offer(coordinates(rules, other), other["position"].to_numpy())
-            columns = (own["position"], own[key], search.positions, search.distances)
-            found.append([np.asarray(each)[search.positions[:, 0] != NOBODY] for each in columns])
+        members = [each for each in range(len(attribute.groups)) if each != code]
+        for points, positions, groups in self._blocks(rules, key, members, selected=0):
+            refused += np.bincount(groups, minlength=len(refused))
+            search = Comparators(points, *allowances(rules), self._most)
+            for candidates, theirs, _ in self._blocks(rules, key, [code], selected=1):
+                search.offer(candidates, theirs)
+            columns = (positions, groups, search.positions, search.distances)
+            found.append([each[search.positions[:, 0] != NOBODY] for each in columns])
         positions, groups, comparators, distances = map(np.concatenate, zip(*found, strict=True))
         order = np.lexsort((distances[:, 0], groups))
         in_order = (each[order] for each in (positions, groups, comparators, distances))
         return Matches(attribute, reference, rules, refused, *in_order)
+
+    def _blocks(
+        self, rules: Sequence[Rule], key: str, groups: Sequence[int], selected: int
+    ) -> Iterator[tuple[Floats, Ints, Ints]]:
+        """Coordinates, positions and groups, gathered: a few large searches beat many small."""
+        held = []
+        for count, frame in enumerate(self._frames(), 1):
+            own = frame[frame[key].isin(groups) & (frame["selected"] == selected)]
+            held.append((coordinates(rules, own), own["position"].to_numpy(), own[key].to_numpy()))
+            if count == len(self._parts) or sum(each[0].size for each in held) >= CELLS_A_BLOCK:
+                points, positions, codes = map(np.concatenate, zip(*held, strict=True))
+                held = []
+                yield points, positions, codes
 
 
 def _require_groups_and_controls(inputs: Inputs) -> None:

@@ -140,13 +140,11 @@ def _batches(matches: Matches) -> Iterator[tuple[Ints, Ints]]:
 def _verdicts(matches: Matches, differences: Floats) -> tuple[Texts, Texts]:
     """Whether the selected person is the same, weaker or like; and on what they are weaker."""
     rules = [rule for rule in matches.rules if rule.stronger != "label"]
-    is_directed = np.array([rule.is_directed for rule in rules], bool)
-    is_weaker: Bools = (differences < -ROUNDING) & is_directed
-    is_stronger = ((differences > ROUNDING) & is_directed).any(axis=1)
+    is_sure = np.array([rule.is_sure for rule in rules], bool)
+    is_weaker: Bools = (differences < -ROUNDING) & is_sure
+    is_equal = np.abs(differences) <= ROUNDING
     kinds = np.select(
-        [(np.abs(differences) <= ROUNDING).all(axis=1), is_weaker.any(axis=1) & ~is_stronger],
-        ["same", "weaker"],
-        "like",
+        [is_equal.all(axis=1), (is_equal | is_weaker).all(axis=1)], ["same", "weaker"], "like"
     )
     names = np.array([rule.control.plain_name for rule in rules], object)
     patterns, which = np.unique(is_weaker @ 2 ** np.arange(len(rules)), return_inverse=True)

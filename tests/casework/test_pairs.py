@@ -88,7 +88,7 @@ def test_which_way_is_weaker_comes_from_the_decisions(tmp_path):
     table = loans().assign(score=lambda t: -t.score, noise=lambda t: t.index % 7)
     pairs, printed = pairs_of(tmp_path, table, controls=["score", "debt", "age", "noise"])
     assert "score: higher, or at most" in printed and "debt: higher, or at most" in printed
-    assert "age: within 1.7" in printed and "neither way" in printed and "no clear dir" in printed
+    assert "age: within 1 (neither way" in printed and "direction in doubt" in printed
     assert (pairs.selected_score > pairs.refused_score - 5.5).all()
     assert (pairs.selected_age - pairs.refused_age).abs().max() == 1
 

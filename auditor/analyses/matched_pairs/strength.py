@@ -4,6 +4,7 @@ The decision is regressed on all the controls and the groups at once, with White
 errors. Least squares has an answer even where the controls settle every decision.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -18,13 +19,14 @@ from auditor.data.controls import Control
 from auditor.scan.fingerprints import fingerprints
 from auditor.stats.basic import divide
 
-Stronger = Literal["higher", "lower", "curved", "unclear", "label"]
+Stronger = Literal["higher", "lower", "perhaps_higher", "perhaps_lower", "neither", "label"]
 
 MOST_LEVELS = 20
 PIECES = 3
 # A piece turns a control's effect round if it runs against it surely, and by enough to matter.
 SURE_TURN, LEAST_TURN = 3.0, 0.2
-UNCLEAR_TOLERANCE = 0.5
+# Where the direction is not sure, so many standard deviations may be either way.
+UNSURE_TOLERANCE = 0.5
 IQR_OF_NORMAL = 1.349
 
 
@@ -36,11 +38,11 @@ class Rule:
     stronger: Stronger
     spread: float = 1.0
     """The unit of distance: a standard deviation that outliers do not stretch."""
-    tolerance: float = 0.0
-    """How many of those still count as alike."""
+    margin: float = 0.0
+    """How much stronger still counts as alike, in the control's own units."""
 
     @property
-    def is_directed(self) -> bool:
+    def is_sure(self) -> bool:
         return self.stronger in ("higher", "lower")
 
 
@@ -61,9 +63,11 @@ def learn_rules(
     rules = {control: Rule(control, "label") for control in controls}
     for control, way in zip(numbers, _directions(ranks, held_equal, selected), strict=True):
         # In a date, later is not better, whatever the trend.
-        way = "curved" if control.is_date and way != "unclear" else way
-        allowed = max(tolerance, UNCLEAR_TOLERANCE) if way == "unclear" else tolerance
-        rules[control] = Rule(control, way, _spread(values[control]), allowed)
+        way, own = "neither" if control.is_date else way, values[control]
+        spread, is_whole = _spread(own), (np.nan_to_num(own, posinf=0, neginf=0) % 1 == 0).all()
+        allowed = max(tolerance, UNSURE_TOLERANCE) if way.startswith("perhaps") else tolerance
+        margin = np.floor(allowed * spread) if is_whole else allowed * spread
+        rules[control] = Rule(control, way, spread, float(margin))
     return list(rules.values())
 
 
@@ -77,20 +81,21 @@ def coordinates(rules: Sequence[Rule], frame: pd.DataFrame) -> Floats:
             continue
         exact.append(np.where(np.isfinite(values), 0, np.sign(np.nan_to_num(values, nan=0)) + 2))
         scaled = np.where(np.isfinite(values), values, 0) / rule.spread
-        numbers.append(-scaled if rule.stronger == "lower" else scaled)
+        numbers.append(-scaled if rule.stronger.endswith("lower") else scaled)
     return np.column_stack([(fingerprints(exact, len(frame)) >> 11).astype(float), *numbers])
 
 
 def allowances(rules: Sequence[Rule]) -> tuple[Floats, Floats]:
     """How far a comparator may lie below the refused person on each coordinate, and above."""
     numbers = [rule for rule in rules if rule.stronger != "label"]
-    below = [np.inf if rule.is_directed else rule.tolerance for rule in numbers]
-    return np.array([0, *below]), np.array([0, *(rule.tolerance for rule in numbers)])
+    above = np.array([0, *(rule.margin / rule.spread for rule in numbers)])
+    is_one_sided = [False, *(rule.stronger != "neither" for rule in numbers)]
+    return np.where(is_one_sided, np.inf, above), above
 
 
 def _directions(ranks: Sequence[Floats], held_equal: Floats, selected: Floats) -> list[Stronger]:
     if not ranks or np.ptp(selected) == 0:
-        return ["unclear"] * len(ranks)
+        return ["neither"] * len(ranks)
     slopes, slope_z = _fit(ranks, held_equal, selected)
     pieces = [(PIECES * each - piece).clip(0, 1) for each in ranks for piece in range(PIECES)]
     rises, rise_z = (each.reshape(-1, PIECES) for each in _fit(pieces, held_equal, selected))
@@ -98,9 +103,9 @@ def _directions(ranks: Sequence[Floats], held_equal: Floats, selected: Floats) -
     up, down = ((matters & (side * rise_z > SURE_TURN)).any(axis=1) for side in (1, -1))
     is_sure = np.abs(slope_z) > Z
     ways = np.select(
-        [is_sure & (slopes > 0) & ~down, is_sure & (slopes < 0) & ~up, up | down],
-        ["higher", "lower", "curved"],
-        "unclear",
+        [is_sure & (slopes > 0) & ~down, is_sure & (slopes < 0) & ~up, up | down, slopes > 0],
+        ["higher", "lower", "neither", "perhaps_higher"],
+        "perhaps_lower",
     )
     return list(ways.tolist())
 
@@ -108,7 +113,9 @@ def _directions(ranks: Sequence[Floats], held_equal: Floats, selected: Floats) -
 def _fit(terms: Sequence[Floats], held_equal: Floats, selected: Floats) -> tuple[Floats, Floats]:
     """The terms' coefficients and z values."""
     design = np.column_stack([*(term - term.mean() for term in terms), held_equal])
-    fitted = OLS(selected, design).fit(cov_type="HC0")
+    # Terms may repeat one another, as the pieces of a 0/1 control do. They then share the slope.
+    with warnings.catch_warnings(action="ignore"):
+        fitted = OLS(selected, design).fit(cov_type="HC0")
     slopes = fitted.params[: len(terms)]
     errors = np.sqrt(np.diag(fitted.cov_params())[: len(terms)].clip(1e-18))
     return slopes, np.nan_to_num(divide(slopes, errors))

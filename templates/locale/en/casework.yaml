@@ -18,15 +18,22 @@ refused:
 pairs:
   alike: "A selected person is like or weaker than a refused one if, on every control:"
   rule:
-    higher: "{control}: lower, or at most {margin:number} higher (higher is stronger here)"
-    lower: "{control}: higher, or at most {margin:number} lower (lower is stronger here)"
-    curved: "{control}: within {margin:number} (neither way is always stronger)"
-    unclear: "{control}: within {margin:number} (the decisions show no clear direction)"
     label: "{control}: the same"
+    neither:
+      margin: "{control}: within {margin:number} (neither way is always stronger)"
+      default: "{control}: the same (neither way is always stronger)"
+    higher:
+      margin: "{control}: lower, or at most {margin:number} higher"
+      default: "{control}: the same or lower"
+    lower:
+      margin: "{control}: higher, or at most {margin:number} lower"
+      default: "{control}: the same or higher"
+  unsure: "{rule} (the decisions leave its direction in doubt)"
   inferred: >-
     For {attribute}, a person counts as a member of a group whose probability is
     {likely:percent0} or more. The others are in no pair.
   group: >-
     {attribute}, {group} beside {reference}: {matched:whole} of {refused:whole} refused have a
     comparator; pairs: {pairs:whole}
+  few: Most have no comparator. Fewer controls, or a larger --tolerance, would find more.
   caution: A pair is a file to read, not a finding. Chance alone makes some in every group.
