@@ -115,10 +115,14 @@ def _prepared(
 ) -> "Inputs":
     from auditor.config.period import choose_period
     from auditor.pipeline.open_inputs import prepare
+    from auditor.pipeline.period import EmptyPeriod
     from auditor.pipeline.provenance import now
 
     chosen = choose_period(period, now().astimezone().date()) if period else None
-    return prepare(config, data=data, model=model, trust_model=trust_model, period=chosen)
+    try:
+        return prepare(config, data=data, model=model, trust_model=trust_model, period=chosen)
+    except EmptyPeriod:
+        raise InputError(f"--period: no row of the table falls in {period}.") from None
 
 
 def _words(inputs: "Inputs") -> "Catalogue":

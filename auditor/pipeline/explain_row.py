@@ -34,7 +34,7 @@ def explainer_of(inputs: Inputs) -> Explainer:
     selected = inputs.roles.selected(sample.role_columns, found.prediction)
     share = 0 if selected is None else float(np.mean(selected[sample.everyone] == 0))
     refusals, background = share * found.row_counts.audited, sample.x[sample.everyone]
-    return Explainer(found.predictor, background, config.seed, config.model.budget, refusals)
+    return Explainer(found.predictor, background, config.seed, config.model.budget, refusals, share)
 
 
 def explain_one(inputs: Inputs, row: int) -> ExplainedRow:

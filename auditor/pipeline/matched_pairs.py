@@ -131,10 +131,11 @@ def _require_groups_and_controls(inputs: Inputs) -> None:
     at = inputs.origin.at
     if not inputs.config.protected:
         raise InputError(f"{at('protected')}: `auditor pairs` needs an attribute to compare by.")
-    if not inputs.controls:
+    if all(control.attribute for control in inputs.controls):
         raise InputError(
             f"{at('data', 'controls')}: `auditor pairs` needs the legitimate factors on which "
-            "people are to be alike, such as `controls: [credit_score, ltv]`."
+            "people are to be alike, besides the protected attributes, such as "
+            "`controls: [credit_score, ltv]`."
         )
 
 

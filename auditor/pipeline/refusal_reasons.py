@@ -47,7 +47,7 @@ def refusals(inputs: Inputs, explainer: Explainer) -> Iterator[Refusals]:
 
 def _explained(explainer: Explainer, positions: Ints, x: Floats) -> Refusals:
     prediction = explainer.predictor.predict(x)
-    approves = np.zeros(len(x), bool) if prediction.decision is None else prediction.decision
+    approves = explainer.approves(prediction)
     reasons = np.full((len(x), min(MOST_REASONS, x.shape[1])), NO_REASON)
     contributions, units = np.zeros(reasons.shape), None
     if (own := ~approves).any():

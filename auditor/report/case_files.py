@@ -24,7 +24,7 @@ from auditor.report.csv_export import spreadsheet_cell
 from auditor.wording import Catalogue
 
 SIDES = ("refused", "selected")
-DIGITS = 6
+DIGITS = 7
 _NUMBER = re.compile(r"\s*[+-]\d[\d,. ]*([eE][+-]?\d+)?%?\s*")
 
 
@@ -82,7 +82,8 @@ def write_reasons(
     for batch in refusals(inputs, explainer):
         own, people = cells.at(batch.positions), np.arange(len(batch.positions))
         values = np.array([*(own[name] for name in features), _repeated("", len(people))])
-        columns = [cells.row_numbers(batch.positions), *(own[name] for name in shown), batch.scores]
+        columns = [cells.row_numbers(batch.positions), *(own[name] for name in shown)]
+        columns.append(_rounded(batch.scores))
         for reason, size in zip(batch.reasons.T, batch.contributions.T, strict=True):
             sizes = np.where(reason == NO_REASON, np.nan, _rounded(size))
             columns += [names[reason], values[reason, people], sizes]
@@ -97,7 +98,7 @@ def write_reasons(
 def _notes(batch: Refusals, model_decides: bool) -> np.ndarray:
     return np.select(
         [batch.model_approves, batch.reasons[:, 0] == NO_REASON],
-        ["model_approves", "no_reason"],
+        ["model_approves" if model_decides else "ranked_high", "no_reason"],
         "explained" if model_decides else "no_threshold",
     )
 

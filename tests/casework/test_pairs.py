@@ -127,6 +127,11 @@ def test_it_writes_outside_reports_and_overwrites_nothing_unasked(tmp_path, demo
     ]:
         result = command("pairs", config, "--out", *out)
         assert result.exit_code == 2 and complaint in result.stderr
+    dated = loans(300).assign(on="2026-01-05")
+    config = config_for(tmp_path, dated, data=DATA | {"date": "on"}, protected={"race": {}})
+    assert (
+        "no row" in command("pairs", config, "--period", 2020, "--out", tmp_path / "p.csv").stderr
+    )
     assert (tmp_path / "mine.csv").read_text() == "mine"
     config = config_for(tmp_path, loans(300), data=DATA | {"controls": []}, protected={"race": {}})
     assert "controls" in command("pairs", config, "--out", tmp_path / "pairs.csv").stderr

@@ -61,7 +61,9 @@ def test_each_family_and_stage_is_counted_as_pandas_counts_it(funnel):
     table["above"] = np.where(table.score > table.score.median(), "pass", "fail")
     table["whole"] = table.interview.where(table.screen == "pass", "fail")
     rows = pd.DataFrame(funnel.contents["public_summary"]["categories"]).fillna({"group": "?"})
-    tables = rows.fillna({"level": "", "stage": ""}).groupby(["level", "kind", "stage", "attribute"])
+    tables = rows.fillna({"level": "", "stage": ""}).groupby(
+        ["level", "kind", "stage", "attribute"]
+    )
     assert len(tables) == 3 * 4 * 3
     for (level, kind, stage, attribute), found in tables:
         own = table[table.family == level] if level else table

@@ -75,7 +75,18 @@ def test_the_file_agrees_with_one_row_for_a_model_that_only_predicts(tmp_path, t
             assert -float(size) == pytest.approx(float(person[f"contribution_{place}"]), 0.01)
 
 
-def test_it_needs_one_of_row_and_refused_and_the_real_model(tmp_path, table):
+def test_without_a_threshold_a_high_score_gets_no_reason(tmp_path, table):
+    (tmp_path / "plain.py").write_text("def score(rows): return rows.income - rows.debt")
+    data = {"features": FEATURES, "decision": {"column": "repaid", "favourable": 1}}
+    used = {"function": "plain:score", "better": "higher"}
+    config = config_for(tmp_path, table, data=data, model=used)
+    reasons, _ = written("explain", config, "--refused", "--trust-model")
+    is_high = ((table.income - table.debt).rank() > len(reasons))[reasons.row - 1].to_numpy()
+    assert is_high.any() and reasons.reason_1[is_high].isna().all()
+    assert list(reasons.note.str.contains("whoever refused")) == list(is_high)
+
+
+def test_it_needs_one_of_row_and_refused(tmp_path, table):
     config = config_for(tmp_path, table, data={"decision": {"column": "repaid", "favourable": 1}})
     assert "either --row" in command("explain", config).stderr
     assert "either --row" in command("explain", config, "--row", 1, "--refused").stderr

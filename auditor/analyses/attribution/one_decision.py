@@ -12,8 +12,8 @@ from auditor.analyses.attribution.shared_walks import (
     SharedWalks,
 )
 from auditor.analyses.row_sampling import draw_background
-from auditor.arrays import Floats, Ints, Z, generator
-from auditor.models.base import Attribution, Predictor
+from auditor.arrays import Bools, Floats, Ints, Z, generator
+from auditor.models.base import Attribution, Prediction, Predictor
 
 MOST_REASONS = 4
 NO_REASON = -1
@@ -61,6 +61,13 @@ class Explainer:
     budget: int
     refusals: float = 1
     """About how many the table has. They share the budget, so many get fewer walks each."""
+    refused_share: float = 1
+
+    def approves(self, prediction: Prediction) -> Bools:
+        """A model without a threshold is taken to refuse as large a share as the table does."""
+        if prediction.decision is not None:
+            return prediction.decision
+        return self.predictor.description.direction * prediction.score > self._implied_cut
 
     def explain(self, x: Floats, scores: Floats) -> tuple[Attribution, Floats]:
         """SHAP values and their standard errors, with rounding noise made zero."""
@@ -75,12 +82,14 @@ class Explainer:
     def explain_row(
         self, row: Floats, names: Sequence[str], cells: Sequence[str], recorded: bool | None = None
     ) -> RowExplanation:
-        """The recorded decision says which way to look only where the model makes none."""
+        """Where the model makes no decision, a recorded one that fits its score says which way."""
         x = row.reshape(1, -1)
         prediction = self.predictor.predict(x)
         found, errors = self.explain(x, prediction.score)
         decision = None if prediction.decision is None else bool(prediction.decision[0])
-        values, favourable = found.values[0], recorded if decision is None else decision
+        values, favourable = found.values[0], decision
+        if decision is None and recorded is not None:
+            favourable = recorded if recorded == self.approves(prediction)[0] else None
         parts = {
             j: Contribution(names[j], cells[j] or None, float(values[j]), float(errors[0, j]))
             for j in sorted(self.predictor.columns.tolist(), key=lambda j: -abs(values[j]))
@@ -103,6 +112,12 @@ class Explainer:
         if found is None:
             return None
         return Attribution(found.method, found.units, found.baseline, found.values[: len(x)])
+
+    @cached_property
+    def _implied_cut(self) -> float:
+        scores = self.predictor.predict(self.background).score
+        oriented = self.predictor.description.direction * scores
+        return float(np.quantile(oriented, self.refused_share, method="lower"))
 
     @cached_property
     def _is_exact(self) -> bool:

@@ -5,6 +5,9 @@ note:
   explained: ""
   no_threshold: The model has no threshold. These lowered its score, and may not be what decided.
   model_approves: The model did not refuse this person. Take the reasons from whoever did.
+  ranked_high: >-
+    The model has no threshold, but scores this person among those whom it would select at today's
+    rate. Take the reasons from whoever refused.
   no_reason: No input counts against this person; the baseline alone gives the result.
 refused:
   total:
@@ -13,6 +16,7 @@ refused:
   explained: "With the model's principal reasons: {count:whole}"
   no_threshold: "With what lowered the model's score, as it has no threshold: {count:whole}"
   model_approves: "Without reasons, as the model would have approved them: {count:whole}"
+  ranked_high: "Without reasons, as the model scores them among the selected: {count:whole}"
   no_reason: "Without reasons, as no input counts against them: {count:whole}"
 
 pairs:
@@ -29,6 +33,7 @@ pairs:
       margin: "{control}: higher, or at most {margin:number} lower"
       default: "{control}: the same or higher"
   unsure: "{rule} (the decisions leave its direction in doubt)"
+  own_attribute: except in the pairs by {attribute}
   inferred: >-
     For {attribute}, a person counts as a member of a group whose probability is
     {likely:percent0} or more. The others are in no pair.
