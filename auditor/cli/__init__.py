@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from auditor.cli import casework, configure, demo, reports, run
+from auditor.cli import alternatives, casework, configure, demo, reports, run
 from auditor.cli.process import tune_own_process
 from auditor.errors import InputError
 
@@ -44,6 +44,7 @@ for _command in (
     configure.init,
     configure.check,
     run.run,
+    alternatives.alternatives,
     casework.explain,
     casework.pairs,
     reports.render,
