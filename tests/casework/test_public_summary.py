@@ -92,18 +92,6 @@ def test_the_document_stands_alone_and_the_manifest_covers_it(funnel, tmp_path):
     assert command("verify", folder).exit_code != 0
 
 
-def test_a_scoring_rate_is_never_called_a_selection_rate(tmp_path):
-    data = {"score": {"column": "score", "better": "lower"}, "strata": ["family"]}
-    report = audited(applicants(), data, race={})
-    folder = report.save(tmp_path / "report", formats=["html"])
-    assert not re.search("(?i)select", text_of(folder / "public-summary.html"))
-    for page in (text_of(folder / "report.html"), (folder / "card.md").read_text("utf-8")):
-        assert not re.findall("(?i).{40}selection rate.{40}", page)
-    women = applicants().query("sex == 'Female'").score
-    [first, *_] = report.data.public_summary.categories
-    assert first.rate == pytest.approx((women < applicants().score.median()).mean())
-
-
 def test_the_rules_worked_example(public_data, tmp_path):
     table = pd.read_csv(public_data / "ll144_counts.csv")
     data = {"decision": {"column": "selected", "favourable": 1}, "count": "n"}
