@@ -20,6 +20,7 @@ SectionName = Literal[
     "public_summary",
     "causes",
     "alternatives",
+    "challenger",
     "iv",
     "shap",
     "refusal_reasons",

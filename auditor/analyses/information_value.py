@@ -33,9 +33,13 @@ def run(context: Context) -> Result[IvPart]:
     if not ivs:
         reason = "one_class" if roles.features else "no_features"
         findings = [not_assessed("suspicious_iv", None, reason)]
-    elif target and target.source != "outcome" and not (roles.decision or roles.score):
-        # The target is the model's own output, which its inputs are meant to predict.
-        findings = [not_assessed("suspicious_iv", None, "no_outcome")]
+    elif target and target.source != "outcome":
+        # A model's inputs and the legitimate controls are meant to predict the decision.
+        model = context.scan.predictor
+        inputs = model.columns if model else ()
+        meant = {roles.features[k].name for k in inputs} | {c.name for c in context.controls}
+        findings = [finding for finding in findings if finding.feature not in meant]
+        findings = findings or [not_assessed("suspicious_iv", None, "no_outcome")]
     return Result(IvPart(iv_target=target, iv=ivs), findings)
 
 

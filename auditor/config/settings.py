@@ -30,7 +30,9 @@ MOST_ATTRIBUTES = 12
 
 class Config(Section):
     title: Label = "Fairness audit"
+    """The report's heading."""
     data: Data
+    """The table, and the part that each of its columns plays."""
     protected: Annotated[dict[Label, Protected], Field(max_length=MOST_ATTRIBUTES)] = Field(
         default_factory=dict
     )
@@ -38,6 +40,7 @@ class Config(Section):
     intersections: tuple[Annotated[Labels, Field(min_length=2)], ...] | None = None
     """Attributes to cross. Default: every pair."""
     model: ModelSource = ModelSource()
+    """The model, and which of its outputs is favourable."""
     profile: str = "default"
     """A shipped profile's name, or the path of your own."""
     thresholds: Thresholds = Thresholds()
@@ -49,7 +52,9 @@ class Config(Section):
     dispositions: tuple[Disposition, ...] = ()
     review: ReviewSettings = ReviewSettings()
     report: Appearance = Appearance()
+    """The look and the wording of the documents."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    """Of every sample. The same inputs and seed give the same report."""
 
     @field_validator("protected", mode="before")
     @classmethod

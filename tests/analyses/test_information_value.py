@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import entropy
+from sklearn.linear_model import LogisticRegression
 
 import auditor
 from auditor.analyses.information_value import band
@@ -175,3 +176,12 @@ def test_a_banks_own_bins_give_its_iv(rng, closed, dtype):
     assert found["iv"] == pytest.approx(divergence(theirs, y))
     middle = {"left": "0.3 to under 0.7", "right": "over 0.3 to 0.7"}[closed]
     assert [found["bins"][k]["label"] for k in (0, 2)] == ["9", middle]
+
+
+def test_a_models_input_is_no_leak_for_predicting_the_decision_but_another_column_is(rng):
+    table = pd.DataFrame({"merit": rng.normal(size=2000)}).assign(y=lambda t: (t.merit > 0) * 1)
+    table["letter_sent"] = table.y + rng.normal(0, 0.5, 2000)
+    data = {"decision": {"column": "y", "favourable": 1}, "features": ["letter_sent"]}
+    model = LogisticRegression().fit(table[["merit"]], table.y)
+    report = auditor.audit({"data": data}, data=table, model=model).contents
+    assert finding(report, "suspicious_iv")["feature"] == "letter_sent"

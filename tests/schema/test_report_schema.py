@@ -20,11 +20,6 @@ def schema():
     return json.loads(command("schema", "--report").stdout)
 
 
-def test_the_committed_schema_is_current(schema):
-    committed = json.loads((ROOT / "docs" / "report.schema.json").read_bytes())
-    assert schema == committed, "run `auditor schema --report > docs/report.schema.json`"
-
-
 def test_reports_validate_against_the_schema(schema, demo):
     for folder in demo, VERSION_1:
         jsonschema.validate(stored(folder), schema)

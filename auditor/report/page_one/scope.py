@@ -38,10 +38,10 @@ def audited_sentences(setup: SetupPart, say: Catalogue, people: int | None = Non
 
 def _who(setup: SetupPart, say: Catalogue, people: int | None) -> Iterator[str]:
     data, attributes = setup.config.data, list(setup.config.protected)
-    has_repeats = people is not None or data.id not in (None, "none")
+    has_repeats = bool(data.id_column) if people is None else people != setup.rows.audited
     key = "rows" if not attributes else "rows_by" if has_repeats else "people"
     yield say(f"page_one.scope.{key}", count=setup.rows.audited, attributes=attributes)
-    if people is not None:
+    if people is not None and has_repeats:
         yield say("page_one.scope.repeated", count=people)
     if data.weight:
         yield say("page_one.scope.weighted", column=data.weight)
