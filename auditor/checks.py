@@ -126,7 +126,7 @@ CHECKS: Mapping[str, CheckSpec] = {
         scope="outcome",
         at_worst="flagged",
         section="adjusted",
-        measures={"price": ("difference", "decimal"), "amount": ("difference", "decimal")},
+        measures=dict.fromkeys(("price", "amount", "basis_points"), ("difference", "decimal")),
     ),
     "override": CheckSpec(
         analysis="regression.overrides",
