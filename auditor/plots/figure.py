@@ -91,8 +91,7 @@ class Axes:
 
     def in_chart(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """In points from the chart's lower left corner."""
-        across: Floats = self.left + self.across(x)
-        return across, self.bottom + self.up(y)
+        return self.across(x) + np.float64(self.left), self.up(y) + np.float64(self.bottom)
 
     @property
     def row_depths(self) -> tuple[Floats, Floats]:

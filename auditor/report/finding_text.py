@@ -59,7 +59,9 @@ def about(index: ReportIndex, subject: Subject) -> str:
     else:
         text = say.commas(filter(None, [feature, who, measure_name(say, subject)]))
     segment = getattr(subject, "segment", None)
-    return say("findings.in_segment", about=text, segment=segment) if segment else text
+    is_stage = isinstance(subject, Finding) and subject.details.get("segment_kind") == "stage"
+    key = "findings.at_stage" if is_stage else "findings.in_segment"
+    return say(key, about=text, segment=segment) if segment else text
 
 
 def with_unit(say: Catalogue, subject: Subject, figure: str) -> str:

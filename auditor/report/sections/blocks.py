@@ -58,6 +58,14 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Note:
+    """Evidence that is a sentence."""
+
+    text: str
+    shows: Shown
+
+
+@dataclass(frozen=True)
 class Figure:
     """Drawn when it is first shown, and then once for both the screen and print."""
 

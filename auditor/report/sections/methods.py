@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from auditor.checks import CHECKS, WORST_FIRST, Status, threshold_key
 from auditor.report.finding_text import audit_cases, title
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.report.page_one.coverage import unassessed
 from auditor.report.page_one.scope import overridden
 from auditor.report.row_account import rules_in_words
@@ -39,6 +40,8 @@ class MethodsView:
 def build(index: ReportIndex) -> MethodsView:
     data, say = index.data, index.say
     versions = {name: data.run.versions.get(name) for name in ("auditor", "python")}
+    words = own_words(data, say).arguments
+    unused = _unused_terms(index)
     return MethodsView(
         inputs=list(_inputs(index)),
         provenance=[
@@ -50,10 +53,28 @@ def build(index: ReportIndex) -> MethodsView:
         thresholds=list(_thresholds(index)),
         limits=list(_limits(index)),
         glossary=[
-            (key, say(f"glossary.{key}.term"), say(f"glossary.{key}.means"))
+            (key, say(f"glossary.{key}.term"), say(f"glossary.{key}.means", **words))
             for key in say.names_under("glossary")
+            if key not in unused
         ],
     )
+
+
+def _unused_terms(index: ReportIndex) -> set[str]:
+    data = index.data
+    has_errors = any(row.tpr is not None or row.fpr is not None for row in data.groups)
+    needs: dict[tuple[str, ...], object] = {
+        ("ale", "ice", "pdp"): data.pdp,
+        ("shap",): data.shap,
+        ("information_value", "weight_of_evidence"): data.iv,
+        ("proxy",): data.proxies,
+        ("neutralised",): data.alternatives,
+        ("auc",): data.features or data.overall.auc is not None,
+        ("calibration",): any(row.calibration is not None for row in data.groups),
+        ("conditional_disparity",): data.strata,
+        ("equalised_odds", "false_positive_rate", "true_positive_rate", "precision"): has_errors,
+    }
+    return {term for terms, need in needs.items() if not need for term in terms}
 
 
 def input_hashes(index: ReportIndex) -> list[tuple[str, str]]:

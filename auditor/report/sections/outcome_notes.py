@@ -34,6 +34,8 @@ def mistakes(index: ReportIndex, known: Sequence[GroupRow]) -> Iterator[str]:
                 labels=labels,
                 rates="; ".join(said),
             )
+    if outcome and len(known) > len(largest) and any(row.fnr is not None for row in known):
+        yield say("outcomes.more_groups", count=len(known) - len(largest))
 
 
 def withdrawn_passes(index: ReportIndex, attribute: str) -> Iterator[str]:

@@ -183,19 +183,20 @@ def _verdict(index: ReportIndex, row: GroupRow, finding: Finding | None) -> Cell
         return Cell(say("outcomes.not_compared"))
     if finding is None:
         return Cell(say("outcomes.reference") if row.group == row.reference else "")
+    cell = Cell(status=finding.status, shows=[finding])
     if finding.reference and finding.reference != row.reference:
-        return Cell(status=finding.status, notes=[_against_another(index, finding)])
+        return replace(cell, notes=[_against_another(index, finding)])
     if finding.details.get("more_in_group"):
         needs = say("outcomes.needs_rows", rows=finding.details.get("more_rows"))
-        return Cell(status=finding.status, small=needs)
-    return Cell(status=finding.status)
+        return replace(cell, small=needs)
+    return cell
 
 
 def _measured(index: ReportIndex, row: GroupRow, measure: Measure) -> Cell:
     cell = estimate(index.say, *measure.of(row), measure.style)
     finding = index.verdict(row, measure.check, measure.measure) if measure.check else None
     if finding and finding.status in (*RAISED, "inconclusive"):
-        cell = replace(cell, status=finding.status)
+        cell = replace(cell, status=finding.status, shows=[finding])
     if finding and finding.reference != row.reference and finding.value is not None:
         cell = replace(cell, notes=[_against_another(index, finding)])
     return cell

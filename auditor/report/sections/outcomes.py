@@ -7,14 +7,17 @@ from functools import partial
 import numpy as np
 
 from auditor.plots import outcomes as plots
+from auditor.report.finding_order import by_concern
+from auditor.report.finding_text import FindingText
 from auditor.report.index import MOST_GROUPS_LISTED, ReportIndex
 from auditor.report.sections import outcome_notes, segments
-from auditor.report.sections.blocks import Figure, Table, left_out, sentences
+from auditor.report.sections.blocks import Figure, Note, Table, left_out, sentences
 from auditor.report.sections.outcome_tables import error_tables, rate_table, strata_table
 from auditor.schema.outcomes import AttributeSummary, GroupRow, ThresholdCurve
 
 MOST_RATIOS_CHARTED = 24
 MOST_BOUNDS = 8
+MOST_MISSING = 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class AttributeView:
     heading: str
     rates: Table
     notes: list[str]
+    missing: list[Note]
     strata: Table | None
     disagreements: list[str]
     errors: dict[str, Table]
@@ -55,6 +59,7 @@ def build(index: ReportIndex) -> OutcomesView | None:
         [_attribute(index, summary) for summary in index.tabled],
         [
             left_out(say, "outcomes.more_intersections", untabled),
+            left_out(say, "page.more_attributes", len(index.singles) - len(index.charted)),
             sentences(outcome_notes.footnotes(index)),
         ],
         segments.build(index),
@@ -74,15 +79,18 @@ def ratio_figure(index: ReportIndex) -> Figure:
         title = say("outcomes.ratios.inconclusive")
     else:
         title = say("outcomes.ratios.within")
+    charted = _groups_to_chart(index)
     draw = partial(
         plots.impact_ratios,
-        _groups_to_chart(index),
+        charted,
         index.findings("impact_ratio"),
         index.data.thresholds["impact_ratio"],
         index.style,
         by_score=not index.has_decisions,
     )
-    how, alt = say("outcomes.ratios.how"), say("outcomes.ratios.alt")
+    undrawn = sum(row.attribute in singles for row in index.data.groups) - len(charted)
+    how = sentences([say("outcomes.ratios.how"), left_out(say, "outcomes.more_groups", undrawn)])
+    alt = say("outcomes.ratios.alt")
     return Figure(draw, title, how, alt=alt, draw_narrow=partial(draw, is_narrow=True))
 
 
@@ -98,21 +106,28 @@ def _attribute(index: ReportIndex, summary: AttributeSummary) -> AttributeView:
     say, attribute = index.say, summary.attribute
     known = [row for row in index.groups(attribute) if not row.is_unknown]
     strata = None if summary.parts else strata_table(index, known)
+    missing = by_concern(index.raised("missing_data", attribute))
     return AttributeView(
         heading=say("outcomes.by", attribute=attribute),
         rates=rate_table(index, summary),
         notes=[
             left_out(say, "outcomes.more_groups", index.groups_left_out(attribute)),
+            left_out(say, "page.more_findings", len(missing) - MOST_MISSING),
             say("outcomes.inferred") if summary.is_inferred else "",
             _unknowns(index, summary, known),
             sentences(outcome_notes.exclusions(index, attribute)),
+            sentences(outcome_notes.withdrawn_passes(index, attribute)),
+        ],
+        missing=[
+            Note(sentences([text.sentence, text.size, text.optional("small_print")]), [finding])
+            for finding in missing[:MOST_MISSING]
+            for text in [FindingText(index, finding)]
         ],
         strata=strata,
         disagreements=list(_disagreements(index, attribute)) if strata else [],
         errors=error_tables(index, summary, known),
         remarks=[
             "" if summary.parts else sentences(outcome_notes.mistakes(index, known)),
-            sentences(outcome_notes.withdrawn_passes(index, attribute)),
         ],
         figures=list(_figures(index, summary)) if attribute in index.charted else [],
     )
@@ -132,7 +147,7 @@ def _unknowns(index: ReportIndex, summary: AttributeSummary, known: Sequence[Gro
     ]
     if summary.parts or not bounds:
         return ""
-    return say(
+    said = say(
         "outcomes.unknowns",
         attribute=summary.attribute,
         count=summary.unknown,
@@ -140,6 +155,7 @@ def _unknowns(index: ReportIndex, summary: AttributeSummary, known: Sequence[Gro
         share=next(row.share for row in index.all_groups(summary.attribute) if row.is_unknown),
         bounds="; ".join(bounds[:MOST_BOUNDS]),
     )
+    return sentences([said, left_out(say, "outcomes.more_groups", len(bounds) - MOST_BOUNDS)])
 
 
 def _disagreements(index: ReportIndex, attribute: str) -> Iterator[str]:

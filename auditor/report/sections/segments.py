@@ -35,12 +35,16 @@ def build(index: ReportIndex) -> SegmentsView | None:
     raised = sorted(index.raised("segment_impact"), key=lambda f: (severity(f.status), f.value))
     tables = [_funnel(index, summary.attribute) for summary in index.singles]
     tables += [_raised_table(index, raised[:MOST_LISTED])] if raised else []
+    axes = {(row.kind, row.column) for row in rows if row.kind != "period"}
     return SegmentsView(
         say("segments.title"),
         say("segments.introduction", count=len({row.segment for row in rows})),
         list(_figures(index)),
         [table for table in tables if table],
-        [left_out(say, "segments.more_raised", len(raised) - MOST_LISTED)],
+        [
+            left_out(say, "segments.more_raised", len(raised) - MOST_LISTED),
+            left_out(say, "segments.more_columns", len(axes) - MOST_AXES_CHARTED),
+        ],
     )
 
 
@@ -105,7 +109,7 @@ def _raised_table(index: ReportIndex, raised: Sequence[Finding]) -> Table:
         [
             Cell(f.segment or "", is_label=True),
             Cell(say("segments.against", group=f.group, reference=f.reference), is_label=True),
-            Cell(status=f.status),
+            Cell(status=f.status, shows=[f]),
             rate(f.details["rate"], f.details["rows"]),
             rate(f.details["reference_rate"], f.details["reference_rows"]),
             estimate(say, Beside(f.value, f.threshold), f.interval, "decimal"),

@@ -38,6 +38,11 @@ def _cells(index: ReportIndex, found: Subgroup) -> list[Cell]:
         counts = say("subgroups.counts", selected=selected, rows=rows)
         return Cell(say.format("percent", selected / rows), counts, notes)
 
+    findings = [
+        f
+        for f in index.findings("subgroup", found.attribute)
+        if (f.group, f.segment) == (found.group, found.segment)
+    ]
     return [
         Cell(say("findings.who", group=found.group, attribute=found.attribute), is_label=True),
         Cell(say.listed(conditions_of(index, found)), is_label=True),
@@ -45,5 +50,5 @@ def _cells(index: ReportIndex, found: Subgroup) -> list[Cell]:
         rate(found.selected, found.rows),
         rate(found.reference_selected, found.reference_rows, found.reference),
         estimate(say, found.impact_ratio, found.impact_ratio_interval, "decimal"),
-        Cell(status="review" if found.is_confirmed else "inconclusive"),
+        Cell(status="review" if found.is_confirmed else "inconclusive", shows=findings),
     ]

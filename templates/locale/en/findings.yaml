@@ -25,6 +25,7 @@ appendix:
 # The names and figures that the sentences under checks/ take as arguments.
 who: "{group} ({attribute})"
 in_segment: "{about}, in {segment}"
+at_stage: "{about}, at the stage “{segment}”"
 headline_in_segment: "{headline}, in {segment}"
 against: "{about}, against {reference}"
 the_score: The score

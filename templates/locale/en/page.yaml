@@ -25,3 +25,9 @@ more_features:
   in_file:
     one: "{count:whole} more feature is in {file}."
     other: "{count:whole} more features are in {file}."
+more_findings:
+  one: "{count:whole} more such finding is in the list of raised findings."
+  other: "{count:whole} more such findings are in the list of raised findings."
+more_attributes:
+  one: "{count:whole} attribute has its tables here, but no charts."
+  other: "{count:whole} attributes have their tables here, but no charts."

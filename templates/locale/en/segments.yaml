@@ -25,6 +25,9 @@ of_rows: of {rows:whole}
 more_raised:
   one: "{count:whole} more raised ratio in tables/segments.csv."
   other: "{count:whole} more raised ratios in tables/segments.csv."
+more_columns:
+  one: The segments of {count:whole} more column are not drawn; they are in tables/segments.csv.
+  other: The segments of {count:whole} more columns are not drawn; they are in tables/segments.csv.
 funnel:
   caption: >-
     By {attribute}, the share who pass the whole process, and each stage among those who passed the

@@ -4,7 +4,7 @@ rates:
   scoring_rate: Share with a score better than the median, by {attribute}.
   outcome: Share with a favourable outcome, by {attribute}.
   default: Share {selected}, by {attribute}.
-rates_how: A bar that stops short of the dashed line is beyond the threshold.
+rates_how: The dashed line is the threshold.
 values: "{check}, by {attribute}."
 values_how: Lines are 95% intervals; the dashed line is the threshold.
 left_out:
