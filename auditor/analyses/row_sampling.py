@@ -23,6 +23,14 @@ def spread_over(scores: Floats, size: int, rng: np.random.Generator) -> Ints:
     return rng.permutation(evenly_by_score(scores, size, rng.random()))
 
 
+def spread_by_weight(scores: Floats, weights: Floats, size: int, rng: np.random.Generator) -> Ints:
+    """As `spread_over`, with chances in proportion to the size of the weights, of either sign."""
+    order = np.lexsort((scores, weights > 0))
+    ends = np.cumsum(np.abs(weights[order]))
+    places = (rng.random() + np.arange(size)) * ends[-1] / size
+    return rng.permutation(order[np.searchsorted(ends, places)])
+
+
 def draw_background(x: Floats, scores: Floats, rng: np.random.Generator) -> Floats:
     """The rows that SHAP values are measured from; their mean score is close to everyone's."""
     return x[spread_over(scores, min(len(x), BACKGROUND_ROWS), rng)]

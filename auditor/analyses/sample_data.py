@@ -1,16 +1,16 @@
 """Turns the sample into the analyses' inputs, fitting a stand-in where there is no model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from auditor.analyses import comparisons
 from auditor.analyses.context import Context, Result, once
-from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData, SampleData
-from auditor.analyses.outcomes import by_group
+from auditor.analyses.encodings import find_encodings
+from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, ModelData, SampleData
 from auditor.arrays import Bools, Floats, Ints
-from auditor.checks import RAISED, WORST_FIRST, Status
 from auditor.models.base import Prediction, Predictor
 from auditor.models.stand_in import fit_stand_in
 from auditor.schema.findings import Finding, not_assessed
@@ -30,6 +30,8 @@ class Explainable:
     stand_in: StandIn | None = None
     target: Floats | None = None
     """What the stand-in imitates, for each row of `data`."""
+    fitted_on: Ints | None = None
+    """The rows of the sample that `data` lacks: those of the people the stand-in was fitted on."""
 
 
 def run(context: Context) -> Result[ExplainedModelPart]:
@@ -46,7 +48,11 @@ def sample_data(context: Context) -> SampleData:
         features=roles.features,
         x=sample.x,
         everyone=sample.everyone,
-        comparisons=_comparisons(context),
+        person=sample.person,
+        comparisons=comparisons.of_labels(context),
+        crossed=comparisons.of_intersections(context),
+        inferred=comparisons.of_probabilities(context),
+        encodings=find_encodings(roles.features, sample.x, context.config.data.encodings),
         outcome=roles.outcome.values(sample.role_columns) if roles.outcome else None,
         outcome_is_numeric=roles.outcome is not None and roles.outcome.is_numeric,
         recorded_decision=None if recorded is None else recorded.astype(bool),
@@ -59,39 +65,15 @@ def unexamined(
     check: str, context: Context, data: SampleData, obstacle: str | None
 ) -> Iterator[Finding]:
     """A finding for each attribute or group that an analysis of the sample could not look at."""
-    groups_of = {attribute.name: attribute.groups for attribute in context.roles.single_attributes}
+    attributes = (*context.roles.single_attributes, *context.roles.inferred)
+    groups_of = {attribute.name: attribute.groups for attribute in attributes}
     for name in context.config.protected:
-        if obstacle or name not in groups_of:
-            yield not_assessed(check, name, obstacle or "inferred_groups")
+        if obstacle:
+            yield not_assessed(check, name, obstacle)
             continue
-        compared = {group.name for group in data.groups if group.attribute == name}
+        compared = {g.name for c in data.all_comparisons if c.attribute == name for g in c.groups}
         for group in [g for g in groups_of[name] if g not in compared] if compared else [None]:
             yield Finding(check, "not_assessed", name, group, reason="too_few_to_explain")
-
-
-def _comparisons(context: Context) -> list[Comparison]:
-    singles, found = context.roles.single_attributes, context.scan
-    judged = by_group.run(context).findings if singles else []
-    gaps = [f for f in judged if f.check in ("impact_ratio", "score_gap")]
-    comparisons = []
-    for attribute, sizes in zip(singles, found.row_counts.group_sizes, strict=True):
-        groups = []
-        for code, name in enumerate(attribute.groups):
-            own = (f.status for f in gaps if (f.attribute, f.group) == (attribute.name, name))
-            status: Status = min(own, key=WORST_FIRST.index, default="within")
-            rows = found.sample.members[attribute.name][code]
-            groups.append(Group(attribute.name, name, int(sizes[code]), rows, status))
-        comparisons += _comparison(groups, attribute.reference)
-    return comparisons
-
-
-def _comparison(groups: list[Group], named: str | None) -> list[Comparison]:
-    """Against the named reference, or else the largest group with no finding. Empty if too few."""
-    groups = [group for group in groups if len(group.rows) >= FEWEST_TO_EXPLAIN]
-    if len(groups) < 2:
-        return []
-    reference = max(groups, key=lambda g: (g.name == named, g.status not in RAISED, g.people))
-    return [Comparison(reference.attribute, groups, reference)]
 
 
 @once()
@@ -112,6 +94,7 @@ def _stand_in(
     target = role.values(context.scan.sample.role_columns)
     known = data.everyone[~np.isnan(target[data.everyone])]
     training, testing = np.split(known, [min(len(known) // 2, MOST_TRAINING_ROWS)])
+    testing = testing[~np.isin(data.person[testing], data.person[training])]
     if len(training) < FEWEST_TO_EXPLAIN or np.ptp(target[training]) == 0:
         return Explainable(None, "too_little_to_fit")
     fitted = fit_stand_in(
@@ -131,9 +114,10 @@ def _stand_in(
     stand_in = StandIn(fit, len(training), len(testing), measure, fidelity, lowest)
     if not fidelity >= lowest:
         return Explainable(None, "poor_stand_in", stand_in)
-    held_out = _without(data, training)
+    seen = np.flatnonzero(np.isin(data.person, data.person[training]))
+    held_out = _without(data, seen)
     explained = _with_model(held_out, predictor, predictor.predict(held_out.x), budget)
-    return Explainable(explained, stand_in=stand_in, target=np.delete(target, training))
+    return Explainable(explained, stand_in=stand_in, target=np.delete(target, seen), fitted_on=seen)
 
 
 def _with_model(
@@ -158,16 +142,23 @@ def _without(data: SampleData, dropped: Ints) -> SampleData:
     def renumbered(rows: Ints) -> Ints:
         return new_position[rows[kept[rows]]]
 
-    comparisons = []
-    for comparison in data.comparisons:
-        groups = [replace(group, rows=renumbered(group.rows)) for group in comparison.groups]
-        comparisons += _comparison(groups, comparison.reference.name)
+    def narrowed(some: Sequence[Comparison]) -> list[Comparison]:
+        left = []
+        for each in some:
+            groups = [replace(group, rows=renumbered(group.rows)) for group in each.groups]
+            membership = each.membership and each.membership[np.flatnonzero(kept)]
+            left += comparisons.compared(groups, each.reference.name, each.parts, membership)
+        return left
+
     recorded = data.recorded_decision
     return replace(
         data,
         x=data.x[kept],
         everyone=renumbered(data.everyone),
-        comparisons=comparisons,
+        person=data.person[kept],
+        comparisons=narrowed(data.comparisons),
+        crossed=narrowed(data.crossed),
+        inferred=narrowed(data.inferred),
         outcome=None if data.outcome is None else data.outcome[kept],
         recorded_decision=None if recorded is None else recorded[kept],
     )

@@ -113,14 +113,19 @@ class Feed:
         self.used = [column for column in columns if column.used]
         self._columns = columns
         self._named = named
+        self._header = pd.Index([column.name for column in columns])
+        self._may_be_one_block = all(c.used and not (named and c.kind == "label") for c in columns)
         self._lookups: dict[int, _Lookup] = {}
 
     def __call__(self, frame: pd.DataFrame, names: Sequence[str]) -> Any:
         """A frame, or an array for a model without names. `names` are the frame's for `used`."""
-        if not self._named and len(self.used) == len(self._columns):
-            chosen = frame if list(frame.columns) == list(names) else frame[list(names)]
+        if self._may_be_one_block:
+            chosen = frame if frame.columns.tolist() == list(names) else frame[list(names)]
             if all(dtype == np.float64 for dtype in chosen.dtypes):
-                return chosen.to_numpy()
+                block = chosen.to_numpy()
+                return (
+                    pd.DataFrame(block, columns=self._header, copy=False) if self._named else block
+                )
         remaining = iter(names)
         fed = {
             column.name: self._translate(position, frame[next(remaining)])

@@ -1,11 +1,14 @@
 """SHAP values by group, and each gap split among the features."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from typing_extensions import TypedDict
 
 from auditor.schema.base import Interval, Number, Numbers
+
+ENCODING = "encoding"
+"""The measure of a finding about the columns of one encoding, read as one feature."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class GroupShap:
     reference: str
     feature: str
     rows: int
-    """How many of the group were explained."""
+    """How many of the group were explained; with group probabilities, their effective number."""
     mean: Number
     mean_interval: Interval
     mean_abs: Number
@@ -53,7 +56,7 @@ class GroupShap:
 
 @dataclass(frozen=True)
 class GroupOutput:
-    """Where a group's waterfall ends: the baseline plus its `mean` for every feature."""
+    """A group's mean output over its sampled rows: the baseline plus every feature's `mean`."""
 
     attribute: str
     group: str
@@ -80,6 +83,34 @@ class ShapResult:
     outputs: list[GroupOutput] = field(default_factory=list)
     reason: str | None = None
     """Why nothing could be explained; every other field is then empty."""
+    encodings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The features that each encoding is made of."""
+    encoding_importance: list[ShapImportance] = field(default_factory=list)
+    by_encoding: list[GroupShap] = field(default_factory=list)
+    """As `by_group`, for the sum of each person's values over an encoding's features."""
+
+    def read_as_one(self) -> Self:
+        """With each encoding in place of its features."""
+        merged = {name for names in self.encodings.values() for name in names}
+        importance = [r for r in self.importance if r.feature not in merged]
+        return replace(
+            self,
+            importance=sorted(importance + self.encoding_importance, key=lambda r: -r.mean_abs),
+            by_group=[r for r in self.by_group if r.feature not in merged] + self.by_encoding,
+            encodings={},
+            encoding_importance=[],
+            by_encoding=[],
+        )
+
+
+@dataclass(frozen=True)
+class JointPart:
+    """The part of a gap that several features carry together."""
+
+    features: tuple[str, ...]
+    part: Number
+    interval: Interval
+    p_value: Number
 
 
 @dataclass(frozen=True)
@@ -95,6 +126,7 @@ class Gap:
     """Whether the group, or its reference against it, has a finding; such gaps get more pairs."""
     rows: int
     reference_rows: int
+    """With group probabilities, both are effective numbers."""
     total: Number
     """The model's gap, over all of both groups' sampled rows."""
     total_interval: Interval
@@ -112,6 +144,28 @@ class Gap:
     """What sampling leaves over: `total` less the sum of `by_feature`."""
     reason: str | None = None
     """Why the gap could not be split; `by_feature` is then empty."""
+    by_encoding: dict[str, JointPart] = field(default_factory=dict)
+
+    @property
+    def is_real(self) -> bool:
+        return not self.total_interval[0] <= 0 <= self.total_interval[1]
+
+    def read_as_one(self) -> Self:
+        """With each encoding in place of its features."""
+        merged = {name for joint in self.by_encoding.values() for name in joint.features}
+        parts = {
+            name: JointPart((name,), part, self.intervals[name], self.p_values[name])
+            for name, part in self.by_feature.items()
+            if name not in merged
+        }
+        ordered = sorted((parts | self.by_encoding).items(), key=lambda item: -abs(item[1].part))
+        return replace(
+            self,
+            by_feature={name: each.part for name, each in ordered},
+            intervals={name: each.interval for name, each in ordered},
+            p_values={name: each.p_value for name, each in ordered},
+            by_encoding={},
+        )
 
 
 class ShapDetails(TypedDict, total=False):

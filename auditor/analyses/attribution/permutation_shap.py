@@ -1,11 +1,14 @@
-"""Shapley values from `predict` alone: walk from one row to another, a feature at a time."""
+"""Shapley values by permutation sampling (Štrumbelj and Kononenko, 2010), from `predict` alone.
+
+A walk goes from one row to another, a feature at a time.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from auditor.arrays import Floats, Ints
+from auditor.arrays import Bools, Floats, Ints
 from auditor.models.base import CELLS_PER_CALL, Attribution, Predictor
 
 METHOD = "permutation sampler"
@@ -46,14 +49,44 @@ def walk(output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.G
     return credits
 
 
-def _walk_batch(
-    output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.Generator
-) -> Floats:
+def _turns(columns: Ints, start: Ends, end: Ends, rng: np.random.Generator) -> tuple[Bools, Ints]:
+    """For each pair, the features that move, and when each takes its turn."""
     # By their bits: a blank and a code such as -999 are different NaNs, and reach a model so.
     moves = start.x.view(np.int64) != end.x.view(np.int64)
     moves &= np.isin(np.arange(moves.shape[1]), columns)
     # Features that cannot change anything take the last turns, where no model call is made.
     turn = np.where(moves, rng.random(moves.shape), 1).argsort(axis=1).argsort(axis=1)
+    return moves, turn
+
+
+def walk_sums(
+    output: Output,
+    columns: Ints,
+    start: Ends,
+    end: Ends,
+    terms: tuple[Floats, Floats],
+    rng: np.random.Generator,
+) -> Floats:
+    """`walk` where the output is a function of the sum of these terms, of starts and of ends."""
+    moves, turn = _turns(columns, start, end, rng)
+    steps = np.empty(turn.shape)
+    np.put_along_axis(steps, turn, terms[1] - terms[0], axis=1)
+    passed = np.cumsum(steps, axis=1)
+    has_arrived = np.arange(1, moves.shape[1] + 1) >= moves.sum(axis=1, keepdims=True)
+
+    def changes(origin: Ends, target: Ends, sums: Floats) -> Floats:
+        seen = np.where(has_arrived, target.output[:, np.newaxis], output(sums))
+        return np.take_along_axis(np.diff(seen, prepend=origin.output[:, np.newaxis]), turn, axis=1)
+
+    there = changes(start, end, terms[0].sum(axis=1, keepdims=True) + passed)
+    back = changes(end, start, terms[1].sum(axis=1, keepdims=True) - passed)
+    return np.where(moves, (there - back) / 2, 0)
+
+
+def _walk_batch(
+    output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.Generator
+) -> Floats:
+    moves, turn = _turns(columns, start, end, rng)
     stops = np.arange(moves.shape[1] + 1)
     unknown = (stops > 0) & (stops < moves.sum(axis=1, keepdims=True))
     pair, stop = np.argwhere(unknown).T

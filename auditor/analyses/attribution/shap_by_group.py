@@ -1,23 +1,20 @@
-"""SHAP values by protected group, all measured from one baseline."""
+"""SHAP values (Lundberg and Lee, 2017) by protected group, all measured from one baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.special import logit
 
 from auditor.analyses.attribution.beeswarm import swarm
-from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, sampled_shap
-from auditor.analyses.attribution.variance_reduction import Means, group_means
-from auditor.analyses.budget import SHAP_SHARE
+from auditor.analyses.attribution.explained_rows import FEWEST_ROWS, RowValues, explain_rows
+from auditor.analyses.attribution.group_means import Means, group_means, outputs
+from auditor.analyses.comparisons import without_repeats
 from auditor.analyses.context import Context, Result, once
-from auditor.analyses.inputs import ModelData
-from auditor.analyses.row_sampling import draw_background, leading_rows, rows_in
+from auditor.analyses.inputs import Comparison, ModelData
 from auditor.analyses.sample_data import explainable, sample_data, unexamined
-from auditor.arrays import Floats, Ints, generator
 from auditor.checks import CHECKS
-from auditor.models.base import Attribution
 from auditor.schema.attribution import (
+    ENCODING,
     GroupOutput,
     GroupShap,
     ShapImportance,
@@ -28,17 +25,10 @@ from auditor.schema.attribution import (
 )
 from auditor.schema.base import Interval, narrowed
 from auditor.schema.findings import Finding
-from auditor.stats.basic import ALPHA, holm, student_interval, student_p
+from auditor.stats.basic import ALPHA, holm, student_p, student_reach
 
-ROWS_OF_EVERYONE = 400
-ROWS_A_GROUP = 150
-ROWS_OF_ALL_GROUPS = 2_000
-FEWEST_ROWS = 10
-KNOWN_ROWS_A_GROUP = 5_000
-WALKS_A_ROW = 8
-WALKS_IN_ALL = 4_000
-FEWEST_WALKS = 2
 FEATURES_IN_BEESWARM = 12
+ROWS_FOR_BEESWARM = 2_000
 
 
 @dataclass(frozen=True)
@@ -47,12 +37,19 @@ class ShapWithPoints(ShapResult):
 
 
 @once("Explaining the model by group")
+def row_values(context: Context) -> RowValues | None:
+    """None if nobody could be explained."""
+    data = explainable(context).data
+    return _row_values(data) if data else None
+
+
+@once()
 def run(context: Context) -> Result[ShapPart]:
     subject = explainable(context)
     left = unexamined("shap_gap", context, subject.data or sample_data(context), subject.obstacle)
     if subject.data is None:
         return Result(ShapPart(), list(left))
-    result = measure(subject.data)
+    result = _summarise(subject.data, row_values(context))
     return Result(
         ShapPart(shap=narrowed(result, ShapResult)),
         [*judge(result, subject.data), *left],
@@ -61,151 +58,118 @@ def run(context: Context) -> Result[ShapPart]:
 
 
 def measure(data: ModelData) -> ShapWithPoints:
-    if len(data.everyone) < FEWEST_ROWS:
-        return ShapWithPoints(reason="too_few_to_explain")
-    predictor = data.predictor
-    everyone = data.everyone[:KNOWN_ROWS_A_GROUP]
-    groups = data.groups
-    each = min(ROWS_A_GROUP, ROWS_OF_ALL_GROUPS // max(len(groups), 1))
-    wanted = [(everyone, ROWS_OF_EVERYONE), *((g.rows[:KNOWN_ROWS_A_GROUP], each) for g in groups)]
-    known = [rows for rows, _ in wanted]
-
-    explained = leading_rows(wanted, FEWEST_ROWS, len(data.x))
-    assert explained is not None
-    if exact := predictor.exact_shap(data.x[rows_in(explained)], data.x[everyone]):
-        return _summarise(data, known, explained, exact, np.zeros(len(data.features)), None)
-
-    rng = generator(data.seed, "shap")
-    background = draw_background(data.x[everyone], data.prediction.score[everyone], rng)
-    allowed = int(SHAP_SHARE * data.budget) - len(background)
-    pairs = allowed // calls_per_pair(len(predictor.columns))
-    # More people with fewer walks each give better means than the other way round.
-    explained = leading_rows(wanted, FEWEST_ROWS, pairs // FEWEST_WALKS)
-    if explained is None:
-        return ShapWithPoints(reason="budget_too_small")
-    rows = rows_in(explained)
-    walks = min(pairs // len(rows), max(WALKS_A_ROW, WALKS_IN_ALL // len(rows)))
-    people = Ends(data.x[rows], data.prediction.score[rows])
-    sampled, error = sampled_shap(predictor, people, background, walks, rng)
-    return _summarise(data, known, explained, sampled, error, walks)
+    return _summarise(data, _row_values(data))
 
 
-def _summarise(
-    data: ModelData,
-    known: Sequence[Ints],
-    explained: Sequence[Ints],
-    attribution: Attribution,
-    error: Floats,
-    walks: int | None,
-) -> ShapWithPoints:
-    """`known` and `explained` hold everyone's rows, then each group's."""
-    rows, values = rows_in(explained), attribution.values
-    signed, sizes = group_means(data, known, explained, [values, np.abs(values)])
-    sizes = replace(sizes, mean=np.maximum(sizes.mean, 0))
-    everyone = explained[0]
-    of_everyone = values[np.searchsorted(rows, everyone)]
-    ranked = np.argsort(-sizes.mean[0], kind="stable")
+def _row_values(data: ModelData) -> RowValues | None:
+    return explain_rows(data) if len(data.everyone) >= FEWEST_ROWS else None
+
+
+def _summarise(data: ModelData, found: RowValues | None) -> ShapWithPoints:
+    if found is None:
+        is_few = len(data.everyone) < FEWEST_ROWS
+        return ShapWithPoints(reason="too_few_to_explain" if is_few else "budget_too_small")
+    attribution, width = found.attribution, len(data.features)
+    names = [each.name for each in (*data.features, *data.encodings)]
+    (_, sizes), *compared = group_means(data, found)
+    of_sets = (np.linalg.norm(found.error[list(each.columns)]) for each in data.encodings)
+    importance = [
+        ShapImportance(name, *size, float(error))
+        for name, size, error in zip(names, _sizes(sizes, 0), (*found.error, *of_sets), strict=True)
+    ]
+    ranked = np.argsort(-sizes.mean[0, :width], kind="stable")
+    by_group, ends = [], []
+    for comparison, (signed, own_sizes) in zip(data.all_comparisons, compared, strict=True):
+        by_group += _by_group(comparison, names, signed, own_sizes)
+        for group, rows, means in zip(comparison.groups, signed.rows, signed.mean, strict=True):
+            output = float(attribution.baseline + means[:width].sum())
+            ends.append(GroupOutput(group.attribute, group.name, int(rows), output))
+    encodings = {each.name: tuple(names[k] for k in each.columns) for each in data.encodings}
+    shown = found.explained[0][:ROWS_FOR_BEESWARM]
+    values = attribution.values[np.searchsorted(found.rows, shown)]
     return ShapWithPoints(
         method=attribution.method,
         units=attribution.units,
         baseline=attribution.baseline,
-        output_sd=_output_sd(data, attribution.units, everyone, of_everyone.sum(axis=1)),
-        rows=len(rows),
-        walks=walks,
-        importance=[
-            ShapImportance(
-                data.features[j].name, *_size(sizes, 0, j, len(everyone)), float(error[j])
-            )
-            for j in ranked
-        ],
-        by_group=_by_group(data, explained, signed, sizes),
-        outputs=[
-            GroupOutput(g.attribute, g.name, len(own), float(attribution.baseline + total))
-            for g, own, total in zip(
-                data.groups, explained[1:], signed.mean[1:].sum(axis=1), strict=True
-            )
-        ],
+        output_sd=_output_sd(data, found),
+        rows=len(found.rows),
+        walks=found.walks,
+        importance=[importance[j] for j in ranked],
+        by_group=[record for record in by_group if record.feature not in encodings],
+        outputs=ends,
+        encodings=encodings,
+        encoding_importance=importance[width:],
+        by_encoding=[record for record in by_group if record.feature in encodings],
         beeswarm=[
-            swarm(data.features[j], data.x[everyone, j], of_everyone[:, j], data.seed)
+            swarm(data.features[j], data.x[shown, j], values[:, j], data.seed)
             for j in ranked[:FEATURES_IN_BEESWARM]
             if sizes.mean[0, j] > 0
         ],
     )
 
 
-def _size(sizes: Means, group: int, column: int, rows: int) -> tuple[float, Interval]:
-    mean = float(sizes.mean[group, column])
-    low, high = student_interval(mean, sizes.error[group, column], rows - 1)
-    return mean, (max(low, 0.0), high)
+def _estimates(means: Means, group: int) -> Iterator[tuple[float, Interval]]:
+    reaches = student_reach(means.error[group], means.rows[group] - 1)
+    for mean, reach in zip(means.mean[group].tolist(), reaches.tolist(), strict=True):
+        yield mean, (mean - reach, mean + reach)
 
 
-def _output_sd(data: ModelData, units: str, explained: Ints, outputs: Floats) -> float:
+def _sizes(sizes: Means, group: int) -> Iterator[tuple[float, Interval]]:
+    return ((mean, (max(low, 0.0), high)) for mean, (low, high) in _estimates(sizes, group))
+
+
+def _output_sd(data: ModelData, found: RowValues) -> float:
     """From the explained rows, rescaled by how much more everyone's scores vary than theirs."""
-    scores = data.prediction.score
-    if units == "log-odds":
-        scores = logit(np.clip(scores, 1e-7, 1 - 1e-7))
+    scores, explained = outputs(data, found.attribution.units), found.explained[0]
     if np.ptp(scores[data.everyone]) == 0:
         return 0.0
     if np.ptp(scores[explained]) == 0:
         return float(scores[data.everyone].std())
-    return float(outputs.std() * scores[data.everyone].std() / scores[explained].std())
+    sums = found.attribution.values.sum(axis=1)[np.searchsorted(found.rows, explained)]
+    return float(sums.std() * scores[data.everyone].std() / scores[explained].std())
 
 
 def _by_group(
-    data: ModelData, explained: Sequence[Ints], signed: Means, sizes: Means
-) -> list[GroupShap]:
-    records = []
-    counts = np.array([len(rows) for rows in explained])
-    first = 1
-    for comparison in data.comparisons:
-        places = first + np.arange(len(comparison.groups))
-        first += len(places)
-        reference = places[[group is comparison.reference for group in comparison.groups]][0]
-        difference = signed.mean[places] - signed.mean[reference]
-        error = signed.error_of_difference(places, reference)
-        freedom = np.minimum(counts[places], counts[reference]) - 1
-        p = student_p(difference, error, freedom[:, np.newaxis])
-        adjusted = holm(np.where((difference == 0) & (error == 0), np.nan, p))
-        for i, (group, place) in enumerate(zip(comparison.groups, places.tolist(), strict=True)):
-            rows = int(counts[place])
-            for j, feature in enumerate(data.features):
-                mean = float(signed.mean[place, j])
-                interval = student_interval(mean, signed.error[place, j], rows - 1)
-                who = (group.attribute, group.name, comparison.reference.name, feature.name, rows)
-                record = GroupShap(*who, mean, interval, *_size(sizes, place, j, rows))
-                if place != reference:
-                    record = replace(
-                        record,
-                        difference=float(difference[i, j]),
-                        difference_interval=student_interval(
-                            difference[i, j], error[i, j], freedom[i]
-                        ),
-                        standard_error=float(error[i, j]),
-                        p_value=float(np.fmin(adjusted[i, j], 1)),
-                    )
-                records.append(record)
-    return records
+    comparison: Comparison, names: Sequence[str], signed: Means, sizes: Means
+) -> Iterator[GroupShap]:
+    reference = comparison.place_of_reference
+    difference, error = signed.mean - signed.mean[reference], signed.error_of_difference
+    freedom = np.minimum(signed.rows, signed.rows[reference])[:, np.newaxis] - 1
+    p = student_p(difference, error, freedom)
+    p[reference] = np.nan
+    adjusted = np.fmin(holm(np.where((difference == 0) & (error == 0), np.nan, p)), 1)
+    reach = student_reach(error, freedom)
+    contrasts = np.stack([difference, reach, error, adjusted], axis=-1).tolist()
+    for i, group in enumerate(comparison.groups):
+        who, rows = (group.attribute, group.name, comparison.reference.name), int(signed.rows[i])
+        own = zip(names, _estimates(signed, i), _sizes(sizes, i), contrasts[i], strict=True)
+        for name, mean, size, (gap, half, its_error, its_p) in own:
+            against = () if i == reference else (gap, (gap - half, gap + half), its_error, its_p)
+            yield GroupShap(*who, name, rows, *mean, *size, *against)
 
 
 def judge(result: ShapResult, data: ModelData) -> list[Finding]:
     """A push either way counts: one that lifts a group leaves the reference behind."""
-    measured = {(r.attribute, r.group, r.feature): r for r in result.by_group}
+    measured = {(r.attribute, r.group, r.feature): r for r in result.by_group + result.by_encoding}
+    subjects: list[tuple[str, str | None]] = [(feature.name, None) for feature in data.features]
+    subjects += [(encoding.name, ENCODING) for encoding in data.encodings]
     findings = []
-    for comparison in data.comparisons:
+    for comparison in data.all_comparisons:
         for group in comparison.others:
-            for feature in data.features:
-                key = (group.attribute, group.name, feature.name)
+            for name, measure in subjects:
+                key = (group.attribute, group.name, name)
                 unjudged = Finding(
                     "shap_gap",
                     "not_assessed",
                     *key,
+                    measure,
                     reference=comparison.reference.name,
                     threshold=data.thresholds["shap_gap"],
                     reason=result.reason or "constant_output",
                 )
                 sd = result.output_sd
                 findings.append(_judged(unjudged, measured[key], sd, result) if sd else unjudged)
-    return findings
+    return without_repeats(findings, data)
 
 
 def _judged(finding: Finding, record: GroupShap, sd: float, result: ShapResult) -> Finding:

@@ -1,19 +1,9 @@
-"""Narrower intervals at no cost in model calls.
-
-Few rows are explained, but the features of many more are known. So the part of a feature's credit
-that follows from its own value is averaged over many rows, and only the rest over the few.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+"""Control variates: narrower intervals at no cost in model calls."""
 
 import numpy as np
 
 from auditor.analyses.inputs import ModelData
-from auditor.analyses.row_sampling import rows_in
 from auditor.arrays import Floats, Ints
-from auditor.scan.bins import Bins
 
 ROWS_FOR_FENCES = 2_000
 FEWEST_IN_A_BIN = 5
@@ -31,7 +21,10 @@ class Lines:
         x = data.x[data.everyone[:ROWS_FOR_FENCES]]
         known = np.where(np.abs(x) < _HUGE, x, np.nan)
         known[:, np.isnan(known).all(axis=0)] = 0
-        low, self._middle, high = np.nanquantile(known, [0.01, 0.5, 0.99], axis=0)
+        # Blanks sort last. numpy's own nanquantile goes through the columns one by one.
+        last = np.count_nonzero(~np.isnan(known), axis=0) - 1
+        places = np.rint(np.outer([0.01, 0.5, 0.99], last)).astype(np.int64)
+        low, self._middle, high = np.take_along_axis(np.sort(known, axis=0), places, axis=0)
         self._fences = 2 * low - high, 2 * high - low
         self._flags = np.flatnonzero(low == high)
         scores = data.prediction.score - data.prediction.score.mean()
@@ -62,87 +55,8 @@ def slopes(x: Floats, y: Floats) -> Floats:
     return (centred * y).sum(axis=0) / spread
 
 
-@dataclass(frozen=True)
-class Means:
-    """The first axis runs over groups, and the last over features."""
-
-    mean: Floats
-    spreads: Floats
-    """The variance between people, and the part of it that the trend misses."""
-    weights: Floats
-    """What each adds to the mean's variance: the luck of who is in the data, and is explained."""
-
-    @cached_property
-    def error(self) -> Floats:
-        return np.sqrt((self.weights * self.spreads).sum(axis=1))
-
-    def error_of_difference(self, groups: Ints, reference: int) -> Floats:
-        """Never less than if both groups had the spread of the two together.
-
-        A small group often lacks a rare value by luck, and its own spread is then far too small.
-        """
-        own, other = self.weights[groups], self.weights[reference]
-        share = other[:1] / (own[:, :1] + other[:1])
-        pooled = share * self.spreads[groups] + (1 - share) * self.spreads[reference]
-        apart = np.hypot(self.error[groups], self.error[reference])
-        return np.maximum(apart, np.sqrt(((own + other) * pooled).sum(axis=1)))
-
-
-def group_means(
-    data: ModelData, groups: Sequence[Ints], explained: Sequence[Ints], measures: Sequence[Floats]
-) -> list[Means]:
-    """Each group's mean of each measure, which has a row for each of `rows_in(explained)`."""
-    known, rows = rows_in(groups), rows_in(explained)
-    fitted = np.searchsorted(known, rows)
-    x = data.x[known]
-    line = Lines(data)(x)
-    bin_of = [
-        Bins.fit(feature, column[fitted]).assign(column)
-        for feature, column in zip(data.features, np.ascontiguousarray(x.T), strict=True)
-    ]
-    places = [
-        (np.searchsorted(known, many), np.searchsorted(rows, few))
-        for many, few in zip(groups, explained, strict=True)
-    ]
-    return [
-        _means(values, *_trend(values, fitted, line, bin_of), fitted, places) for values in measures
-    ]
-
-
-def _trend(
-    values: Floats, fitted: Ints, line: Floats, bin_of: Sequence[Ints]
-) -> tuple[Floats, Floats]:
-    """A line plus a step for each bin, at every known row; and each fitted row's leverage."""
-    trend = line * slopes(line[fitted], values)
-    rest = values - trend[fitted]
-    rest -= rest.mean(axis=0)
-    leverage = np.zeros(values.shape)
-    for column, bins in enumerate(bin_of):
-        size = np.bincount(bins[fitted], minlength=bins.max() + 1)
-        weight = np.where(size >= FEWEST_IN_A_BIN, 1 / np.maximum(size, 1), 0)
-        trend[:, column] += (weight * np.bincount(bins[fitted], rest[:, column], len(size)))[bins]
-        leverage[:, column] = weight[bins[fitted]]
-    return trend, leverage
-
-
-def _means(
-    values: Floats,
-    trend: Floats,
-    leverage: Floats,
-    fitted: Ints,
-    places: Sequence[tuple[Ints, Ints]],
-) -> Means:
-    residuals = values - trend[fitted]
-    # A row pulls its own bin's step towards itself, which would understate the error.
-    left_out = (residuals - residuals.mean(axis=0)) / (1 - leverage)
-    means, spreads, weights = [], [], []
-    for many, few in places:
-        expected = trend[many]
-        plain, missed = values[few].var(axis=0, ddof=1), left_out[few].var(axis=0, ddof=1)
-        # A trend that other groups have shaped may not fit this one at all.
-        helps = missed <= np.maximum(plain, expected.var(axis=0) / 2)
-        corrected = expected.mean(axis=0) + residuals[few].mean(axis=0)
-        means.append(np.where(helps, corrected, values[few].mean(axis=0)))
-        spreads.append(np.where(helps, [np.maximum(plain, expected.var(axis=0)), missed], plain))
-        weights.append([[1 / len(many)], [1 / len(few) - 1 / len(many)]])
-    return Means(np.array(means), np.array(spreads), np.array(weights))
+def weighted_variance(weights: Floats, residuals: Floats) -> Floats:
+    """Of `weights @ values`: White's (1980), and no less than if all rows varied alike."""
+    squares = residuals**2
+    alike = np.multiply.outer((weights**2).sum(axis=-1), squares.mean(axis=0))
+    return np.maximum(weights**2 @ squares, alike)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from auditor.analyses.alternatives import comparison
 from auditor.analyses.attribution import gap_by_feature, shap_by_group
 from auditor.analyses.protected_input import flip_test
 from tests.helpers.samples import FormulaModel, sample_data
@@ -57,9 +56,8 @@ def run_all(data):
     split = gap_by_feature.measure(data)
     used.append(model.rows)
     flips = flip_test.measure(data)
-    searched = comparison.measure(data, split)
     findings = shap_by_group.judge(shap, data) + flip_test.judge(flips, data)
-    results = [shap, searched, *split, *flips, *findings]
+    results = [shap, *split, *flips, *findings]
     results += gap_by_feature.reliances(shap, split, data).values()
     return [asdict(result) for result in results], np.diff([*used, model.rows]) / data.budget
 
