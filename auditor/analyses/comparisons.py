@@ -168,10 +168,16 @@ def without_repeats(findings: Sequence[Finding], data: SampleData) -> list[Findi
             if own != theirs or finding.measure == "rare_values"
         ]
         harm = finding.spec.harm
-        if harm(finding.value) < harm(finding.threshold or 0) and not finding.details.get("carries_gap"):
+        if harm(finding.value) < harm(finding.threshold or 0) and not finding.details.get(
+            "carries_gap"
+        ):
             return False
         worst = min((WORST_FIRST.index(other.status) for other in told), default=len(WORST_FIRST))
         in_sum = sum(max(harm(other.value), 0) for other in told if other.value is not None)
-        return WORST_FIRST.index(finding.status) < worst or min(map(harm, finding.interval)) > in_sum
+        return (
+            WORST_FIRST.index(finding.status) < worst or min(map(harm, finding.interval)) > in_sum
+        )
 
-    return [f for f in findings if f.attribute not in parts_of or says_more(f, parts_of[f.attribute])]
+    return [
+        f for f in findings if f.attribute not in parts_of or says_more(f, parts_of[f.attribute])
+    ]

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from os.path import commonprefix
 
 import numpy as np
 
@@ -37,9 +36,8 @@ def find_encodings(
     for prefix in sorted(by_prefix, key=len):
         columns = [k for k in by_prefix[prefix] if k in flags and k not in taken]
         if len(columns) > 1 and _are_exclusive(np.array([flags[k] for k in columns])):
-            shared = commonprefix([features[k].name for k in columns])
-            end = max(separator.end() for separator in _SEPARATOR.finditer(shared))
-            encodings.append(Encoding(f"{shared[:end]}*", tuple(columns)))
+            shared = (each for each, own in by_prefix.items() if set(columns).issubset(own))
+            encodings.append(Encoding(f"{max(shared, key=len)}*", tuple(columns)))
             taken.update(columns)
     return encodings
 

@@ -104,8 +104,6 @@ class SampleData:
     x: Floats
     everyone: Ints
     """A uniform sample of all people in random order, as rows of `x`."""
-    person: Ints
-    """For each row; equal for draws of one person, which a split should keep on one side."""
     comparisons: Sequence[Comparison]
     """The single attributes that have labels."""
     crossed: Sequence[Comparison] = ()

@@ -31,7 +31,7 @@ class Explainable:
     target: Floats | None = None
     """What the stand-in imitates, for each row of `data`."""
     fitted_on: Ints | None = None
-    """The rows of the sample that `data` lacks: those of the people the stand-in was fitted on."""
+    """The rows of the sample that the stand-in was fitted on, which `data` lacks."""
 
 
 def run(context: Context) -> Result[ExplainedModelPart]:
@@ -48,7 +48,6 @@ def sample_data(context: Context) -> SampleData:
         features=roles.features,
         x=sample.x,
         everyone=sample.everyone,
-        person=sample.person,
         comparisons=comparisons.of_labels(context),
         crossed=comparisons.of_intersections(context),
         inferred=comparisons.of_probabilities(context),
@@ -94,7 +93,6 @@ def _stand_in(
     target = role.values(context.scan.sample.role_columns)
     known = data.everyone[~np.isnan(target[data.everyone])]
     training, testing = np.split(known, [min(len(known) // 2, MOST_TRAINING_ROWS)])
-    testing = testing[~np.isin(data.person[testing], data.person[training])]
     if len(training) < FEWEST_TO_EXPLAIN or np.ptp(target[training]) == 0:
         return Explainable(None, "too_little_to_fit")
     fitted = fit_stand_in(
@@ -114,10 +112,9 @@ def _stand_in(
     stand_in = StandIn(fit, len(training), len(testing), measure, fidelity, lowest)
     if not fidelity >= lowest:
         return Explainable(None, "poor_stand_in", stand_in)
-    seen = np.flatnonzero(np.isin(data.person, data.person[training]))
-    held_out = _without(data, seen)
+    held_out = _without(data, training)
     explained = _with_model(held_out, predictor, predictor.predict(held_out.x), budget)
-    return Explainable(explained, stand_in=stand_in, target=np.delete(target, seen), fitted_on=seen)
+    return Explainable(explained, stand_in=stand_in, target=np.delete(target, training), fitted_on=training)
 
 
 def _with_model(
@@ -155,7 +152,6 @@ def _without(data: SampleData, dropped: Ints) -> SampleData:
         data,
         x=data.x[kept],
         everyone=renumbered(data.everyone),
-        person=data.person[kept],
         comparisons=narrowed(data.comparisons),
         crossed=narrowed(data.crossed),
         inferred=narrowed(data.inferred),

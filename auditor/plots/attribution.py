@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from auditor.arrays import Floats, generator, order_of_magnitude
 from auditor.plots.canvas import (
@@ -22,10 +21,9 @@ from auditor.plots.figure import FULL, HALF, INK, KeyEntry
 from auditor.plots.labels import LINE, ROW, row_labels, wrapped
 from auditor.plots.ranking import worst_by_feature
 from auditor.plots.style import ChartStyle
-from auditor.plots.svg import Drawing, to_svg
 from auditor.schema.attribution import Gap, ShapResult, Swarm
 from auditor.schema.findings import Finding
-from auditor.wording import Catalogue, catalogue
+from auditor.wording import Catalogue
 
 if TYPE_CHECKING:
     from auditor.analyses.attribution.one_decision import RowExplanation
@@ -95,14 +93,17 @@ def _features_to_chart(shap: ShapResult, findings: Iterable[Finding], attribute:
         f for f in findings if f.check == "shap_gap" and f.attribute == attribute and f.is_raised
     )
     ordered = sorted(apart, key=lambda feature: -abs(apart[feature].value or 0))
-    ordered += [record.feature for record in shap.importance]
-    return list(dict.fromkeys(ordered))[:MOST_SHAP_FEATURES]
+    ranked = dict.fromkeys(record.feature for record in shap.importance)
+    return [name for name in dict.fromkeys([*ordered, *ranked]) if name in ranked][
+        :MOST_SHAP_FEATURES
+    ]
 
 
 @chart
 def shap_by_group(
     shap: ShapResult, findings: Iterable[Finding], attribute: str, style: ChartStyle
 ) -> Canvas:
+    shap = shap.read_as_one()
     features = _features_to_chart(shap, findings, attribute)
     groups = style.coloured(shap.outputs, attribute)
     names = [style.name(feature) for feature in features]
@@ -136,6 +137,7 @@ def shap_waterfalls(
     shap: ShapResult, findings: Iterable[Finding], attribute: str, style: ChartStyle
 ) -> Canvas:
     """Side by side on one scale, three to a line."""
+    shap = shap.read_as_one()
     features = _features_to_chart(shap, findings, attribute)[: MOST_STEPS - 1]
     say, groups, baseline = style.say, style.coloured(shap.outputs, attribute), shap.baseline or 0
     rest = _rest(len(shap.importance) - len(features), say)
@@ -170,6 +172,7 @@ def shap_waterfalls(
 
 @chart
 def gap_waterfall(gap: Gap, style: ChartStyle, *, is_wide: bool = True) -> Canvas:
+    gap = gap.read_as_one()
     say, features = style.say, list(gap.by_feature)
     most = MOST_STEPS + (len(features) == MOST_STEPS + 1)
     shown, rest = features[:most], [gap.by_feature[feature] for feature in features[most:]]
@@ -209,11 +212,3 @@ def decision_waterfall(explained: "RowExplanation", style: ChartStyle) -> Canvas
     panel.x_numbers(say("shap.chart.output", units=units_name(explained.units, say)))
     _waterfall(panel, explained.baseline, steps, partial(say.formats["number"], sign="+"))
     return canvas
-
-
-def row_waterfall(explained: dict[str, Any]) -> Drawing:
-    """Until the command line calls `decision_waterfall` itself."""
-    from auditor.analyses.attribution.one_decision import RowExplanation
-
-    record = TypeAdapter(RowExplanation).validate_python(explained)
-    return to_svg(decision_waterfall(record, ChartStyle(catalogue(), explained["names"])))

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from typing_extensions import TypedDict
 
 from auditor.schema.base import Interval, Number, Numbers
+from auditor.schema.shap_by_value import ShapByValuePlots
 
 ENCODING = "encoding"
 """The measure of a finding about the columns of one encoding, read as one feature."""
@@ -181,7 +182,7 @@ class ShapPart:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ShapPlots:
+class ShapPlots(ShapByValuePlots):
     beeswarm: list[Swarm] = field(default_factory=list)
 
 

@@ -60,7 +60,6 @@ def sample_data(frame, model, groups=None, *, flagged=(), outcome=None, budget=5
         features=features,
         x=x,
         everyone=everyone,
-        person=np.arange(len(x)),
         comparisons=comparisons,
         outcome=outcome,
         outcome_is_numeric=outcome is not None and len(np.unique(outcome[~np.isnan(outcome)])) > 2,

@@ -54,7 +54,7 @@ def results(table, model):
     return {
         "iv": auditor.information_value(x, table.repaid),
         "shap": auditor.shap_by_group(model, x, table.sex),
-        "proxies": auditor.find_proxies(x, table.sex),
+        "proxies": auditor.find_proxies(x, table.sex, reference="M"),
         "pdp": auditor.partial_dependence(model, x),
         "groups": auditor.outcomes_by_group(model.predict(x), table.sex, outcomes=table.repaid),
     }

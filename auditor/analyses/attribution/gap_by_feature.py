@@ -61,7 +61,9 @@ class Traced:
         figures = np.column_stack([credit, student_reach(error, freedom), np.fmin(p, 1)]).tolist()
         made_of = [*([k] for k in range(len(data.features))), *sets]
         return [
-            JointPart(tuple(data.features[k].name for k in own), part, (part - half, part + half), q)
+            JointPart(
+                tuple(data.features[k].name for k in own), part, (part - half, part + half), q
+            )
             for own, (part, half, q) in zip(made_of, figures, strict=True)
         ]
 

@@ -66,7 +66,9 @@ def sides_of(data: ModelData, comparison: Comparison, lines: Lines) -> Iterator[
     for group in comparison.groups:
         weights, people = membership.weights[group.place], membership.effective_people[group.place]
         holders = np.abs(weights) @ (values != 0) / np.abs(weights).sum()
-        yield Side(rows, weights, int(people), weights @ values, residuals.var(0), holders, residuals)
+        yield Side(
+            rows, weights, int(people), weights @ values, residuals.var(0), holders, residuals
+        )
 
 
 @dataclass(frozen=True)

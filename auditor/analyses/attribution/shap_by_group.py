@@ -8,10 +8,12 @@ import numpy as np
 from auditor.analyses.attribution.beeswarm import swarm
 from auditor.analyses.attribution.explained_rows import FEWEST_ROWS, RowValues, explain_rows
 from auditor.analyses.attribution.group_means import Means, group_means, outputs
+from auditor.analyses.attribution.shap_by_value import shap_by_value
 from auditor.analyses.comparisons import without_repeats
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, ModelData
 from auditor.analyses.sample_data import explainable, sample_data, unexamined
+from auditor.arrays import Floats
 from auditor.checks import CHECKS
 from auditor.schema.attribution import (
     ENCODING,
@@ -28,7 +30,7 @@ from auditor.schema.findings import Finding
 from auditor.stats.basic import ALPHA, holm, student_p, student_reach
 
 FEATURES_IN_BEESWARM = 12
-ROWS_FOR_BEESWARM = 2_000
+ROWS_PLOTTED = 2_000
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,13 @@ def run(context: Context) -> Result[ShapPart]:
     left = unexamined("shap_gap", context, subject.data or sample_data(context), subject.obstacle)
     if subject.data is None:
         return Result(ShapPart(), list(left))
-    result = _summarise(subject.data, row_values(context))
+    data, found = subject.data, row_values(context)
+    result = _summarise(data, found)
+    by_value = shap_by_value(data.features, *_plotted(data, found)) if found else []
     return Result(
         ShapPart(shap=narrowed(result, ShapResult)),
-        [*judge(result, subject.data), *left],
-        ShapPlots(beeswarm=result.beeswarm),
+        [*judge(result, data), *left],
+        ShapPlots(beeswarm=result.beeswarm, shap_by_value=by_value),
     )
 
 
@@ -85,8 +89,7 @@ def _summarise(data: ModelData, found: RowValues | None) -> ShapWithPoints:
             output = float(attribution.baseline + means[:width].sum())
             ends.append(GroupOutput(group.attribute, group.name, int(rows), output))
     encodings = {each.name: tuple(names[k] for k in each.columns) for each in data.encodings}
-    shown = found.explained[0][:ROWS_FOR_BEESWARM]
-    values = attribution.values[np.searchsorted(found.rows, shown)]
+    x, values = _plotted(data, found)
     return ShapWithPoints(
         method=attribution.method,
         units=attribution.units,
@@ -101,11 +104,17 @@ def _summarise(data: ModelData, found: RowValues | None) -> ShapWithPoints:
         encoding_importance=importance[width:],
         by_encoding=[record for record in by_group if record.feature in encodings],
         beeswarm=[
-            swarm(data.features[j], data.x[shown, j], values[:, j], data.seed)
+            swarm(data.features[j], x[:, j], values[:, j], data.seed)
             for j in ranked[:FEATURES_IN_BEESWARM]
             if sizes.mean[0, j] > 0
         ],
     )
+
+
+def _plotted(data: ModelData, found: RowValues) -> tuple[Floats, Floats]:
+    """A uniform sample of everyone: the features, and their SHAP values."""
+    rows = found.explained[0][:ROWS_PLOTTED]
+    return data.x[rows], found.attribution.values[np.searchsorted(found.rows, rows)]
 
 
 def _estimates(means: Means, group: int) -> Iterator[tuple[float, Interval]]:

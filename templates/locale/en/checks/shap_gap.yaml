@@ -1,6 +1,8 @@
 title: SHAP gap
 name: SHAP gap
 raised_when: a feature's mean SHAP differs by this many standard deviations of the output
+measures:
+  encoding: its columns as one
 unit: "{value} SD"
 headline:
   negative: "{feature} pushes {who} down next to {reference}"
