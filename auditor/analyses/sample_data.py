@@ -114,7 +114,9 @@ def _stand_in(
         return Explainable(None, "poor_stand_in", stand_in)
     held_out = _without(data, training)
     explained = _with_model(held_out, predictor, predictor.predict(held_out.x), budget)
-    return Explainable(explained, stand_in=stand_in, target=np.delete(target, training), fitted_on=training)
+    return Explainable(
+        explained, stand_in=stand_in, target=np.delete(target, training), fitted_on=training
+    )
 
 
 def _with_model(

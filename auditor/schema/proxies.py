@@ -5,9 +5,10 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from auditor.schema.attribution import JointPart
 from auditor.schema.base import Interval, Number
 
-ProxyKind = Literal["single", "missingness", "pair", "together", "remainder"]
+ProxyKind = Literal["single", "missingness", "pair", "together", "remainder", "encoding", "weak"]
 RARE_SHARE = 0.01
 """Rare values are a finding once this share of a group holds them."""
 
@@ -19,7 +20,9 @@ class Proxy:
     reference: str
     kind: ProxyKind
     """`missingness`: only whether the feature is missing. `together`: all features.
-    `remainder`: all but `removed`; there is such a record only if something was removed."""
+    `remainder`: all but `removed`; there is such a record only if something was removed.
+    `encoding`: the `columns` of one, read as one feature. `weak`: proxies that are too weak to be
+    raised alone and carry much of a gap together, largest part first."""
     features: tuple[str, ...]
     auc: Number
     """On held-out people, so by chance it can be a little under 0.5."""
@@ -29,10 +32,14 @@ class Proxy:
     """Of an AUC above chance; Holm-adjusted over all that was tried for the attribute."""
     rows: int
     reference_rows: int
+    """With group probabilities, both are effective numbers."""
     parts: tuple[Number, ...] = ()
     """For a pair, each feature's AUC alone."""
     removed: tuple[str, ...] = ()
     """For the remainder, the features that reach the threshold alone, worst first."""
+    columns: tuple[str, ...] = ()
+    carries: JointPart | None = None
+    """For the weak ones, their part of the group's gap."""
 
 
 @dataclass(frozen=True)

@@ -1,61 +1,103 @@
-"""A linear model's answers for mixed rows, without calling it.
+"""A linear model as a sum of one term a feature, which gives its answers without calling it.
 
-Switching one feature of a row costs a model all the features, but an additive one a single term.
+Changing one feature of a row costs a model all the features, but a sum only the one term.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
 
 from auditor.analyses.inputs import ModelData
-from auditor.arrays import Floats, generator
-from auditor.models.base import Prediction, Predictor, differ
+from auditor.arrays import Floats, Ints, generator
+from auditor.models.base import CELLS_PER_CALL, Attribution, Prediction, Predictor, differ
 
-ROWS_TO_CHECK = 500
-BACKGROUND_ROWS = 50
+MIXED_ROWS = 500
 # A sum of terms may miss a threshold that the score is on, by this much of the scores' range.
 ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
-class Additive:
-    """For any rows, `prediction(terms(x).sum(axis=1))` is the model's own prediction."""
+class Additive(Predictor):
+    """A straight line for each number, and a term for each label's level and for missing."""
 
-    predictor: Predictor
-    background: Floats
-    baseline: float
-    is_log_odds: bool
-    leeway: float
+    def __init__(self, data: ModelData, x: Floats, found: Attribution) -> None:
+        """`found` explains `x`, which holds each feature's extremes, levels and a blank."""
+        super().__init__(data.predictor.model, data.features)
+        self._baseline, self._is_log_odds = found.baseline, found.units == "log-odds"
+        self._leeway = ROUNDING * float(np.ptp(data.prediction.score))
+        terms, columns = found.values, np.arange(x.shape[1])
+        low, high, blank = _telling_rows(x)
+        self._origins, self._at_origins = np.nan_to_num(x[low, columns]), terms[low, columns]
+        span = np.nan_to_num(x[high, columns] - x[low, columns], posinf=0)
+        self._slopes = (terms[high, columns] - self._at_origins) / np.where(span > 0, span, np.inf)
+        self._blanks = terms[blank, columns]
+        self._levels = {}
+        for column, feature in enumerate(data.features):
+            if feature.levels is not None:
+                known = ~np.isnan(x[:, column])
+                self._levels[column] = np.zeros(len(feature.levels) + 1)
+                self._levels[column][x[known, column].astype(np.int64)] = terms[known, column]
 
-    def terms(self, x: Floats) -> Floats | None:
-        """Rows by features, each from its own feature's value. None if they do not add up."""
-        found = self.predictor.exact_shap(x, self.background)
-        return found.values if found else None
+    def terms(self, values: Floats, columns: Sequence[int] | None = None) -> Floats:
+        """The last axis runs over `columns`, or over all features. Values are the sample's."""
+        own = slice(None) if columns is None else list(columns)
+        terms = (values - self._origins[own]) * self._slopes[own] + self._at_origins[own]
+        for place, column in enumerate(columns or range(values.shape[-1]) if self._levels else ()):
+            if column in self._levels:
+                codes = np.nan_to_num(values[..., place]).astype(np.int64)
+                terms[..., place] = self._levels[column][codes]
+        np.copyto(terms, self._blanks[own], where=np.isnan(values))
+        return terms
 
-    def prediction(self, sums: Floats) -> Prediction:
-        """`sums` may have any shape."""
-        about, total = self.predictor.description, self.baseline + sums
-        favourable = expit(total) if self.is_log_odds else total
+    def from_sums(self, sums: Floats) -> Prediction:
+        """`sums` of terms may have any shape."""
+        about, total = self.description, self._baseline + sums
+        favourable = expit(total) if self._is_log_odds else total
         if about.threshold is None:
             return Prediction(about.direction * favourable, None)
-        decision = favourable >= about.direction * about.threshold - self.leeway
+        decision = favourable >= about.direction * about.threshold - self._leeway
         return Prediction(about.direction * favourable, decision)
 
 
-def additive_form(data: ModelData) -> Additive | None:
-    """None unless the model is linear, and the form gives its answers on real and mixed rows."""
-    x = data.x[data.everyone[:ROWS_TO_CHECK]]
-    background = x[:BACKGROUND_ROWS]
-    found = data.predictor.exact_shap(x[:2], background) if len(x) > 1 else None
-    if found is None or found.method != "linear":
-        return None
-    leeway = ROUNDING * float(np.ptp(data.prediction.score))
-    form = Additive(data.predictor, background, found.baseline, found.units == "log-odds", leeway)
-    if (terms := form.terms(x)) is None:
-        return None
-    donors = generator(data.seed, "additive").integers(len(x), size=x.shape)
-    tried, summed = (np.vstack([m, np.take_along_axis(m, donors, 0)]) for m in (x, terms))
-    real, ours = data.predictor.predict(tried), form.prediction(summed.sum(axis=1))
-    same_kind = (real.decision is None) == (ours.decision is None)
-    return form if same_kind and not differ(real, ours).any() else None
+def quickest(data: ModelData) -> Predictor:
+    """The sum of terms, if it gives the model's answer for every sampled row and for mixed ones."""
+    x, real = data.x, data.predictor
+    probe = real.exact_shap(x[:2], x[:2])
+    if probe is None or probe.method != "linear" or np.isinf(x).any():
+        return real
+    labels = [k for k, feature in enumerate(data.features) if feature.levels is not None]
+    holders = (np.unique(x[:, k], return_index=True)[1] for k in labels)
+    telling = x[np.unique(np.concatenate([*_telling_rows(x), *holders]))]
+    found = real.exact_shap(telling, x[:2]) if telling.size <= CELLS_PER_CALL else None
+    if found is None:
+        return real
+    form = Additive(data, telling, found)
+    donors = generator(data.seed, "additive").integers(len(x), size=(MIXED_ROWS, x.shape[1]))
+    mixed = np.take_along_axis(x, donors, axis=0)
+    for rows, theirs in ((x, data.prediction), (mixed, real.try_predict(mixed))):
+        batches = np.array_split(rows, 1 + rows.size // CELLS_PER_CALL)
+        ours = form.from_sums(np.concatenate([form.terms(each).sum(axis=1) for each in batches]))
+        if theirs is None or (theirs.decision is None) != (ours.decision is None):
+            return real
+        if differ(theirs, ours).any():
+            return real
+    return form
+
+
+def varied(predictor: Predictor, x: Floats, columns: Sequence[int], settings: Floats) -> Floats:
+    """Rows by settings: the score with `columns` set so. Each row may have settings of its own."""
+    if isinstance(predictor, Additive):
+        terms = predictor.terms(x)
+        rest = terms.sum(axis=1) - terms[:, columns].sum(axis=1)
+        sums = rest[:, np.newaxis] + predictor.terms(settings, columns).sum(axis=-1)
+        return predictor.from_sums(sums).score
+    # A row's variants stand side by side, which tree models score fastest.
+    rows = np.repeat(x[:, np.newaxis], settings.shape[-2], axis=1)
+    rows[:, :, columns] = settings
+    return predictor.predict(rows.reshape(-1, x.shape[1])).score.reshape(len(x), -1)
+
+
+def _telling_rows(x: Floats) -> tuple[Ints, Ints, Ints]:
+    """For each feature: a row with its lowest value, one with its highest, and one without."""
+    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
+    return (x == low).argmax(axis=0), (x == high).argmax(axis=0), np.isnan(x).argmax(axis=0)

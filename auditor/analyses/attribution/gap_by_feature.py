@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from auditor.analyses.attribution import shap_by_group
-from auditor.analyses.attribution.additive import additive_form
+from auditor.analyses.attribution.additive import quickest
 from auditor.analyses.attribution.pair_walks import (
     MOST_PAIRS,
     Sets,
@@ -91,7 +91,7 @@ def measure(data: ModelData) -> list[Gap]:
 def trace(data: ModelData) -> list[Traced]:
     if not data.all_comparisons:
         return []
-    walker = Walker(data, Lines(data), additive_form(data), output_of(data, data.prediction))
+    walker = Walker(data, Lines(data), quickest(data), output_of(data, data.prediction))
     singles = [t for c in (*data.comparisons, *data.inferred) for t in _untraced(walker, c)]
     crossed = [each for comparison in data.crossed for each in _untraced(walker, comparison)]
     cost = calls_per_pair(len(data.predictor.columns))

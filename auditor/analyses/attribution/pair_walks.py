@@ -12,7 +12,7 @@ from auditor.analyses.encodings import with_sums
 from auditor.analyses.inputs import Comparison, Group, ModelData
 from auditor.analyses.row_sampling import spread_by_weight, spread_over
 from auditor.arrays import Floats, Ints, generator
-from auditor.models.base import Prediction
+from auditor.models.base import Prediction, Predictor
 from auditor.stats.basic import Z, divide
 
 MOST_PAIRS = 10_000
@@ -75,16 +75,16 @@ def sides_of(data: ModelData, comparison: Comparison, lines: Lines) -> Iterator[
 class Walker:
     data: ModelData
     lines: Lines
-    additive: Additive | None
+    predictor: Predictor
     outputs: Floats
 
     def credits(self, starts: Ints, ends: Ints, rng: np.random.Generator) -> Floats:
-        data, form = self.data, self.additive
+        data, form = self.data, self.predictor
         start, end = (Ends(data.x[rows], self.outputs[rows]) for rows in (starts, ends))
         route = data.predictor.columns, start, end
-        if form and (terms := form.terms(np.vstack([start.x, end.x]))) is not None:
-            halves = terms[: len(starts)], terms[len(starts) :]
-            return walk_sums(lambda s: output_of(data, form.prediction(s)), *route, halves, rng)
+        if isinstance(form, Additive):
+            terms = form.terms(start.x), form.terms(end.x)
+            return walk_sums(lambda s: output_of(data, form.from_sums(s)), *route, terms, rng)
         return walk(lambda x: output_of(data, data.predictor.predict(x)), *route, rng)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
+from auditor.analyses.attribution.additive import varied
 from auditor.arrays import Floats, Ints
 from auditor.models.base import Predictor
 
@@ -28,9 +29,8 @@ def accumulate(
     members = [_members(values, edges[k], edges[k + 1])[:each] for k in range(steps)]
     sizes = np.array([len(rows) for rows in members])
     step = np.repeat(np.arange(steps), sizes)
-    moved = np.repeat(x[np.concatenate(members)], 2, axis=0)
-    moved[:, column] = np.column_stack([edges[step], edges[step + 1]]).ravel()
-    outputs = predictor.predict(moved).score.reshape(-1, 2)
+    moved = np.column_stack([edges[step], edges[step + 1]])[..., np.newaxis]
+    outputs = varied(predictor, x[np.concatenate(members)], [column], moved)
     ends = np.column_stack([np.bincount(step, side) / sizes for side in outputs.T])
     deviations, pairs = outputs - ends[step], sizes * (sizes - 1).clip(1)
     if is_probability := predictor.description.units == "probability":

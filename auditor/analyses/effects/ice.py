@@ -3,16 +3,7 @@
 import numpy as np
 
 from auditor.arrays import Floats
-from auditor.models.base import Predictor
 from auditor.schema.effects import Crossing
-
-
-def curves(predictor: Predictor, x: Floats, columns: list[int], settings: Floats) -> Floats:
-    """Rows by settings: the output with `columns` set to each row of `settings` in turn."""
-    # A row's variants stand side by side, which tree models score fastest.
-    varied = np.repeat(x[:, None], len(settings), axis=1)
-    varied[:, :, columns] = settings
-    return predictor.predict(varied.reshape(-1, x.shape[1])).score.reshape(len(x), -1)
 
 
 def standard_error(ice: Floats, drawn_from: int) -> Floats:

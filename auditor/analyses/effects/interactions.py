@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 from scipy.special import logit
 
+from auditor.analyses.attribution.additive import varied
 from auditor.analyses.effects.grid import grid_of, shown
-from auditor.analyses.effects.ice import curves
 from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
 from auditor.analyses.row_sampling import evenly_by_score
@@ -88,7 +88,7 @@ def pair_effect(
     ]
     settings = np.column_stack([grids[0][across], grids[1][down]])
     average = np.full(filled.shape, np.nan)
-    average[filled] = curves(data.predictor, data.x[drawn], list(columns), settings).mean(0)
+    average[filled] = varied(data.predictor, data.x[drawn], list(columns), settings).mean(0)
     axes = shown(first, grids[0]), shown(second, grids[1])
     return PairEffect((first.name, second.name), axes, average, len(drawn), chosen)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from auditor.analyses.attribution.additive import quickest, varied
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.effects import ice
 from auditor.analyses.effects.ale import accumulate
@@ -87,6 +88,7 @@ def measure(
     rows = data.everyone[:MOST_ROWS]
     if len(rows) < FEWEST_TO_EXPLAIN:
         return PdpResult([], dict.fromkeys(names.values(), "too_few_rows"), [], [*pairs], [], [])
+    data = replace(data, predictor=quickest(data))
     budget = Budget(data.budget, len(inputs))
     screen = Screen(data, rows[: budget.screen_rows])
     # Read a column at a time, so kept by column.
@@ -154,7 +156,7 @@ def _draw(
     settings = np.append(grid, [np.nan] * int(has_missing))
     scores = data.prediction.score[rows]
     drawn = evenly_by_score(scores, min(sizes.rows(len(settings)), len(scores)))
-    outputs = ice.curves(data.predictor, x[drawn], [column], settings[:, None])
+    outputs = varied(data.predictor, x[drawn], [column], settings[:, None])
     curves = outputs[:, : len(grid)]
     average, reach = curves.mean(0), Z * ice.standard_error(curves, len(rows))
     bounds = (0, 1) if data.predictor.description.units == "probability" else (-np.inf, np.inf)

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from auditor.analyses.attribution.additive import Additive
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
 from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -20,6 +21,9 @@ def swapped(
     taken = np.zeros((len(choices), x.shape[1]), bool)
     for choice, columns in zip(taken, choices, strict=True):
         choice[list(columns)] = True
+    if isinstance(predictor, Additive):
+        terms = predictor.terms(x)
+        return predictor.from_sums(terms.sum(1) + taken @ (predictor.terms(donors) - terms).T).score
     outputs = np.empty((len(x), len(choices)))
     step = max(1, CELLS_PER_CALL // taken.size)
     for first in range(0, len(x), step):

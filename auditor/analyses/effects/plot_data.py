@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from auditor.analyses.attribution.additive import varied
 from auditor.analyses.effects.grid import grid_of
-from auditor.analyses.effects.ice import curves
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData
 from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.checks import WORST_FIRST
@@ -41,7 +41,7 @@ def group_curves(
             members.append((group, np.append(group.rows[has], more)))
             added = np.union1d(added, more)
     if len(added):
-        ice = np.vstack([ice, curves(data.predictor, data.x[added], [column], grid[:, None])])
+        ice = np.vstack([ice, varied(data.predictor, data.x[added], [column], grid[:, None])])
     place = np.zeros(len(data.x), np.int64)
     place[np.append(rows, added)] = np.arange(len(ice))
     return [_group_curve(data, group, own, ice[place[own]]) for group, own in members]

@@ -14,13 +14,13 @@ from auditor.analyses.proxies.held_out_auc import (
     Tally,
     bin_scores,
     from_counts,
+    scored,
     separate,
 )
 from auditor.arrays import Bools, Floats, Ints, Singles
 from auditor.stats.basic import counts_by_rank
 
 SEARCH_FOLDS = 3
-CANDIDATE_PAIRS = 6
 SEARCH_STEPS = 4
 # With this many people on each side, a pair is scored on a grid twice as fine.
 ENOUGH_FOR_FINE = 400
@@ -29,42 +29,7 @@ Pair = tuple[int, int]
 
 
 def _folds(side: Side) -> Ints:
-    return np.arange(side.people) % FOLDS
-
-
-class PairSearch:
-    """Every pair's two-way table at once, as one product of indicator matrices."""
-
-    def __init__(self, coded: CodedRows) -> None:
-        self._coded = coded
-        # Only bins that someone is in get a column.
-        coarse = (coding.coarse(slice(None), SEARCH_STEPS) for coding in coded.plain)
-        self._codes = [(np.cumsum(np.bincount(c) > 0) - 1)[c].astype(np.int8) for c in coarse]
-        self._starts = np.cumsum([0, *(int(codes.max()) + 1 for codes in self._codes)])
-        self._reference = self._tables(coded.reference)
-
-    def _tables(self, side: Side) -> tuple[Singles, int]:
-        searched = _folds(side) < SEARCH_FOLDS
-        codes = np.array([codes[side.rows][searched] for codes in self._codes])
-        people = codes.shape[1]
-        indicators = np.zeros((self._starts[-1], people), np.float32)
-        indicators[self._starts[:-1, None] + codes, np.arange(people)] = 1
-        return indicators @ indicators.T / people, people
-
-    def candidates(self, side: Side) -> list[Pair]:
-        """The pairs whose tables differ between the sides by more than either margin does."""
-        (ours, n_ours), (theirs, n_theirs) = self._tables(side), self._reference
-        pooled = (ours * n_ours + theirs * n_theirs) / (n_ours + n_theirs)
-        noise = pooled * (1 - pooled) * (1 / n_ours + 1 / n_theirs)
-        excess = ((ours - theirs) ** 2 - noise) / (ours + theirs + 1 / min(n_ours, n_theirs))
-        starts = self._starts[:-1]
-        totals = np.add.reduceat(np.add.reduceat(excess, starts, 0), starts, 1)
-        distance = np.sqrt(totals.clip(0))
-        alone = distance.diagonal()
-        first, second = np.triu_indices(len(alone), 1)
-        gain = distance[first, second] - np.maximum(alone[first], alone[second])
-        best = np.argsort(-gain, kind="stable")[:CANDIDATE_PAIRS]
-        return [(int(first[k]), int(second[k])) for k in best if gain[k] > 0]
+    return np.arange(side.size) % FOLDS
 
 
 class Joint:
@@ -75,7 +40,7 @@ class Joint:
         self._sides = (side, coded.reference)
         self._pairs = pairs
         self._folds = np.concatenate([_folds(each) for each in self._sides])
-        self._ours = np.arange(len(self._folds)) < side.people
+        self._ours = np.arange(len(self._folds)) < side.size
         fewest = min(each.people for each in self._sides)
         steps = SEARCH_STEPS * (2 if fewest >= ENOUGH_FOR_FINE else 1)
         self._paired = [self._pair_tally(each, steps) for each in self._sides] if pairs else []
@@ -86,7 +51,7 @@ class Joint:
             plain[a].coarse(side.rows, steps) * width + plain[b].coarse(side.rows, steps)
             for a, b in self._pairs
         ]
-        return Tally.of(np.array(codes), width**2)
+        return Tally.of(np.array(codes), width**2, side.latent)
 
     def pairs(self) -> Separation:
         return separate(self._paired[0], self._paired[1], SEARCH_FOLDS)
@@ -96,18 +61,34 @@ class Joint:
         terms, made_of = self._terms()
         searched = self._folds < SEARCH_FOLDS
         sides = [terms[:, searched & self._ours], terms[:, searched & ~self._ours]]
-        means = [side.mean(1, keepdims=True) for side in sides]
-        centred = np.hstack([side - mean for side, mean in zip(sides, means, strict=True)])
+        weighing = [side.weights[_folds(side) < SEARCH_FOLDS] for side in self._sides]
+        means = [
+            side @ (each / each.sum()).astype(np.float32)[:, None]
+            for side, each in zip(sides, weighing, strict=True)
+        ]
+        # With probabilities both sides hold all rows, whose covariance gives the same direction.
+        centred = np.hstack([side - side.mean(1, keepdims=True) for side in sides])
         covariance = centred @ centred.T / centred.shape[1]
         difference = (means[0] - means[1])[:, 0]
-        fewest = min(side.shape[1] for side in sides)
+        fewest = min(each.sum() for each in weighing)
         covariance += np.eye(len(terms), dtype=np.float32) * (1e-3 + len(terms) / fewest / 4)
         for removed in without:
             kept = np.array([not any(f in removed for f in parts) for parts in made_of], bool)
             weights = np.linalg.solve(covariance[np.ix_(kept, kept)], difference[kept])
             # Rounded so that rows that are alike tie, in whatever order the sums were taken.
-            scores = (weights @ terms[kept][:, ~searched]).round(4)
-            yield _separation(scores, self._ours[~searched])
+            scores = (weights @ terms[kept]).round(4)
+            yield self._separation(scores)
+
+    def _separation(self, scores: Singles) -> Separation:
+        """On the folds that were held out."""
+        if self._sides[0].latent is None:
+            held_out = self._folds >= SEARCH_FOLDS
+            counts, _ = counts_by_rank(self._ours[held_out], scores[held_out])
+            return from_counts(*counts[:, None, None])
+        distinct, rank = np.unique(scores[self._ours], return_inverse=True)
+        ours, theirs = (Tally.of(rank[None], len(distinct), side.latent) for side in self._sides)
+        in_order = np.broadcast_to(distinct, (FOLDS - SEARCH_FOLDS, 1, len(distinct)))
+        return scored(ours, theirs, in_order.astype(float), SEARCH_FOLDS)
 
     def _terms(self) -> tuple[Singles, list[tuple[int, ...]]]:
         """Each number's normal score, and the bin scores of whatever has shown a signal."""
@@ -131,13 +112,6 @@ class Joint:
         own_fold = np.eye(FOLDS, SEARCH_FOLDS)
         known = [np.tensordot(1 - own_fold, each, 1) for each in counts]
         scores = bin_scores(known[0], known[1], ranked=ours.ranked)
-        order = np.argsort(scores[:SEARCH_FOLDS], kind="stable")
-        shown = from_counts(*(np.take_along_axis(each, order, -1) for each in counts))
-        useful = shown.z > 2
+        useful = scored(ours, theirs, scores[:SEARCH_FOLDS]).z > 2
         codes = np.hstack([ours.codes[useful], theirs.codes[useful]])
         return scores[self._folds, np.flatnonzero(useful)[:, None], codes], useful
-
-
-def _separation(scores: Singles, ours: Bools) -> Separation:
-    counts, _ = counts_by_rank(ours, scores)
-    return from_counts(*counts[:, None, None])

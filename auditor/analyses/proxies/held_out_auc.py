@@ -1,12 +1,15 @@
 """Telling a group from its reference by binned values, scored on people that were held out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from auditor.analyses.inputs import Membership
 from auditor.arrays import Floats, Ints
-from auditor.stats.basic import aucs, divide
+from auditor.stats.basic import aucs, divide, placements
 
 FOLDS = 5
 RANK_BINS = 32
@@ -24,6 +27,22 @@ class Separation:
 
 
 @dataclass(frozen=True)
+class Latent:
+    """A group that is known only by probabilities. Each fold has a regression of its own."""
+
+    folds: Sequence[Membership]
+    place: int
+
+    @cached_property
+    def weights(self) -> Floats:
+        """For each row. A fold's add up to its effective number of people."""
+        weights = np.empty(sum(len(fold.probabilities) for fold in self.folds))
+        for first, fold in enumerate(self.folds):
+            weights[first::FOLDS] = fold.weights[self.place] * fold.effective_people[self.place]
+        return weights
+
+
+@dataclass(frozen=True)
 class Tally:
     """One group's rows under several codings that have the same number of bins."""
 
@@ -33,13 +52,16 @@ class Tally:
     """Folds by codings by bins."""
     ranked: bool
     """The bins are a number's ranks, so that neighbours are alike."""
+    latent: Latent | None = None
+    """Its counts are then estimates, and may be negative."""
 
     @classmethod
-    def of(cls, codes: Ints, bins: int, *, ranked: bool = False) -> Self:
+    def of(cls, codes: Ints, bins: int, latent: Latent | None, *, ranked: bool = False) -> Self:
         codings, rows = codes.shape
         first = (np.arange(rows) % FOLDS * codings + np.arange(codings)[:, None]) * bins
-        counts = np.bincount((first + codes).ravel(), minlength=FOLDS * codings * bins)
-        return cls(codes, counts.reshape(FOLDS, codings, bins).astype(float), ranked)
+        weights = np.tile(latent.weights, codings) if latent else None
+        counts = np.bincount((first + codes).ravel(), weights, FOLDS * codings * bins)
+        return cls(codes, counts.reshape(FOLDS, codings, bins).astype(float), ranked, latent)
 
 
 def bin_scores(group: Floats, reference: Floats, *, ranked: bool) -> Floats:
@@ -53,6 +75,7 @@ def bin_scores(group: Floats, reference: Floats, *, ranked: bool) -> Floats:
         kernel = np.eye(RANK_BINS + 1)
         kernel[:-1, :-1] = np.exp(-fewest.mean() * (steps - steps[:, None]) ** 2 / 2)
         ours, theirs = ours @ kernel, theirs @ kernel
+    ours, theirs = ours.clip(0), theirs.clip(0)
     return (ours - theirs) / (ours + theirs + 2 / fewest)
 
 
@@ -62,8 +85,30 @@ def separate(group: Tally, reference: Tally, first_fold: int = 0) -> Separation:
     scores = bin_scores(
         group.counts.sum(0) - ours, reference.counts.sum(0) - theirs, ranked=group.ranked
     )
+    return scored(group, reference, scores, first_fold)
+
+
+def scored(group: Tally, reference: Tally, scores: Floats, first_fold: int = 0) -> Separation:
+    """`scores` ranks the bins, for so many folds from `first_fold` on."""
+    folds = range(first_fold, first_fold + len(scores))
     order = np.argsort(scores, kind="stable")
-    return from_counts(np.take_along_axis(ours, order, -1), np.take_along_axis(theirs, order, -1))
+    ours, theirs = (np.take_along_axis(t.counts[folds], order, -1) for t in (group, reference))
+    if group.latent is None or reference.latent is None:
+        return from_counts(ours, theirs)
+    beats, beaten_by = placements(theirs), 1 - placements(ours)
+    variance = np.zeros(len(group.codes))
+    for k, fold in enumerate(folds):
+        regression = group.latent.folds[fold]
+        rank = np.take_along_axis(np.argsort(order[k]), group.codes[:, fold::FOLDS], -1)
+        # DeLong's variance, with each person on both sides as far as the weights say.
+        influence = sum(
+            regression.residuals(np.take_along_axis(placed[k], rank, -1).T).T
+            * regression.weights[side.place]
+            for placed, side in ((beats, group.latent), (beaten_by, reference.latent))
+        )
+        variance += np.square(influence).sum(axis=-1) / len(folds) ** 2
+    auc = (np.vecdot(ours, beats) / ours.sum(-1)).mean(0).clip(0, 1)
+    return _separation(auc, variance, variance, np.minimum(ours.sum(-1), theirs.sum(-1)))
 
 
 def from_counts(ours: Floats, theirs: Floats) -> Separation:
@@ -76,11 +121,16 @@ def from_counts(ours: Floats, theirs: Floats) -> Separation:
     # Mann and Whitney's variance under chance, which a lucky handful of people cannot shrink.
     untied = (people**3 - np.vecdot(both * both, both)) / (people * (people - 1))
     chance = (untied / (12 * n_ours * n_theirs)).sum(0) / folds**2
+    return _separation(auc, variance, chance, np.minimum(n_ours, n_theirs))
+
+
+def _separation(auc: Floats, variance: Floats, chance: Floats, fewest: Floats) -> Separation:
+    """`fewest` holds the people on the smaller side, by fold and coding."""
     plain_z = np.nan_to_num(divide(auc - 0.5, np.sqrt(np.maximum(variance, chance))))
     # Folds learn from each other. Near chance that doubles the variance of all five together;
     # it fades as the ranking stops depending on who was held out.
-    shared = (folds - 1) / (FOLDS - 1)
-    variance *= 1 + shared / (1 + (plain_z / 4) ** 2)
+    shared = (len(fewest) - 1) / (FOLDS - 1)
+    variance = variance * (1 + shared / (1 + (plain_z / 4) ** 2))
     # No overlap among n people still leaves room for 3 in n to overlap.
-    floor = 0.75 / np.minimum(n_ours, n_theirs).sum(0)
+    floor = 0.75 / fewest.sum(0)
     return Separation(auc, np.maximum(np.sqrt(variance), floor), plain_z / np.sqrt(1 + shared))

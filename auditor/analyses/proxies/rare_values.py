@@ -35,6 +35,8 @@ def find_rare_values(
         share, other_share = held / sizes, elsewhere / against
         telling = (held >= FEWEST_PEOPLE_NAMED) & (share >= TIMES_AS_COMMON * other_share)
         telling &= share < 0.5
+        # An intersection has only its raised groups, which are not "all others".
+        telling[0] &= not comparison.parts
         # Given how many hold a value, chance splits them as the two sides' sizes are split.
         expected = np.broadcast_to(sizes / (sizes + against), held.shape)[telling]
         p = bdtrc(held[telling] - 1, (held + elsewhere)[telling], expected)

@@ -4,8 +4,11 @@ raised_when: a feature tells a group from its reference with at least this AUC
 measures:
   together: all features together
   rare_values: rare values
+  encoding: its columns as one
+  weak: weak proxies together
 # A feature can be raised short of the threshold, by its interval or by its part in a gap.
 headline:
+  weak: Several features, each loosely tied to {who}, together carry part of its gap
   rare_values: Rare values of {feature} give {who} away
   together:
     past: Together, the features reveal {who}
@@ -15,6 +18,9 @@ headline:
     default: "{feature} stands in for {who}"
   default: "{feature} is loosely tied to {who}"
 size:
+  weak: >-
+    Given one person from {group} and one from {reference}, the loosely tied features together tell
+    which is which {value:percent0} of the time; a coin manages 50%.
   rare_values:
     reference: >-
       {value:percent} of {group} hold values of {feature} that {reference_share:percent} of
@@ -29,6 +35,7 @@ size:
     Given one person from {group} and one from {reference}, {feature} tells which is which
     {value:percent0} of the time; a coin manages 50%.
 remark:
+  weak: ""
   rare_values: ""
   together: ""
   leans:
@@ -41,6 +48,7 @@ small_print:
   rare_values: The share of {group} with those values is {value:percent} ({interval}).
   default: "{group} can be told from {reference} with AUC {value:decimal} ({interval})."
 next_step:
+  weak: Try dropping the features that are loosely tied to {attribute} together, not singly.
   together:
     no_model: Check whether decisions draw on the features that reveal {attribute}.
     default: Record why the model needs the features that reveal {attribute}.
