@@ -30,6 +30,7 @@ SectionName = Literal[
     "rulebook",
     "methods",
     "sign_off",
+    "features",
 ]
 Scale = Literal["ratio", "difference", "auc", "size"]
 """A ratio is inverted and a difference negated when two groups change places; the rest are not."""
