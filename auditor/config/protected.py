@@ -22,9 +22,11 @@ class Unless(Section):
     """A second column that comes first, as Hispanic origin does before race in EEO-1 categories."""
 
     column: Label
+    """The second column."""
     labels: SomeLabels
     """Whoever has one of these in that column is in `group`, whatever else is known of them."""
     group: Label
+    """The name of their group, which the first column may or may not have."""
 
 
 class Protected(Section):

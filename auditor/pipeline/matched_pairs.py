@@ -109,7 +109,7 @@ class PairSearch:
             found.append([each[search.positions[:, 0] != NOBODY] for each in columns])
         positions, groups, comparators, distances = map(np.concatenate, zip(*found, strict=True))
         order = np.lexsort((distances[:, 0], groups))
-        in_order = (each[order] for each in (positions, groups, comparators, distances))
+        in_order = positions[order], groups[order], comparators[order], distances[order]
         return Matches(attribute, reference, rules, refused, *in_order)
 
     def _blocks(

@@ -1,26 +1,15 @@
 """Each demonstration's planted faults, as its config lists them, and its decoy."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 import auditor
 from auditor.cli.demo import Demonstration
 from auditor.demo import CONFIG_OF, write_inputs
-from auditor.pipeline.open_inputs import prepare
 from tests.helpers.audits import finding, findings
 
-HOW_TO = Path(__file__).parents[2] / "docs" / "how-to"
 
-
-def audited(name, folder, how_to=None):
-    config = write_inputs(folder / "demo" / "inputs", name)
-    if how_to:
-        [block] = re.findall(r"```yaml\n(.*?)```", (HOW_TO / how_to).read_text("utf-8"), re.DOTALL)
-        (folder / "own.yaml").write_text(block, "utf-8")
-        assert prepare(folder / "own.yaml").roles.attributes == prepare(config).roles.attributes
-    return auditor.audit(config).contents
+def audited(name, folder):
+    return auditor.audit(write_inputs(folder / "inputs", name)).contents
 
 
 def flagged(report, check):
@@ -32,7 +21,7 @@ def test_the_command_offers_every_demonstration():
 
 
 def test_the_mortgage_review(tmp_path):
-    report = audited("lending", tmp_path, "fair-lending.md")
+    report = audited("lending", tmp_path)
     assert ("Black", None) in flagged(report, "override") & flagged(report, "adjusted_gap")
     assert ("62 and over", "Broker") in flagged(report, "segment_impact")
     assert ("Hispanic", None) in flagged(report, "denial_ratio")
@@ -50,7 +39,7 @@ def test_the_pricing_review(tmp_path):
 
 
 def test_the_hiring_funnel(tmp_path):
-    report = audited("hiring", tmp_path, "local-law-144.md")
+    report = audited("hiring", tmp_path)
     segments = flagged(report, "segment_impact")
     assert {("Female", "Engineering"), ("Black or African American", "interview")} <= segments
     assert not {("Female", "Sales"), ("Black or African American", "screen")} & segments

@@ -133,3 +133,15 @@ def test_the_median_is_numpys(rows):
 
 def test_a_year_after_a_leap_day_is_not_late():
     assert a_year_after(date(2028, 2, 29)) == date(2029, 2, 28)
+
+
+def test_a_scoring_rate_is_never_called_a_selection_rate(tmp_path):
+    data = {"score": {"column": "score", "better": "lower"}, "strata": ["family"]}
+    report = audited(applicants(), data, race={})
+    folder = report.save(tmp_path / "report", formats=["html"])
+    assert not re.search("(?i)select", text_of(folder / "public-summary.html"))
+    for page in (text_of(folder / "report.html"), (folder / "card.md").read_text("utf-8")):
+        assert not re.findall("(?i).{40}selection rate.{40}", page)
+    women = applicants().query("sex == 'Female'").score
+    [first, *_] = report.data.public_summary.categories
+    assert first.rate == pytest.approx((women < applicants().score.median()).mean())

@@ -6,6 +6,7 @@ import pytest
 import skops.io
 from sklearn.linear_model import LogisticRegression
 
+import auditor
 from tests.casework.files import config_for, written
 from tests.helpers.audits import command
 
@@ -89,3 +90,27 @@ def test_it_needs_one_of_row_and_refused(tmp_path, table):
     config = config_for(tmp_path, table, data={"decision": {"column": "repaid", "favourable": 1}})
     assert "either --row" in command("explain", config).stderr
     assert "either --row" in command("explain", config, "--row", 1, "--refused").stderr
+
+
+def test_the_report_gives_each_groups_first_reasons_as_the_file_does(tmp_path, table):
+    model = LogisticRegression().fit(table[FEATURES], table.repaid)
+    skops.io.dump(model, tmp_path / "model.skops")
+    table["race"] = np.where(table.debt > 0.8, "Black", "White")
+    passes = (model.predict(table[FEATURES]) == 1) & (table.index % 5 > 0)
+    config = config_for(
+        tmp_path,
+        table.assign(approved=passes.astype(int)),
+        data={"id": "none", "decision": {"column": "approved", "favourable": 1}},
+        model={"path": "model.skops", "favourable": 1},
+        protected={"race": {}},
+        names=NAMES,
+    )
+    reasons = written("explain", config, "--refused")[0].dropna(subset="reason_1")
+    counts = pd.crosstab(table.race[reasons.row - 1].to_numpy(), reasons.reason_1)
+    report = auditor.audit(config)
+    found = {(each.group, NAMES[each.feature]): each.share for each in report.data.refusal_reasons}
+    shares = counts.div(counts.sum(axis=1), axis=0).stack()[counts.stack() >= 5]
+    assert found == pytest.approx(shares.to_dict())
+    page = (report.save(tmp_path / "report", formats=["html"]) / "report.html").read_text("utf-8")
+    section = page.partition('<section id="refusal_reasons">')[2]
+    assert re.search(rf"Black.*?Debt ratio.*?{found['Black', 'Debt ratio']:.1%}", section)
