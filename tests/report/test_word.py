@@ -47,6 +47,10 @@ def both(pack):
 def test_it_has_every_word_of_the_printed_page(both):
     document, page = both
     assert "".join(text_of(document).split()) == "".join(page.get_text().split())
+    cells = {" ".join(cell.text.split()) for t in document.tables for cell in t._cells}
+    with_small_print = page.select("td:has(small)")
+    assert len(with_small_print) > 20
+    assert cells >= {" ".join(cell.get_text().split()) for cell in with_small_print}
 
 
 @needs_programs
@@ -58,6 +62,7 @@ def test_headings_lists_and_tables_are_real(both):
     body = document.element.body
     assert len(body.xpath(".//w:numPr")) == len(page.select("li")) > 5
     assert len(body.xpath(".//w:tblHeader")) == len(page.select("thead")) > 5
+    assert not body.xpath("w:tbl[following-sibling::*[self::w:p or self::w:tbl][1][self::w:tbl]]")
     targets = set(body.xpath(".//w:bookmarkStart/@w:name"))
     assert set() < set(body.xpath(".//w:hyperlink/@w:anchor")) <= targets
 

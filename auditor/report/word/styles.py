@@ -16,7 +16,7 @@ CHART_TITLE, CHART, SIGNATURE = "Chart Title", "Chart", "Room to Sign"
 TABLE, DENSE_TABLE = ("Table Text", "Table Head"), ("Dense Table Text", "Dense Table Head")
 TABLE_HEADS = TABLE[1], DENSE_TABLE[1]
 SMALL_PRINT, SMALL_PRINT_SIZE = "Small Print", 7
-FOOTER = "Footer"
+FOOTER, BETWEEN_TABLES = "Footer", "Between Tables"
 _COLOUR = "Colour "
 
 # Type size, space before and space after, in points.
@@ -33,13 +33,14 @@ SIZES = {
     NOTE: (8.5, 3, 3),
     CAUTION: (9, 6, 6),
     CONCLUSION: (9.5, 0, 0),
-    MAIN_CONCLUSION: (11, 0, 0),
+    MAIN_CONCLUSION: (11, 6, 0),
     KEY_FINDING: (9.5, 7, 0),
     CHART_TITLE: (9, 8, 2),
     CHART: (9, 0, 4),
     SIGNATURE: (9, 12, 12),
     **dict.fromkeys(TABLE, (8.5, 2, 2)),
     **dict.fromkeys(DENSE_TABLE, (7, 2, 2)),
+    BETWEEN_TABLES: (4, 0, 0),
     FOOTER: (7.5, 0, 0),
 }
 HEADINGS = (TITLE, "Heading 1", "Heading 2", "Heading 3")

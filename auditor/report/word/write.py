@@ -49,6 +49,7 @@ def to_word(index: ReportIndex, page: str) -> tuple[bytes, list[str]]:
     room: int = section.page_width - 2 * MARGIN
     for table in document.tables:
         _lay_out(document, table, room)
+    _part_tables(document)
     _break_pages(document)
     _fit_pictures(document, room, section.page_height - 5 * MARGIN)
 
@@ -99,6 +100,13 @@ def _lay_out(document: Any, table: Any, room: int) -> None:
         for cell in row.tc_lst if is_head else ():
             cell.get_or_add_tcPr().append(element("tcBorders", rule("bottom", look.INK, 6)))
             cell.tcPr.append(element("vAlign", val="bottom"))
+
+
+def _part_tables(document: Any) -> None:
+    """Word makes one table of two that touch."""
+    for table in document.element.body.xpath("w:tbl"):
+        if table.xpath("following-sibling::*[self::w:p or self::w:tbl][1][self::w:tbl]"):
+            table.addnext(document.add_paragraph(style=styles.BETWEEN_TABLES)._p)
 
 
 def _break_pages(document: Any) -> None:

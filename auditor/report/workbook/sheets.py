@@ -26,6 +26,7 @@ from auditor.report.workbook.cells import (
 )
 from auditor.schema.findings import Finding
 from auditor.schema.notes import Note
+from auditor.schema.review import DispositionState
 
 # The first pattern that matches `table.field` decides. Any other number is shown as it is.
 STYLES: Mapping[NumberStyle, str] = {
@@ -39,7 +40,9 @@ STYLES: Mapping[NumberStyle, str] = {
     "decimal": r".*[._](ratio|ratio_with_unknowns)|alternatives_hurts\.(before|after)",
 }
 # In a row about a finding, these are in its check's unit.
-OF_THE_CHECK = ("value", "previous_value", "threshold", "standard_error")
+OF_THE_CHECK = ("value", "previous_value", "accepted_value", "threshold", "limit", "standard_error")
+# report.json gives a review as its place among the earlier ones.
+REVIEW_FIELDS = ("review", "since")
 # In a gap between selection rates, these are differences of shares.
 OF_THE_GAP = ("total", "recorded", "not_from_model", "by_feature", "remainder")
 ROW_NAMES = ("status", "check", "segment", "attribute", "group", "feature", "label", "grid")
@@ -96,8 +99,12 @@ def _finding_row(index: ReportIndex, finding: Finding) -> Row:
 class _Table:
     def __init__(self, index: ReportIndex, name: str, rows: list[Row]) -> None:
         self._index, self._say, self._name = index, index.say, name
+        data = index.data
+        self._reviews = [each.label for each in data.review.earlier]
+        self._reviews.append(data.period.name if data.period else data.run.time[:10])
         self._rows = [Row(row.record, self._to_show(row)) for row in rows]
-        self._words = own_words(index.data, index.say).arguments
+        self._findings = {each.id: each for each in (*data.review.trends, *data.findings)}
+        self._words = own_words(data, index.say).arguments
 
     def sheet(self) -> Sheet:
         key, own = f"workbook.sheets.{self._name}", _spelt_out(self._name)
@@ -112,6 +119,8 @@ class _Table:
         for field, value in row.cells.items():
             if is_dataclass(inner := getattr(row.record, field, None)):
                 cells |= {f"{field}_{name}": each for name, each in row_of(inner).cells.items()}
+            elif field in REVIEW_FIELDS and isinstance(value, int):
+                cells[field] = self._reviews[value]
             else:
                 cells[field] = value
         return cells
@@ -167,9 +176,10 @@ class _Table:
         self, row: Row, field: str, value: float, style: NumberStyle | None, decimals: int
     ) -> Cell:
         limit = self._index.data.thresholds.get(field)
-        if "check" in row.cells and field in OF_THE_CHECK:
-            style = style_of(row.record)
-            limit = row.cells.get("threshold", self._index.data.thresholds.get(row.record.check))
+        about = row.record if "check" in row.cells else self._findings.get(row.cells.get("id", ""))
+        if about and field in OF_THE_CHECK:
+            style = style_of(about)
+            limit = getattr(about, "threshold", self._index.data.thresholds.get(about.check))
             if field == "standard_error" and style == "decimal":
                 style = None
         elif getattr(row.record, "units", None) == "selection_rate" and field in OF_THE_GAP:
@@ -204,9 +214,11 @@ class _Table:
             return title(say, value)
         if field == "measure" and "check" in row.cells:
             return measure_name(say, row.record) or value
-        if field == "reason" and "by" not in row.cells and say.has(f"reasons.{value}"):
+        # An acceptance's reason is the user's own.
+        is_reason = field == "reason" and not isinstance(row.record, DispositionState)
+        if is_reason and say.has(f"reasons.{value}"):
             return say.reason(value)
-        if is_code(row.record, field):
+        if is_reason or field == "measure" or is_code(row.record, field):
             return self._worded(_spelt_out(value), f"columns.codes.{value}")
         return value
 

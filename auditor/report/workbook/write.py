@@ -171,7 +171,7 @@ class _Writer:
 
     def _put(self, sheet: Any, row: int, place: int, cell: Cell, **style: Any) -> None:
         if not isinstance(cell.value, str):
-            shown = self._format(num_format=cell.number_format, **style)
+            shown = self._format(num_format=cell.number_format, align="right", indent=1, **style)
             sheet.write_number(row, place, cell.value, shown)
             return
         # With the prefix, text stays text even after someone has edited its cell.
@@ -199,7 +199,7 @@ def _width(column: Column) -> int:
     longest = max(len(cell.shown_as or str(cell.value)) for cell in column.cells if cell)
     widest = WIDEST_PROSE if longest > 1.5 * WIDEST_LABEL else WIDEST_LABEL
     head = max(len(column.head) // 3, *map(len, column.head.split() or [""]))
-    return max(NARROWEST, head + 4, min(longest + 2, widest))
+    return max(NARROWEST, head + 4, min(longest + 3, widest))
 
 
 def _frozen(columns: Sequence[Column], widths: list[int]) -> int:

@@ -85,7 +85,7 @@ of:
     average_low: Partial dependence, interval from
     average_high: Partial dependence, interval to
     realistic: Over realistic rows only
-  review_trends_points: {review: "Review, counted from 0"}
+  review_dispositions: {value: Value now, limit: Worst value accepted}
 codes:
   auc: AUC
   mse: Mean squared error

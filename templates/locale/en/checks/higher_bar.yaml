@@ -9,10 +9,10 @@ size: >-
   Of those {selected}, {rate:percent} in {group} had a favourable outcome, against
   {reference_rate:percent} in {reference}.
 small_print: >-
-  The selected of {group} differ from those of {reference} by {value:points} points ({certainty});
-  the threshold is {threshold:plain_points}.
+  Those {selected} in {group} differ from those in {reference} by {value:points} points
+  ({certainty}); the threshold is {threshold:plain_points}.
 remark: Groups that differ in their spread of risk can show this under one bar too.
-next_step: Compare the weakest who were selected in each group with the strongest who were refused.
+next_step: Compare the weakest who were {selected} in each group with the strongest who were not.
 reasons:
   selected_more_often: >-
     The group does better, but is also selected more often, as one bar for all would have it.
