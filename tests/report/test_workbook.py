@@ -13,6 +13,7 @@ from auditor.report.documents import draw
 from auditor.report.workbook import write
 from auditor.schema.base import Interval
 from auditor.schema.report import ReportData, parse_report
+from auditor.schema.review import DispositionState, Review
 from tests.helpers.audits import audit_counts, counted
 
 AWKWARD = ["=1+1", "@SUM(A1)", "007", "1e5", "https://example.org", "<r>a & b</r>", "flagged"]
@@ -107,6 +108,18 @@ def test_every_table_has_a_sheet_that_can_be_read(full):
         assert len(set(heads)) == len(heads) and not any("_" in head for head in heads)
         for head, *cells in sheet.iter_cols(min_row=2, values_only=True):
             assert any(cell is not None for cell in cells), (sheet.title, head)
+
+
+def test_an_accepted_finding_has_its_date_and_its_check_s_unit(small):
+    accepted = DispositionState(
+        "impact_ratio:group:b", "no_model", "Committee", 0.5, "2030-01-31", "accepted", limit=0.45
+    )
+    book = opened(replace(small, review=Review(dispositions=[accepted])))
+    finding = row_with(book["Findings"], Group="B", Check="Impact ratio")
+    assert finding["Accepted until"].value == "2030-01-31"
+    [row] = rows(book["Acceptances"])
+    assert (row["Reason"].value, row["State"].value) == ("no_model", "Accepted")
+    assert row["Worst value accepted"].number_format == "#,##0.00"
 
 
 def test_users_text_stays_text():

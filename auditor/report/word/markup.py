@@ -25,6 +25,7 @@ PARAGRAPH_STYLES = {
 }
 SIDE_BY_SIDE = {"half": 2, "third": 3}
 ROWS_OF_CHARTS = ("charts", "gap-charts")
+KEEP_THEIR_ID = ("section", "div", "figure", "span", "h2", "h3", "h4")
 SVG = "data:image/svg+xml;base64,"
 PIXELS_PER_POINT = 3
 LOGO_HEIGHT = "32pt"
@@ -44,6 +45,7 @@ def for_pandoc(page: str, pictures: Path) -> tuple[str, list[str]]:
     for image in elsewhere:
         image.drop_tree()
     _pictures(body, pictures)
+    _link_targets(body)
     _text(body)
     for table in body.xpath(".//table"):
         _align(table)
@@ -75,6 +77,17 @@ def _as_png(url: str) -> bytes:
     return convert(RSVG, b64decode(url.removeprefix(SVG)), *options)
 
 
+def _link_targets(body: Any) -> None:
+    """pandoc makes a bookmark of a span's id, and loses that of a paragraph or a table's row."""
+    linked = {href.removeprefix("#") for href in body.xpath(".//a/@href")}
+    for element in body.xpath(".//*[@id]"):
+        if element.get("id") in linked and element.tag not in KEEP_THEIR_ID:
+            holder = next(element.iter("td", "th", "p", "li"), element)
+            bookmark = builder.SPAN(id=element.attrib.pop("id"))
+            bookmark.tail, holder.text = holder.text, None
+            holder.insert(0, bookmark)
+
+
 def _text(body: Any) -> None:
     for element in list(body.iter("p")):
         named = [style for kind, style in PARAGRAPH_STYLES.items() if kind in _classes(element)]
@@ -89,8 +102,7 @@ def _text(body: Any) -> None:
             introduction.insert(place, builder.BR())
             introduction[place].tail = line
     for element in [*body.iter("small"), *body.find_class("key")]:
-        before = element.getprevious()
-        if before is not None or (element.getparent().text or "").strip():
+        if "".join(element.xpath("preceding-sibling::node()/descendant-or-self::text()")).strip():
             element.addprevious(builder.BR())
     for element in list(body.iter("small")):
         element.tag = "span"

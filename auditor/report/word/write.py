@@ -82,7 +82,7 @@ def _lay_out(document: Any, table: Any, room: int) -> None:
     table._tbl.tblGrid[:] = [element("gridCol", w=Emu(width).twips) for width in widths]
     for row in whole:
         for cell, width in zip(row, widths, strict=True):
-            cell.width = width
+            cell.width = Emu(width)
 
     names = styles.DENSE_TABLE if is_dense else styles.TABLE
     text, head = (document.styles[name].style_id for name in names)

@@ -10,7 +10,7 @@ from typing import Any
 
 from auditor.checks import WORST_FIRST
 from auditor.report.finding_order import by_concern
-from auditor.report.finding_text import FindingText, measure_name, style_of, title
+from auditor.report.finding_text import FindingText, Subject, measure_name, style_of, title
 from auditor.report.index import ReportIndex, severity
 from auditor.report.own_words import own_words
 from auditor.report.tables import Ends, Row, flat_tables, is_code, row_of
@@ -103,7 +103,8 @@ class _Table:
         self._reviews = [each.label for each in data.review.earlier]
         self._reviews.append(data.period.name if data.period else data.run.time[:10])
         self._rows = [Row(row.record, self._to_show(row)) for row in rows]
-        self._findings = {each.id: each for each in (*data.review.trends, *data.findings)}
+        self._findings: dict[str, Subject] = {trend.id: trend for trend in data.review.trends}
+        self._findings |= {finding.id: finding for finding in data.findings}
         self._words = own_words(data, index.say).arguments
 
     def sheet(self) -> Sheet:
@@ -115,7 +116,7 @@ class _Table:
         """A record within the record is spread over columns of its own."""
         if isinstance(row.record, Note):
             return {"column": row.record.column, "note": self._say.note(row.record)}
-        cells = {}
+        cells: dict[str, Any] = {}
         for field, value in row.cells.items():
             if is_dataclass(inner := getattr(row.record, field, None)):
                 cells |= {f"{field}_{name}": each for name, each in row_of(inner).cells.items()}
@@ -216,7 +217,7 @@ class _Table:
             return measure_name(say, row.record) or value
         # An acceptance's reason is the user's own.
         is_reason = field == "reason" and not isinstance(row.record, DispositionState)
-        if is_reason and say.has(f"reasons.{value}"):
+        if is_reason and self._name != "rows_excluded" and say.has(f"reasons.{value}"):
             return say.reason(value)
         if is_reason or field == "measure" or is_code(row.record, field):
             return self._worded(_spelt_out(value), f"columns.codes.{value}")

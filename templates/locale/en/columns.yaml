@@ -87,6 +87,7 @@ of:
     realistic: Over realistic rows only
   review_dispositions: {value: Value now, limit: Worst value accepted}
 codes:
+  where: Does not meet data.where
   auc: AUC
   mse: Mean squared error
   pdp: PDP
