@@ -24,6 +24,8 @@ from auditor.pipeline.period import named_after, open_rows
 from auditor.pipeline.settle_readings import settle_readings
 from auditor.scan.roles import ColumnRoles, feature_key
 
+MOST_CONTROL_LEVELS = 400
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -90,6 +92,14 @@ def prepare(
                 f"{origin.at('data', 'bins', feature.name)}: the column holds labels, and only a "
                 "number takes edges or special codes."
             )
+    controls = tuple(_control(name, matcher, dataset) for name in matcher.controls)
+    if (levels := sum(len(control.levels or ()) for control in controls)) > MOST_CONTROL_LEVELS:
+        widest = max(controls, key=lambda control: len(control.levels or ()))
+        raise InputError(
+            f"{origin.at('data', 'controls')}: their labels have {levels:,} levels, most of all "
+            f"{widest.name!r}; the limit is {MOST_CONTROL_LEVELS}. Use a coarser column, or "
+            "correct its cells if it is meant to be a number."
+        )
     notes = [*dataset.notes, *matched.notes]
     if adapted:
         roles, readings = settle_readings(adapted, roles, dataset, origin.at("model"))
@@ -109,7 +119,7 @@ def prepare(
         tuple(too_large),
         matcher.bins,
         period,
-        tuple(_control(name, matcher, dataset) for name in matcher.controls),
+        controls,
     )
 
 

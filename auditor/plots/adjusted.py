@@ -30,9 +30,8 @@ def gap_steps(
     )
     values, sizes = (floats([value for value, _ in each]) for each in (gaps, parts))
     places = np.arange(len(labels))
-    left.x_range([0], values, interval or ())
-    right.x_range([0], sizes)
     for panel, title, shown in zip((left, right), titles, (gaps, parts), strict=True):
+        panel.x_range([0], values, sizes, interval or ())
         panel.rows(rows)
         panel.x_numbers(title)
         panel.upright(0)

@@ -9,6 +9,7 @@ from auditor.schema.findings import Finding
 from auditor.schema.regression import AdjustedGap, AdjustedMeasure, AdjustedModel, ControlProxy
 
 BASIS_POINTS = 100
+MOST_NAMED = 3
 
 
 def measure_of(finding: Finding) -> AdjustedMeasure:
@@ -42,7 +43,7 @@ def control_names(index: ReportIndex, controls: Iterable[str]) -> list[str]:
 def controls_in_brief(index: ReportIndex, model: AdjustedModel) -> str:
     """By name if they are few."""
     names = [each.name for each in index.data.controls if each.control not in model.itself]
-    if len(names) > 4:
+    if len(names) > MOST_NAMED:
         return index.say("adjusted.so_many_controls", count=len(names))
     return index.say.listed(names)
 

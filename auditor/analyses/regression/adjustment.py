@@ -60,8 +60,8 @@ class Adjustment:
         self.likeness = Likeness(self.regression, controls, self._some)
         self._overlaps: dict[int, float] = {}
 
-    def fit(self, regression: Regression) -> Fit:
-        return regression.logistic() if self.rule.is_ratio else regression.linear_fit
+    def fit(self, regression: Regression, near: Fit | None = None) -> Fit:
+        return regression.logistic(near=near) if self.rule.is_ratio else regression.linear_fit
 
     @cached_property
     def events(self) -> float:
@@ -91,7 +91,7 @@ class Adjustment:
         lines = sorted((t for t in self.terms if isinstance(t, Line)), key=strength, reverse=True)
         bent = regression.with_terms([*self.terms, *curves(self._some, lines, self.events)])
         has_room = regression.rank < bent.rank <= self.events / FEWEST_EVENTS_A_COLUMN
-        return self.fit(bent) if has_room else None
+        return self.fit(bent, self.straight) if has_room else None
 
     @cached_property
     def curvature_p(self) -> float | None:

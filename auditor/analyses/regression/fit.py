@@ -130,9 +130,12 @@ class Regression:
         other = Regression(self.population, self.rows, self.membership, self.target, terms)
         other.sizes, other.products_of_all = self.sizes, self.products_of_all
         if all(term in self.places for term in terms):
-            own = np.r_[: self.groups, *(self.places[term] for term in terms), self.width]
+            own = np.append(self._columns_of(terms), self.width)
             other.products = self.products[np.ix_(own, own)]
         return other
+
+    def _columns_of(self, terms: Sequence[Term]) -> Ints:
+        return np.r_[: self.groups, *(self.places[term] for term in terms)]
 
     def design(self, block: Block) -> Floats:
         """By column and row."""
@@ -241,7 +244,7 @@ class Regression:
         pair, unscaled = [group, other], self.unscaled_covariance
         corrected = variance_between(self.correction @ unscaled @ self.correction.T, *pair)
         is_mild = corrected <= MOST_STRETCH**2 * variance_between(unscaled, *pair)
-        keeps_sign = (np.diag(self.correction)[pair] > 0).all()
+        keeps_sign = [1, -1] @ self.correction[np.ix_(pair, pair)] @ [1, -1] > 0
         return bool(is_mild and keeps_sign and self.is_separable[pair].all())
 
     @cached_property
@@ -257,15 +260,16 @@ class Regression:
         squares = max(self.products[-1, -1] - fitted @ with_target, 0)
         return Fit(self, False, fitted, bread, squares)
 
-    def logistic(self, *, by_group: bool = True) -> Fit:
-        """Without `by_group`, all groups share one intercept."""
+    def logistic(self, *, by_group: bool = True, near: Fit | None = None) -> Fit:
+        """Without `by_group`, all groups share one intercept. `near` has fewer terms or more."""
         free = np.eye(self.width)[:, self.is_used]
         if not by_group:
             free = free[:, self.is_used[: self.groups].sum() - 1 :]
             free[: self.groups, 0] = 1
         diagonal = np.diag(free.T @ self.products[:-1, :-1] @ free)
         best, least = np.zeros(self.width), 2 * np.log(2) * self.sizes.weight.sum()
-        trial, bread = free @ self._start(free), np.zeros((self.width, self.width))
+        trial = self._nearest_to(near) if near else free @ self._start(free)
+        bread = np.zeros((self.width, self.width))
         for _ in range(MOST_STEPS):
             deviance, score, information = self._slopes(trial)
             if not deviance <= least + CONVERGED:
@@ -274,9 +278,27 @@ class Regression:
             bread = free @ inverse(free.T @ information @ free, diagonal) @ free.T
             best, least, step = trial, deviance, bread @ score
             if step @ score < CONVERGED:
-                return Fit(self, True, best + step, bread, least)
+                # A long step that gains nothing runs along a level that settles decisions.
+                return Fit(self, True, best + step * (abs(step).max() < 2), bread, least)
             trial = best + step / max(1, abs(step).max() / 20)
         return Fit(self, True, best, bread, least)
+
+    @cached_property
+    def _penalties(self) -> Floats:
+        penalties = np.zeros(self.width)
+        for term, place in self.places.items():
+            penalties[place] = term.penalty
+        return penalties
+
+    def _nearest_to(self, other: Fit) -> Floats:
+        """The coefficients whose index is closest to another fit's, by least squares."""
+        theirs = other.regression
+        if not all(term in theirs.places for term in self.terms):
+            coefficients = np.zeros(self.width)
+            coefficients[self._columns_of(theirs.terms)] = other.fitted
+            return coefficients
+        shared = theirs.products[theirs._columns_of(self.terms), :-1]
+        return self.unscaled_covariance @ shared @ other.fitted
 
     def _start(self, free: Floats) -> Floats:
         from statsmodels.genmod.families import Binomial
@@ -295,8 +317,8 @@ class Regression:
 
     def _slopes(self, coefficients: Floats) -> tuple[float, Floats, Floats]:
         """The deviance, the score and the information."""
-        deviance, score = 0.0, np.zeros(self.width)
-        information = np.zeros((self.width, self.width))
+        score, information = -self._penalties * coefficients, np.diag(self._penalties)
+        deviance = float(-score @ coefficients)
         for block, z in self.blocks():
             index, weights, refused = coefficients @ z, block.weights, block[self.target]
             chance = expit(index)

@@ -79,7 +79,7 @@ class GapRecords:
         assert fit
         if keys is not None:
             terms = [term for term in fit.regression.terms if keys >= set(term.keys)]
-            fit = self.adjustment.fit(fit.regression.with_terms(terms))
+            fit = self.adjustment.fit(fit.regression.with_terms(terms), fit)
         return decompose(fit, other)
 
     def _whole(self, fit: Fit, other: int) -> Decomposition:

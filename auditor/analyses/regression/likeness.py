@@ -47,7 +47,7 @@ class Likeness:
         area, error = (float(each) for each in aucs(own, theirs))
         tried = [] if control.levels else [(max(area, 1 - area), error)]
         if control.levels or not self._regression.membership.is_inferred:
-            tried.append(_leave_one_out(np.maximum(own, 0), np.maximum(theirs, 0)))
+            tried.append(_by_level(np.maximum(own, 0), np.maximum(theirs, 0)))
         area, error = max(tried)
         return min(area, 1), area - Z * error
 
@@ -86,11 +86,14 @@ def _shared(shares: Floats) -> float:
     return float(shares.min(0).sum())
 
 
-def _leave_one_out(own: Floats, theirs: Floats) -> tuple[float, float]:
-    """Each person is scored by who else is in their bin, so that many levels prove nothing."""
-    others, usual = own + theirs, own.sum() / (own.sum() + theirs.sum())
-    scores = np.nan_to_num(divide(np.append(own - 1, own) + usual, np.tile(others, 2)))
-    rank, none = np.unique(scores.round(12), return_inverse=True)[1], np.zeros_like(own)
-    counts = (np.bincount(rank, np.append(*sides)) for sides in ((own, none), (none, theirs)))
-    area, error = aucs(*counts)
-    return float(area), float(error)
+def _by_level(own: Floats, theirs: Floats) -> tuple[float, float]:
+    """With the bins in the order of the group's share, less what so many bins give by chance.
+
+    Squared, the distance from 0.5 adds up much as a chi-squared does, whose mean under no
+    association is known.
+    """
+    people, sizes = own + theirs, np.array([own.sum(), theirs.sum()])
+    order = np.argsort(np.nan_to_num(divide(own, people)))
+    area, error = (float(each) for each in aucs(own[order], theirs[order]))
+    by_chance = (np.count_nonzero(people) - 1) * float(divide(1, sizes).sum()) / (4 * np.pi)
+    return 0.5 + max((area - 0.5) ** 2 - by_chance, 0) ** 0.5, error

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,6 +27,8 @@ FAR = 10
 class Term(ABC):
     keys: tuple[str, ...]
     """The columns that it is made of."""
+    penalty: ClassVar[float] = 0
+    """In a logit: the precision of a normal prior on its coefficients."""
 
     @property
     def width(self) -> int:
@@ -75,6 +78,8 @@ class Bends(Term):
 
     line: Line
     knots: Floats
+    # Without one, a tail in which everyone gets the same decision would run off to infinity.
+    penalty = 1 / 10**2
 
     @property
     def width(self) -> int:

@@ -10,7 +10,13 @@ from auditor.report.finding_text import FindingText, audit_cases, check_name
 from auditor.report.index import ReportIndex, severity
 from auditor.report.page_one.another_way import another_way
 from auditor.report.page_one.cause import cause_in_brief
-from auditor.report.page_one.held_equal import raised_override, split_sentence, with_controls
+from auditor.report.page_one.held_equal import (
+    largest_part,
+    raised_override,
+    split_sentence,
+    unexplained_elsewhere,
+    with_controls,
+)
 from auditor.report.page_one.key_findings import (
     KeyFinding,
     disagreeing_strata,
@@ -76,12 +82,18 @@ def _in_people(index: ReportIndex, finding: Finding) -> str:
 
 def _leading(index: ReportIndex, key: KeyFinding) -> list[Finding]:
     override = raised_override(index, key.lead) if key.overridden else None
-    return [key.lead, override] if override and override is not key.lead else [key.lead]
+    found = [override, *unexplained_elsewhere(index, key.lead)]
+    return [
+        key.lead,
+        *(f for f in found if f and f is not key.lead and f.status == key.lead.status),
+    ]
 
 
 def _why(index: ReportIndex, key: KeyFinding) -> str:
     if key.overridden:
         return split_sentence(index, key.overridden, "page_one.held_equal.overridden")
+    if not (key.cause or key.outside or key.direct) and (part := largest_part(index, key.lead)):
+        return part
     is_outside, is_direct = key.outside is not None, key.direct is not None
     return cause_in_brief(index, key.lead, key.cause, is_outside=is_outside, is_direct=is_direct)
 

@@ -8,7 +8,7 @@ from auditor.checks import RAISED
 from auditor.plots.canvas import BAR, DASHED, GREY, HARMS, PALE, Canvas, chart, row_chart
 from auditor.plots.figure import HALF, INK
 from auditor.report.finding_order import by_concern
-from auditor.report.finding_text import FindingText, audit_cases, title
+from auditor.report.finding_text import FindingText, audit_cases, measure_name, title
 from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
 from auditor.report.sections.blocks import Figure, left_out, sentences
@@ -62,7 +62,7 @@ def gap_chart(index: ReportIndex, lead: Finding) -> Figure:
         shown = rows[:MOST_ROWS]
         draw = partial(_dots, shown, spec.parity, spec.parity + reach)
         how = say("page_one.gap_chart.values_how")
-        check = title(say, lead.check)
+        check = say.commas(filter(None, [title(say, lead.check), measure_name(say, lead)]))
         heading = say("page_one.gap_chart.values", check=check, attribute=lead.attribute)
     more = left_out(say, "page_one.gap_chart.left_out", len(rows) - len(shown))
     alt = (say("page_one.gap_chart.row", label=row.label, value=row.printed) for row in shown)

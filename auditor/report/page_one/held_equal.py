@@ -20,15 +20,14 @@ def raised_override(index: ReportIndex, lead: Finding) -> Finding | None:
 
 
 def raised_with_controls(index: ReportIndex, lead: Finding) -> Finding | None:
-    own = [] if lead.segment else _of_the_group(index, lead, "adjusted_gap")
-    return next((finding for finding in own if finding.is_raised), None)
+    return next((f for f in _of_the_group(index, lead, "adjusted_gap") if f.is_raised), None)
 
 
 def made_by_overrides(index: ReportIndex, lead: Finding) -> OverrideSplit | None:
     """The group's gap in the recorded decisions, if most of it arises after the model."""
     who = (lead.attribute, lead.group)
     split = next((s for s in index.data.override_splits if (s.attribute, s.group) == who), None)
-    if split is None or lead.segment or not raised_override(index, lead):
+    if split is None or not raised_override(index, lead):
         return None
     outside = split.at_same_score if split.in_model is None else split.recorded - split.in_model
     return split if outside > MOST * split.recorded > 0 else None
@@ -49,9 +48,22 @@ def split_sentence(index: ReportIndex, split: OverrideSplit, key: str) -> str:
     )
 
 
+def unexplained_elsewhere(index: ReportIndex, lead: Finding) -> list[Finding]:
+    """The group that is furthest behind need not be the one whose gap the controls leave."""
+    raised = by_concern(index.raised("adjusted_gap", lead.attribute))
+    named = {
+        a.reference for a in index.singles if a.attribute == lead.attribute and a.reference_is_named
+    }
+    if raised_with_controls(index, lead) or lead.check == "adjusted_gap":
+        return []
+    return [finding for finding in raised if finding.group not in {lead.group, *named}][:1]
+
+
 def with_controls(index: ReportIndex, lead: Finding) -> Iterator[str]:
     """One sentence on the group's adjusted gap, whichever way it came out, and any warning."""
-    for finding in _of_the_group(index, lead, "adjusted_gap")[: 0 if lead.segment else 1]:
+    own = _of_the_group(index, lead, "adjusted_gap")[:1]
+    # A pooled result that is not raised says nothing of a segment.
+    for finding in (f for f in own if f.is_raised or not lead.segment):
         if finding is not lead:
             yield FindingText(index, finding).optional("in_people")
         gap = gap_of(index, finding)
@@ -60,8 +72,28 @@ def with_controls(index: ReportIndex, lead: Finding) -> Iterator[str]:
             yield index.say("page_one.held_equal.proxy", control=name, group=gap.group)
 
 
+def largest_part(index: ReportIndex, lead: Finding) -> str:
+    """Where there is no model to explain: the control that accounts for most of the raw gap."""
+    own = [] if lead.segment else _of_the_group(index, lead, "adjusted_gap")
+    if not own or not (gap := gap_of(index, own[0])):
+        return ""
+    about, is_price = (gap.attribute, gap.group, gap.measure), gap.measure == "difference"
+    steps = [s for s in index.data.adjusted_steps if (s.attribute, s.group, s.measure) == about]
+    if not steps or not (raw := gap.raw if is_price else gap.raw_points):
+        return ""
+    largest = max(steps, key=lambda step: step.part / raw * (len(step.controls) == 1))
+    share, left = largest.part / raw, (steps[-1].gap or 0) / raw
+    if len(largest.controls) == 1 and share > MOST:
+        [name] = control_names(index, largest.controls)
+        return index.say("page_one.held_equal.accounts.most", control=name, group=gap.group)
+    return index.say(
+        f"page_one.held_equal.accounts.{'little' if left > MOST else 'together'}", group=gap.group
+    )
+
+
 def beside_the_raw_gap(index: ReportIndex, lead: Finding) -> Iterator[str]:
     """For the key finding's paragraph."""
     yield from with_controls(index, lead)
-    if (override := raised_override(index, lead)) and override is not lead:
-        yield FindingText(index, override).optional("in_people")
+    for finding in (*unexplained_elsewhere(index, lead), raised_override(index, lead)):
+        if finding and finding is not lead:
+            yield FindingText(index, finding).optional("in_people")

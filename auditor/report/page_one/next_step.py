@@ -3,7 +3,11 @@
 from auditor.report.finding_text import FindingText, audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.another_way import AnotherWay
-from auditor.report.page_one.held_equal import raised_override, raised_with_controls
+from auditor.report.page_one.held_equal import (
+    raised_override,
+    raised_with_controls,
+    unexplained_elsewhere,
+)
 from auditor.report.page_one.key_findings import KeyFinding, disagreeing_strata
 
 
@@ -22,4 +26,5 @@ def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
     if key.cause:
         feature = index.name(key.cause.feature)
         return say.variant("page_one.next_step.justify_feature", cases, feature=feature)
-    return FindingText(index, raised_with_controls(index, key.lead) or key.lead).next_step
+    unexplained = [raised_with_controls(index, key.lead), *unexplained_elsewhere(index, key.lead)]
+    return FindingText(index, next(filter(None, unexplained), key.lead)).next_step

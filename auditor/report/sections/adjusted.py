@@ -106,9 +106,6 @@ class _Regression:
             [self._figure(gap, steps) for gap, steps in charted.items() if gap in self.gaps],
         )
 
-    def _figure_of(self, value: float | None) -> str:
-        return self.amounts.figure(value) if self.is_price else self.say.format("decimal", value)
-
     def _table(self) -> Table:
         say, data, model = self.say, self.index.data, self.model
         errors = say.variant("adjusted.errors", ["clustered"] * bool(data.config.data.id_column))
@@ -183,30 +180,36 @@ class _Regression:
             for proxy in found[:MOST_PROXIES]
         ]
 
-    def _curved(self) -> Iterator[str]:
-        for gap in (each for each in self.gaps if each.form == "curved"):
-            has_both = gap.straight is not None and gap.curved is not None
-            yield self.say(
-                "adjusted.note.curved" if has_both else "adjusted.note.curved_alone",
-                group=gap.group,
-                straight=self._figure_of(gap.straight),
-                curved=self._figure_of(gap.curved),
-                p=self.model.curvature_p,
+    def _figures(self, values: Iterable[tuple[str, float | None]]) -> str:
+        def figure(value: float) -> str:
+            return (
+                self.amounts.figure(value) if self.is_price else self.say.format("decimal", value)
             )
+
+        named = (
+            self.say("adjusted.note.figure_for", figure=figure(value), group=group)
+            for group, value in values
+            if value is not None
+        )
+        return self.say.listed(named, MOST_LISTED)
+
+    def _curved(self) -> Iterator[str]:
+        if gaps := [gap for gap in self.gaps if gap.form == "curved"]:
+            groups = self.say.listed((gap.group for gap in gaps), MOST_LISTED)
+            said = [self.say("adjusted.note.curved", groups=groups, p=self.model.curvature_p)]
+            if figures := self._figures((gap.group, gap.straight) for gap in gaps):
+                said.append(self.say("adjusted.note.straight_would_give", figures=figures))
+            yield sentences(said)
 
     def _straight(self) -> Iterator[str]:
         say, p = self.say, self.model.curvature_p
         gaps = [gap for gap in self.gaps if gap.form == "straight" and gap.curved is not None]
         if p is not None and gaps:
-            figures = (
-                say("adjusted.note.figure_for", figure=self._figure_of(g.curved), group=g.group)
-                for g in gaps
-            )
             yield say.variant(
                 "adjusted.note.straight",
                 ["fit_better"] * (p < ALPHA),
                 groups=say.listed((gap.group for gap in gaps), MOST_LISTED),
-                figures=say.listed(figures, MOST_LISTED),
+                figures=self._figures((gap.group, gap.curved) for gap in gaps),
                 p=p,
             )
 

@@ -1,12 +1,12 @@
 title: Gaps with legitimate factors held equal
 method: >-
   Each gap is given raw, and then with these controls held equal by regression: {controls}. The
-  controls are the config's choice. A gap that remains may come from a factor that is not among
+  audit's owner chose them. A gap that remains may come from a factor that is not among
   them, and one that goes away is not thereby justified. The raw result stands either way.
-so_many_controls: "{count:whole} controls"
+so_many_controls: the {count:whole} controls
 models_score: the model's score
 heading:
-  difference: "{price:capital} by {attribute}"
+  difference: Gaps in {price} by {attribute}
   outcome: Unfavourable outcomes by {attribute}
   default: Odds of being {refused} by {attribute}
 caption:
@@ -51,11 +51,9 @@ note:
     {auc:decimal}, where 0.5 is chance. Holding it equal explains away whatever harm passes through
     it, so it needs a justification of its own.
   curved: >-
-    For {group}, straight-line controls give {straight} and curves give {curved}. Curves fit better
-    ({p:p_value}), so theirs is the result that is judged.
-  curved_alone: >-
-    For {group}, curves fit better than straight-line controls ({p:p_value}) and give another
-    result, so theirs is the one that is judged.
+    Curves fit better than straight-line controls ({p:p_value}) and give another result for
+    {groups}, so theirs is the one that is judged.
+  straight_would_give: Straight lines would give {figures}.
   straight:
     fit_better: >-
       Numbers enter as straight lines for {groups}. Curves fit better ({p:p_value}), but give the
@@ -79,7 +77,7 @@ note:
     are calibrated, and that within a group they say nothing more about a person's result or
     controls. How far the groups overlap cannot be checked.
 chart:
-  title: "The gap of {group}, in {unit}: {raw} raw, and {left} with the controls"
+  title: "The gap of {group}, in {unit}: {raw} raw, and {left} with the controls."
   how: >-
     {group} ({attribute}) less {reference}. Dots: the gap as each control is added to those above
     it. Bars: how much of the raw gap each accounts for, whatever their order.

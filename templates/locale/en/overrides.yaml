@@ -10,7 +10,7 @@ method:
   default: >-
     An override is a recorded decision that departs from {source}. One group may lie nearer the
     cut-off, where overrides are commoner, so the gap that is judged is the one between people with
-    the same score; a positive gap is adverse. The threshold is {limit:plain_points} points.
+    the same score. The threshold is {limit:plain_points} points.
 sampled: The figures come from the audit's sample, not from every row.
 none: Every recorded decision agrees with {source}.
 caption: By {attribute}, against {reference}, with 95% intervals.
@@ -20,7 +20,7 @@ heads:
     high_side: Passed, yet {refused}
     low_side: Failed, yet {selected}
     same_score: "{refused:capital}"
-  gap: Gap at the same score, points
+  gap: Points worse, at the same score
 counts: "{count:whole} of {rows:whole}"
 of_rows: of {rows:whole}
 reference: Reference

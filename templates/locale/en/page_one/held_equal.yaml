@@ -11,3 +11,7 @@ overridden:
   default: >-
     Most of the gap for {group} does not come from {source}: overrides make {outside:plain_points}
     of its {recorded:plain_points} points.
+accounts:
+  most: The control {control} accounts for most of the raw gap for {group}.
+  together: Together, the controls account for most of the raw gap for {group}.
+  little: The controls do not account for most of the gap for {group}.
