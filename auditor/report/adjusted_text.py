@@ -6,9 +6,14 @@ from collections.abc import Iterable
 from auditor.report.index import ReportIndex
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding
-from auditor.schema.regression import AdjustedGap, AdjustedMeasure, AdjustedModel, ControlProxy
+from auditor.schema.regression import (
+    BASIS_POINTS,
+    AdjustedGap,
+    AdjustedMeasure,
+    AdjustedModel,
+    ControlProxy,
+)
 
-BASIS_POINTS = 100
 MOST_NAMED = 3
 
 
@@ -91,3 +96,15 @@ class Amounts:
     def more_or_less(self, value: float | None) -> str:
         side = "lower" if (value or 0) < 0 else "higher"
         return self._say(f"adjusted.amount.{side}", amount=self.size(value))
+
+
+def thresholds_in_words(index: ReportIndex) -> str:
+    """That of the odds ratio and that of a price, as far as each was used."""
+    say, said = index.say, []
+    for model in index.data.adjusted_models:
+        if model.tolerance:
+            limit, price = Amounts(index).size(model.tolerance), price_name(index, model)
+            said.append(say("adjusted.price_threshold", limit=limit, price=price))
+        elif model.measure == "denial_odds_ratio":
+            said.append(say.format("exact", index.data.thresholds["adjusted_gap"]))
+    return say.commas(dict.fromkeys(said))

@@ -89,22 +89,11 @@ class GroupTallies:
 
 
 @dataclass(frozen=True)
-class Memberships:
-    """For an attribute with group probabilities."""
-
-    moments: Floats
-    """By decision, the products of four probabilities."""
-    unknown: Floats
-    """By decision, those without probabilities."""
-
-
-@dataclass(frozen=True)
 class Tallies:
     groups: Mapping[str, GroupTallies] = field(default_factory=dict)
     """By attribute; "" is everyone."""
     bins: Mapping[tuple[str, str], Floats] = field(default_factory=dict)
     """By single attribute and feature: group, bin, and target, NO or YES."""
-    memberships: Mapping[str, Memberships] = field(default_factory=dict)
 
     @property
     def everyone(self) -> GroupTallies:

@@ -10,7 +10,7 @@ from auditor.arrays import Floats, Ints
 from auditor.models.base import Prediction
 from auditor.scan.binning import Binning, ScoreScale, is_favourable, oriented_scores
 from auditor.scan.cells import Cells, Design, count_cells, three_way
-from auditor.scan.groups import EVERYONE, Attribute, Inferred
+from auditor.scan.groups import EVERYONE, Attribute
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import (
     NO,
@@ -19,14 +19,12 @@ from auditor.scan.tallies import (
     Decisions,
     GroupTallies,
     Measure,
-    Memberships,
     ScoreTallies,
     Tallies,
     added,
 )
 
 SELECTED, SCORE = "result:selected", "result:score"
-MEMBERSHIP_ROWS = 20_000
 
 
 def with_results(
@@ -81,28 +79,8 @@ class ScoredRows:
         return Tallies(bins=tallies)
 
     def tally_groups(self) -> Tallies:
-        roles, tallier = self.roles, _GroupTallier(self)
-        has_decisions = roles.basis != "score_median"
-        return Tallies(
-            groups={a.name: tallier.tally(a) for a in (EVERYONE, *roles.attributes)},
-            memberships={a.name: self._memberships(a) for a in roles.inferred if has_decisions},
-        )
-
-    def _memberships(self, attribute: Inferred) -> Memberships:
-        """Probabilities add up to 1, so these fourth moments hold all the lower ones too."""
-        chances = attribute.probabilities(self.frame)
-        known = ~np.isnan(chances[:, 0])
-        groups = len(attribute.groups)
-        moments, unknown = np.zeros((2, groups**2, groups**2)), np.zeros(2)
-        for side in (NO, YES):
-            unknown[side] = self.weights[~known & (self.selected == side)].sum()
-            rows = np.flatnonzero(known & (self.selected == side))
-            for start in range(0, len(rows), MEMBERSHIP_ROWS):
-                batch = rows[start : start + MEMBERSHIP_ROWS]
-                p = chances[batch] / chances[batch].sum(1, keepdims=True)
-                products = (p[:, :, None] * p[:, None, :]).reshape(len(batch), -1)
-                moments[side] += products.T @ (products * self.weights[batch, None])
-        return Memberships(moments.reshape(2, *[groups] * 4), unknown)
+        tallier = _GroupTallier(self)
+        return Tallies({a.name: tallier.tally(a) for a in (EVERYONE, *self.roles.attributes)})
 
 
 class _GroupTallier:

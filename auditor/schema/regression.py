@@ -8,6 +8,9 @@ from typing_extensions import TypedDict
 from auditor.checks import Status
 from auditor.schema.base import Interval
 
+BASIS_POINTS = 100
+"""In one per cent."""
+
 AdjustedMeasure = Literal["denial_odds_ratio", "difference"]
 OverrideMeasure = Literal["high_side", "low_side", "same_score"]
 """Among those whom the model approved; among those whom it refused; among all, where there is a
@@ -48,8 +51,6 @@ class AdjustedGap:
     """Which of the next two `value` is."""
     straight: float | None = None
     curved: float | None = None
-    overlap: float | None = None
-    """The least share that the two groups' distributions of the controls have in common."""
     status: Status
     reason: str | None = None
 

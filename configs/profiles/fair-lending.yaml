@@ -43,5 +43,5 @@ requirements:
   - asks: A search for a less discriminatory alternative
     section: alternatives
   - asks: The business need that a disparity serves
-  - asks: Specific principal reasons for each adverse action (the explain command gives them one row at a time)
+  - asks: Specific principal reasons for each adverse action (auditor explain --refused writes them)
     citation: 12 CFR 1002.9(b)(2)

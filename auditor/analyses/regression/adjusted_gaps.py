@@ -22,7 +22,7 @@ from auditor.labels import label_key
 from auditor.models.base import Prediction
 from auditor.scan.roles import ColumnRoles
 from auditor.schema.findings import Finding, not_assessed
-from auditor.schema.regression import AdjustedModel, AdjustedPart, ControlSummary
+from auditor.schema.regression import BASIS_POINTS, AdjustedModel, AdjustedPart, ControlSummary
 
 
 @once()
@@ -94,8 +94,11 @@ class _Study:
             "adjusted_gap", "too_few_to_regress"
         )
         is_price, settings = self.target == SCORE, context.config.data.score
+        given = settings.tolerance if settings else None
+        times = BASIS_POINTS if settings and settings.unit == "%" else 1
         if is_price:
-            rule = replace(rule, measure="amount" if settings and settings.tolerance else "price")
+            measure = "amount" if times == 1 else "basis_points"
+            rule = replace(rule, measure=measure if given else "price")
 
         def blocked(reason: str) -> list[Finding]:
             return [not_assessed(rule.check, attribute.name, reason, measure=rule.measure)]
@@ -126,9 +129,9 @@ class _Study:
             if not (spread := _standard_deviation(raw)):
                 return blocked("too_few_scores")
             assert context.binning.scale
-            given, limit = settings and settings.tolerance, context.thresholds["adjusted_price"]
-            rule = replace(rule, threshold=given or limit)
-            scale = -context.binning.scale.direction / (1 if given else spread)
+            limit = context.thresholds["adjusted_price"]
+            rule = replace(rule, threshold=given * times if given else limit)
+            scale = -context.binning.scale.direction * (times if given else 1 / spread)
             model = replace(model, standard_deviation=spread, tolerance=given or limit * spread)
         group_set = groups_to_compare(context, membership, empty.sizes)
         adjustment = Adjustment(empty, controls, group_set, rule, scale)

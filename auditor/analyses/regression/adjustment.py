@@ -1,11 +1,11 @@
 """One decision or price, regressed on one attribute and the controls, and what stands in the way.
 
 Numbers enter as straight lines, as an examiner would have them, and then as curves. Where curves
-fit better and change a group's result, theirs is the one that is judged.
+fit better and change any group's result, theirs is the one that is judged.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -31,14 +31,6 @@ SETTLED = 0.01
 SURE = 0.001
 
 
-@dataclass(frozen=True)
-class Verdict:
-    finding: Finding
-    fit: Fit
-    straight: Finding
-    curved: Finding | None
-
-
 class Adjustment:
     """`scale` turns a coefficient into the measure that is judged, in which higher is worse."""
 
@@ -58,7 +50,6 @@ class Adjustment:
         ]
         self.regression = empty.with_terms(self.terms)
         self.likeness = Likeness(self.regression, controls, self._some)
-        self._overlaps: dict[int, float] = {}
 
     def fit(self, regression: Regression, near: Fit | None = None) -> Fit:
         return regression.logistic(near=near) if self.rule.is_ratio else regression.linear_fit
@@ -104,30 +95,36 @@ class Adjustment:
             gain *= freedom / (self.curved.deviance + noise)
         return float(chdtrc(self.curved.regression.rank - self.regression.rank, max(gain, 0)))
 
-    def overlap(self, group: int) -> float | None:
-        """With the reference. Probabilities do not show it."""
-        if self.regression.membership.is_inferred or group == self.group_set.reference:
-            return None
-        if group not in self._overlaps:
-            self._overlaps[group] = self.likeness.overlap(group, self.group_set.reference)
-        return self._overlaps[group]
+    @cached_property
+    def _apart(self) -> set[int]:
+        """The groups that hardly overlap with the reference. Probabilities do not show it."""
+        group_set, rows = self.group_set, self.regression.sizes.rows
+        if self.regression.membership.is_inferred or not rows[group_set.reference]:
+            return set()
+        others = set(np.flatnonzero(rows).tolist()) - {group_set.reference, *group_set.skipped}
+        return {g for g in others if self.likeness.overlap(g, group_set.reference) < LEAST_OVERLAP}
 
-    def verdicts(self) -> list[Verdict]:
-        straight = {finding.group: finding for finding in self._findings(self.straight)}
-        curved = {f.group: f for f in self._findings(self.curved)} if self.curved else {}
-        fits_better = self.curvature_p is not None and self.curvature_p < ALPHA
-        verdicts = []
-        for group in dict.fromkeys([*straight, *(curved if fits_better else ())]):
-            first, second = straight.get(group), curved.get(group)
-            # The reference has a finding only while another group is ahead of it.
-            if fits_better and second is None:
-                continue
-            if self.curved and second and fits_better and (not first or _differ(first, second)):
-                first = first or replace(second, value=None)
-                verdicts.append(Verdict(second, self.curved, first, second))
-            elif first:
-                verdicts.append(Verdict(first, self.straight, first, second))
-        return [replace(v, finding=self._despite_separation(v.finding, v.fit)) for v in verdicts]
+    @cached_property
+    def on_straight_lines(self) -> dict[str | None, Finding]:
+        return {finding.group: finding for finding in self._findings(self.straight)}
+
+    @cached_property
+    def on_curves(self) -> dict[str | None, Finding]:
+        return {f.group: f for f in self._findings(self.curved)} if self.curved else {}
+
+    @cached_property
+    def chosen(self) -> Fit:
+        if self.curved is None or self.curvature_p is None or self.curvature_p >= ALPHA:
+            return self.straight
+        straight, curved = self.on_straight_lines, self.on_curves
+        is_alike = straight.keys() == curved.keys() and not any(
+            _differ(straight[group], curved[group]) for group in straight
+        )
+        return self.straight if is_alike else self.curved
+
+    def findings(self) -> list[Finding]:
+        found = self.on_curves if self.chosen is self.curved else self.on_straight_lines
+        return [self._despite_separation(finding, self.chosen) for finding in found.values()]
 
     def _findings(self, fit: Fit) -> list[Finding]:
         values, covariance = self.scale * fit.coefficients, self.scale**2 * fit.covariance
@@ -138,7 +135,7 @@ class Adjustment:
         regression, pair = fit.regression, (group, other)
         if regression.reveals_group(*pair):
             return "controls_reveal_group"
-        if any(each is not None and each < LEAST_OVERLAP for each in map(self.overlap, pair)):
+        if self._apart & set(pair):
             return "poor_overlap"
         if not regression.tells_apart(*pair):
             return "groups_inseparable"

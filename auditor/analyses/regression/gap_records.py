@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import logit
 
 from auditor.analyses.outcomes.compare_groups import not_within, with_details
-from auditor.analyses.regression.adjustment import Adjustment, Verdict
+from auditor.analyses.regression.adjustment import Adjustment
 from auditor.analyses.regression.comparisons import as_ratio
 from auditor.analyses.regression.decomposition import Decomposition, decompose
 from auditor.analyses.regression.fit import Fit, Regression, contrast_of
@@ -45,26 +45,26 @@ class GapRecords:
 
     def add_to(self, part: AdjustedPart) -> list[Finding]:
         findings = []
-        charted: list[tuple[AdjustedGap, Fit, int, int]] = []
-        for verdict in self.adjustment.verdicts():
-            finding = verdict.finding
+        charted: list[tuple[AdjustedGap, int, int]] = []
+        for finding in self.adjustment.findings():
             if not (pair := self.adjustment.group_set.positions(finding)):
                 findings.append(finding)
                 continue
-            record = self._record(verdict, *pair)
+            record = self._record(finding, *pair)
             if record.value is not None or finding.reason in OF_THE_CONTROLS:
                 proxies = list(self._proxies(record, *pair))
                 part.control_proxies.extend(proxies)
                 record = self._with_raw(record, *pair)
                 finding = self._qualified(finding, record, proxies, *pair)
             if record.value is not None and (finding.is_raised or self._is_behind(*pair)):
-                charted.append((record, verdict.fit, pair[0], pair[1]))
+                charted.append((record, pair[0], pair[1]))
             part.adjusted.append(replace(record, status=finding.status, reason=finding.reason))
             findings.append(finding)
         sizes = {
             control: sum(
-                abs(self._whole(fit, other).parts[control.key][group]) * self.sizes.rows[group]
-                for _, fit, group, other in charted
+                abs(self._decomposed(None, other).parts[control.key][group])
+                * self.sizes.rows[group]
+                for _, group, other in charted
             )
             for control in self.adjustment.controls
         }
@@ -73,24 +73,20 @@ class GapRecords:
             part.adjusted_steps.extend(self._steps(order, *each))
         return findings
 
-    def _decompose(self, is_curved: bool, keys: frozenset[str] | None, other: int) -> Decomposition:
+    def _decompose(self, keys: frozenset[str] | None, other: int) -> Decomposition:
         """With the terms that are made of these controls alone, or with all."""
-        fit = self.adjustment.curved if is_curved else self.adjustment.straight
-        assert fit
+        fit = self.adjustment.chosen
         if keys is not None:
             terms = [term for term in fit.regression.terms if keys >= set(term.keys)]
             fit = self.adjustment.fit(fit.regression.with_terms(terms), fit)
         return decompose(fit, other)
 
-    def _whole(self, fit: Fit, other: int) -> Decomposition:
-        return self._decomposed(fit is self.adjustment.curved, None, other)
-
     def _shown(self, value: float | None) -> float | None:
         """From the measure that is judged."""
         return value if value is None or self.is_decision else value / self.adjustment.scale
 
-    def _record(self, verdict: Verdict, group: int, other: int) -> AdjustedGap:
-        finding, names = verdict.finding, self.adjustment.group_set.groups
+    def _record(self, finding: Finding, group: int, other: int) -> AdjustedGap:
+        adjustment, names = self.adjustment, self.adjustment.group_set.groups
 
         def value_of(each: Finding | None) -> float | None:
             return self._shown(each.value) if each and each.reference == finding.reference else None
@@ -105,9 +101,9 @@ class GapRecords:
             rows=round(self.sizes.rows.sum()),
             group_rows=round(self.sizes.rows[group]),
             points=finding.details.get("points"),
-            form="curved" if verdict.fit is self.adjustment.curved else "straight",
-            straight=value_of(verdict.straight),
-            curved=value_of(verdict.curved),
+            form="curved" if adjustment.chosen is adjustment.curved else "straight",
+            straight=value_of(adjustment.on_straight_lines.get(finding.group)),
+            curved=value_of(adjustment.on_curves.get(finding.group)),
             status=finding.status,
         )
         if finding.interval is None:
@@ -120,8 +116,10 @@ class GapRecords:
         record = replace(record, interval=(min(ends), max(ends)))
         if not self.is_decision:
             return record
-        whole = self._whole(verdict.fit, other)
-        error = np.sqrt(whole.gradient[group] @ verdict.fit.covariance @ whole.gradient[group])
+        whole = self._decomposed(None, other)
+        error = np.sqrt(
+            whole.gradient[group] @ adjustment.chosen.covariance @ whole.gradient[group]
+        )
         points = float(whole.gap[group])
         return replace(record, points=points, points_interval=normal_interval(points, error))
 
@@ -145,8 +143,6 @@ class GapRecords:
         fit = self.raw.linear_fit
         if not self.raw.is_separable[[group, other]].all():
             return record
-        if other == self.adjustment.group_set.reference:
-            record = replace(record, overlap=self.adjustment.overlap(group))
         if self.is_decision:
             record = replace(record, raw_points=float(self._difference(fit, group, other).value))
         if raw := self._in_the_measure(fit, group, other):
@@ -203,7 +199,7 @@ class GapRecords:
         return bool((before.value - after.value) * self.adjustment.scale > rule.threshold / 2)
 
     def _steps(
-        self, order: Sequence[Control], record: AdjustedGap, fit: Fit, group: int, other: int
+        self, order: Sequence[Control], record: AdjustedGap, group: int, other: int
     ) -> Iterator[AdjustedStep]:
         def step(controls: Sequence[Control], gap: float, part: float) -> AdjustedStep:
             return AdjustedStep(
@@ -215,7 +211,7 @@ class GapRecords:
                 part=part,
             )
 
-        whole, pair = self._whole(fit, other), [group, other]
+        whole, pair = self._decomposed(None, other), [group, other]
         start = float(self._difference(self.raw.linear_fit, *pair).value)
         # A step for a handful of rows would give their results away.
         lacking = (self.raw.sizes.rows - self.sizes.rows)[pair].round()
@@ -232,5 +228,5 @@ class GapRecords:
             parts += (start - whole.gap[group] - parts.sum()) * abs(parts) / abs(parts).sum()
         for place, (controls, part) in enumerate(zip(sets, parts, strict=True), 1):
             keys = frozenset(c.key for c in order[:place]) if place < len(sets) else None
-            so_far = self._decomposed(fit is self.adjustment.curved, keys, other)
+            so_far = self._decomposed(keys, other)
             yield step(controls, float(so_far.gap[group]), float(part))

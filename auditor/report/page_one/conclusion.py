@@ -11,6 +11,7 @@ from auditor.report.index import ReportIndex, severity
 from auditor.report.page_one.another_way import another_way
 from auditor.report.page_one.cause import cause_in_brief
 from auditor.report.page_one.held_equal import (
+    in_its_own_units,
     largest_part,
     raised_override,
     split_sentence,
@@ -60,7 +61,7 @@ def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     rest = list(_flagged_for(index, keys)) or _no_flagged_gap(index)
     if gaps:
         lead += [_in_people(index, finding) for key in gaps for finding in _leading(index, key)]
-        rest = [*_qualifications(index, gaps), *rest, *others]
+        rest = [*(s for s in _qualifications(index, gaps) if s not in lead), *rest, *others]
     else:
         lead += [*others, rest.pop(0)]
     if count := sum(k.lead.status == "review" and not (k.is_remark or k in gaps) for k in keys):
@@ -81,12 +82,12 @@ def _in_people(index: ReportIndex, finding: Finding) -> str:
 
 
 def _leading(index: ReportIndex, key: KeyFinding) -> list[Finding]:
+    """The raw gap, and what is as grave: overrides that make it, or a gap that controls leave."""
     override = raised_override(index, key.lead) if key.overridden else None
-    found = [override, *unexplained_elsewhere(index, key.lead)]
-    return [
-        key.lead,
-        *(f for f in found if f and f is not key.lead and f.status == key.lead.status),
-    ]
+    found = (override, *unexplained_elsewhere(index, key.lead))
+    grave = [f for f in found if f and f is not key.lead and f.status == key.lead.status]
+    price = in_its_own_units(index, key.lead)
+    return [*grave, price] if price else [key.lead, *grave]
 
 
 def _why(index: ReportIndex, key: KeyFinding) -> str:

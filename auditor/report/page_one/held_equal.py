@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
-from auditor.report.adjusted_text import control_names, gap_of, proxies_of
-from auditor.report.finding_order import by_concern
+from auditor.report.adjusted_text import Amounts, control_names, gap_of, proxies_of
+from auditor.report.finding_order import by_concern, is_outcome
 from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.cause import MOST
 from auditor.schema.findings import Finding
 from auditor.schema.regression import OverrideSplit
 
+RAW_GAPS = ("impact_ratio", "denial_ratio", "score_gap")
+
 
 def _of_the_group(index: ReportIndex, lead: Finding, check: str) -> list[Finding]:
-    return by_concern(f for f in index.findings(check, lead.attribute) if f.group == lead.group)
+    findings = index.findings(check, lead.attribute) if is_outcome(lead) else []
+    return by_concern(finding for finding in findings if finding.group == lead.group)
 
 
 def raised_override(index: ReportIndex, lead: Finding) -> Finding | None:
@@ -54,7 +57,7 @@ def unexplained_elsewhere(index: ReportIndex, lead: Finding) -> list[Finding]:
     named = {
         a.reference for a in index.singles if a.attribute == lead.attribute and a.reference_is_named
     }
-    if raised_with_controls(index, lead) or lead.check == "adjusted_gap":
+    if not is_outcome(lead) or raised_with_controls(index, lead):
         return []
     return [finding for finding in raised if finding.group not in {lead.group, *named}][:1]
 
@@ -91,9 +94,23 @@ def largest_part(index: ReportIndex, lead: Finding) -> str:
     )
 
 
+def in_its_own_units(index: ReportIndex, lead: Finding) -> Finding | None:
+    """A price's gap is better told in basis points or money than as a share above the median."""
+    is_of_scores = lead.check == "score_gap" or lead.measure == "scoring_rate"
+    own = _of_the_group(index, lead, "adjusted_gap") if is_of_scores and not lead.segment else []
+    return next((f for f in own if f.measure and f.value is not None and Amounts(index).unit), None)
+
+
 def beside_the_raw_gap(index: ReportIndex, lead: Finding) -> Iterator[str]:
-    """For the key finding's paragraph."""
+    """For the key finding's paragraph, which also tells of one more group that is behind."""
+    if not is_outcome(lead):
+        return
     yield from with_controls(index, lead)
-    for finding in (*unexplained_elsewhere(index, lead), raised_override(index, lead)):
+    raw = (f for check in RAW_GAPS for f in index.raised(check, lead.attribute))
+    second = [f for f in by_concern(raw) if f.group not in (lead.group, lead.reference)][:1]
+    others = unexplained_elsewhere(index, lead) or [
+        adjusted for f in second for adjusted in _of_the_group(index, f, "adjusted_gap")[:1]
+    ]
+    for finding in (*others, raised_override(index, lead)):
         if finding and finding is not lead:
             yield FindingText(index, finding).optional("in_people")

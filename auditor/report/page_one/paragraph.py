@@ -11,6 +11,7 @@ from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
 from auditor.report.page_one.another_way import another_way
 from auditor.report.page_one.cause import cause_sentences, cause_small_print, outside_sentence
+from auditor.report.page_one.held_equal import beside_the_raw_gap, split_sentence
 from auditor.report.page_one.key_findings import KeyFinding, disagreeing_strata
 from auditor.report.page_one.next_step import next_step
 from auditor.schema.findings import Finding
@@ -88,6 +89,8 @@ def _acceptance(index: ReportIndex, key: KeyFinding) -> str | None:
 
 
 def _why(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
+    if key.overridden:
+        yield split_sentence(index, key.overridden, "page_one.held_equal.overridden")
     if key.outside:
         yield outside_sentence(index, key.outside)
     if key.cause:
@@ -99,6 +102,7 @@ def _why(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
 
 def _related(index: ReportIndex, key: KeyFinding) -> Iterator[str]:
     say, lead = index.say, key.lead
+    yield from beside_the_raw_gap(index, lead)
     if segment := key.worst_segment:
         text = FindingText(index, segment)
         yield text.optional("in_people") or text.sentence

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from auditor.arrays import ALPHA
 from auditor.plots.adjusted import gap_steps
-from auditor.report.adjusted_text import Amounts, control_names, price_name, proxies_of
+from auditor.report.adjusted_text import Amounts, control_names, measure_of, price_name, proxies_of
 from auditor.report.index import ReportIndex, severity
 from auditor.report.own_words import own_words
 from auditor.report.sections.blocks import (
@@ -86,12 +86,13 @@ class _Regression:
         self.is_price, self.amounts = model.measure == "difference", Amounts(index)
         own = (model.attribute, model.measure)
         self.gaps = [gap for gap in index.data.adjusted if (gap.attribute, gap.measure) == own]
+        findings = index.findings("adjusted_gap", model.attribute)
+        self.findings = [finding for finding in findings if measure_of(finding) == model.measure]
+        self.summary = next(each for each in index.singles if each.attribute == model.attribute)
         self.refused = own_words(index.data, index.say).refused
 
     def view(self, charted: dict[AdjustedGap, list[AdjustedStep]]) -> RegressionView:
         index, model = self.index, self.model
-        findings = index.findings("adjusted_gap", model.attribute)
-        own = (finding for finding in findings if bool(finding.measure) == self.is_price)
         return RegressionView(
             worded(
                 index,
@@ -101,14 +102,15 @@ class _Regression:
                 refused=self.refused,
             ),
             self._table() if self.gaps else None,
-            [*reasons(index, own), *self._proxies(), *self._curved()],
+            [*reasons(index, self.findings), *self._proxies(), *self._curved()],
             [sentences([*self._lacking(), *self._straight(), *self._remarks()])],
             [self._figure(gap, steps) for gap, steps in charted.items() if gap in self.gaps],
         )
 
     def _table(self) -> Table:
         say, data, model = self.say, self.index.data, self.model
-        errors = say.variant("adjusted.errors", ["clustered"] * bool(data.config.data.id_column))
+        repeats = (data.overall.people or data.overall.rows) < data.overall.rows
+        errors = say("adjusted.errors.clustered" if repeats else "adjusted.errors.default")
         common = {"rows": self.gaps[0].rows, "errors": errors}
         if self.is_price:
             role = data.roles.score
@@ -160,10 +162,16 @@ class _Regression:
                 Cell(say.format("points", gap.raw_points)),
                 estimate(say, gap.points, gap.points_interval, "points"),
             ]
-        if gap.form == "curved" and gap.value is not None:
-            value = replace(value, notes=[say("adjusted.with_curves")])
+        shown = [finding for finding in self.findings if finding.group == gap.group]
         size = Cell(say.format("whole", gap.group_rows))
-        return [Cell(gap.group), Cell(status=gap.status, notes=against), size, raw, value, *more]
+        return [
+            Cell(gap.group),
+            Cell(status=gap.status, notes=against, shows=shown),
+            size,
+            raw,
+            value,
+            *more,
+        ]
 
     def _proxies(self) -> list[str]:
         found = sorted(
@@ -195,8 +203,7 @@ class _Regression:
 
     def _curved(self) -> Iterator[str]:
         if gaps := [gap for gap in self.gaps if gap.form == "curved"]:
-            groups = self.say.listed((gap.group for gap in gaps), MOST_LISTED)
-            said = [self.say("adjusted.note.curved", groups=groups, p=self.model.curvature_p)]
+            said = [self.say("adjusted.note.curved", p=self.model.curvature_p)]
             if figures := self._figures((gap.group, gap.straight) for gap in gaps):
                 said.append(self.say("adjusted.note.straight_would_give", figures=figures))
             yield sentences(said)
@@ -208,7 +215,6 @@ class _Regression:
             yield say.variant(
                 "adjusted.note.straight",
                 ["fit_better"] * (p < ALPHA),
-                groups=say.listed((gap.group for gap in gaps), MOST_LISTED),
                 figures=self._figures((gap.group, gap.curved) for gap in gaps),
                 p=p,
             )
@@ -230,7 +236,9 @@ class _Regression:
         for key, controls in (("redundant", model.redundant), ("itself", model.itself)):
             if names := control_names(self.index, controls):
                 yield say(f"adjusted.note.{key}", controls=say.listed(names, MOST_LISTED))
-        if any(a.is_inferred for a in self.index.singles if a.attribute == model.attribute):
+        if count := self.summary.unknown:
+            yield say("adjusted.note.unknown", attribute=model.attribute, count=count)
+        if self.summary.is_inferred:
             yield say("adjusted.note.inferred", attribute=model.attribute)
 
     def _figure(self, gap: AdjustedGap, steps: Sequence[AdjustedStep]) -> Figure:

@@ -56,7 +56,10 @@ def _attribute(
     by_cell, words = {(r.group, r.measure): r for r in rows}, own_words(index.data, say).arguments
     measures, heads = list(dict.fromkeys(r.measure for r in rows)), [say("overrides.heads.group")]
     for measure in measures:
-        heads += [say(f"overrides.heads.rate.{measure}", **words), say("overrides.heads.gap")]
+        heads += [
+            say(f"overrides.heads.rate.{measure}", **words),
+            say(f"overrides.heads.gap.{measure}"),
+        ]
     cells = [
         [
             Cell(group),
@@ -86,7 +89,15 @@ def _cells(index: ReportIndex, row: OverrideRow | None, reference: str) -> list[
         return [rate, Cell(say("overrides.reference"))]
     gap = estimate(say, Beside(row.gap, limit), row.gap_interval, "points")
     against = [say("adjusted.against", reference=row.reference)] * (row.reference != reference)
-    return [rate, replace(gap, status=row.status, notes=against)]
+    return [
+        rate,
+        replace(
+            gap,
+            status=row.status,
+            notes=against,
+            shows=[index.verdict(row, "override", row.measure)],
+        ),
+    ]
 
 
 def _splits(index: ReportIndex, attribute: str) -> Iterator[str]:

@@ -35,7 +35,7 @@ heads:
   difference: With controls
 against: against {reference}
 reference: Reference
-with_curves: with curves
+price_threshold: "{limit} for {price}"
 amount:
   basis_points: "{figure} basis points"
   basis_points_name: basis points
@@ -51,13 +51,13 @@ note:
     {auc:decimal}, where 0.5 is chance. Holding it equal explains away whatever harm passes through
     it, so it needs a justification of its own.
   curved: >-
-    Curves fit better than straight-line controls ({p:p_value}) and give another result for
-    {groups}, so theirs is the one that is judged.
+    Numbers enter as curves, which fit better than straight lines ({p:p_value}) and give another
+    result.
   straight_would_give: Straight lines would give {figures}.
   straight:
     fit_better: >-
-      Numbers enter as straight lines for {groups}. Curves fit better ({p:p_value}), but give the
-      same status: {figures}.
+      Numbers enter as straight lines. Curves fit better ({p:p_value}), but change no status: they
+      give {figures}.
     default: >-
       Numbers enter as straight lines. Curves were tried, and fit no better than chance explains
       ({p:p_value}).
@@ -66,6 +66,9 @@ note:
     one: "{count:whole} row lacks a control, and is in the raw figures only: {whose}."
     other: "{count:whole} rows lack a control, and are in the raw figures only: {whose}."
   whose: "{count:whole} of {group} ({share:percent})"
+  unknown:
+    one: "{count:whole} row whose {attribute} is unknown is in neither figure."
+    other: "{count:whole} rows whose {attribute} is unknown are in neither figure."
   none_lacking: No row lacks a control.
   blanks: "Blank cells, by control: {blanks}."
   blank: "{count:whole} in {control}"

@@ -37,8 +37,15 @@ counted_rates: >-
   Rates have Wilson's interval, ratios the interval that joins two of those, and differences
   Newcombe's. Gaps are tested with the pooled z test, or Fisher's exact test in small cells.
 inferred_rates: >-
-  Rates of inferred groups are least-squares estimates with robust errors, and their ratios have
-  Fieller's interval.
+  Rates and means of inferred groups are least-squares estimates with robust errors, and their
+  ratios have Fieller's interval.
+regression: >-
+  Adjusted gaps come from a logistic regression of the decision, or least squares of a price, on the
+  groups and the controls, with sandwich errors and t intervals. Splines are tried beside straight
+  lines.
+overrides: >-
+  Overrides are judged by least squares of the recorded decision on the groups and a spline of the
+  score.
 means: Means and their gaps have t intervals.
 means_and_auc: Means and their gaps have t intervals, and AUC has DeLong's.
 holm: >-

@@ -20,7 +20,10 @@ heads:
     high_side: Passed, yet {refused}
     low_side: Failed, yet {selected}
     same_score: "{refused:capital}"
-  gap: Points worse, at the same score
+  gap:
+    high_side: Points more often, at the same score
+    low_side: Points less often, at the same score
+    same_score: Points more often, at the same score
 counts: "{count:whole} of {rows:whole}"
 of_rows: of {rows:whole}
 reference: Reference

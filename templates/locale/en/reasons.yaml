@@ -19,7 +19,7 @@ lopsided_outcomes: >-
   Outcomes are known far more often on one side of the decision, which can hide a difference.
 too_few_scores: The group or its reference has fewer than two scores, or the scores do not vary.
 too_few_outcomes: The group or its reference has fewer than two known outcomes.
-inferred_groups: Groups are given as probabilities, which support selection rates only.
+inferred_groups: Groups are given as probabilities, which do not support this check.
 groups_inseparable: The group probabilities vary too little to tell the groups apart.
 too_many_groups: The intersection has more than 400 groups.
 no_protected: The config names no protected attribute.

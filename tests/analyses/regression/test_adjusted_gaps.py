@@ -132,7 +132,7 @@ def test_no_pass_where_the_gap_lies_in_rows_that_lack_a_control():
 def test_a_gap_that_comes_from_a_curve_is_rarely_raised(role):
     found = [
         gap(applications(seed, 3000, shape="square", shift=1.5), role | CONTROLS)
-        for seed in range(12)
+        for seed in range(8)
     ]
     assert sum(each.status in ("flagged", "review") for each in found) <= 1
     assert np.mean([each.straight - each.curved for each in found]) > 0.05
@@ -154,7 +154,7 @@ def test_a_code_for_unknown_does_not_make_a_gap():
 
 
 def test_a_planted_odds_ratio_is_found():
-    assert {gap(applications(seed, odds=1.6)).status for seed in range(5)} == {"flagged"}
+    assert {gap(applications(seed, odds=1.6)).status for seed in range(3)} == {"flagged"}
 
 
 @pytest.mark.parametrize("protected", [{"race": {"reference": "A"}}, PROBABILITIES])

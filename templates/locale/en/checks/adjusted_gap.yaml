@@ -5,6 +5,7 @@ raised_when: >-
   has a threshold of its own, given with its table
 measures:
   price: worse by, in standard deviations
+  basis_points: worse by, in basis points
   amount: worse by, in its own units
 headline:
   of_a_price: "With {controls} held equal, {price} is worse for {who} than for {reference}"
@@ -16,21 +17,23 @@ in_people:
     more cases in 100.
   of_a_price:
     within: >-
-      With {controls} held equal, {price} is {apart} for {who} than for {reference}, which is within
-      the threshold.
+      For {who}, {price} is {raw_apart} than for {reference}, and {apart} with {controls} held
+      equal, which is within the threshold.
     inconclusive: >-
-      With {controls} held equal, {price} is {apart} for {who} than for {reference}, which is
-      inconclusive.
-    default: With {controls} held equal, {price} is {apart} for {who} than for {reference}.
+      For {who}, {price} is {raw_apart} than for {reference}, and {apart} with {controls} held
+      equal, which is inconclusive.
+    default: >-
+      For {who}, {price} is {raw_apart} than for {reference}, and {apart} with {controls} held
+      equal.
   within: >-
-    With {controls} held equal, the odds that {who} {fares} are {value:decimal} times those of
-    {reference}, which is within the threshold.
+    The odds that {who} {fares} are {raw:decimal} times those of {reference}, and {value:decimal}
+    times with {controls} held equal, which is within the threshold.
   inconclusive: >-
-    With {controls} held equal, the odds that {who} {fares} are {value:decimal} times those of
-    {reference}, which is inconclusive.
+    The odds that {who} {fares} are {raw:decimal} times those of {reference}, and {value:decimal}
+    times with {controls} held equal, which is inconclusive.
   default: >-
-    With {controls} held equal, the odds that {who} {fares} are {value:decimal} times those of
-    {reference}: {points:plain_points} more cases in 100.
+    The odds that {who} {fares} are {raw:decimal} times those of {reference}, and {value:decimal}
+    times with {controls} held equal: {points:plain_points} more cases in 100.
 fares:
   outcome: has an unfavourable outcome
   default: is {refused}
