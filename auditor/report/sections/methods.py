@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from auditor.checks import CHECKS, WORST_FIRST, Status, threshold_key
+from auditor.report.adjusted_text import thresholds_in_words
 from auditor.report.finding_text import audit_cases, title
 from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
@@ -142,6 +143,8 @@ def _outcome_methods(index: ReportIndex) -> Iterator[str]:
         "segments": data.segments,
         "effective": data.overall.effective_rows is not None,
         "reference_tested": True,
+        "regression": data.adjusted,
+        "overrides": data.overrides,
     }
     yield from (say(f"methods.{key}") for key, is_so in applies.items() if is_so)
     cases = ["share"] if rule.smallest_share else []
@@ -183,6 +186,8 @@ def _thresholds(index: ReportIndex) -> Iterator[Threshold]:
             source = data.profile.threshold_sources.get(
                 shared, say("methods.thresholds.convention")
             )
+        if key == "adjusted_gap":
+            value = thresholds_in_words(index)
         yield Threshold(
             check=title(say, key),
             raised_when=say(f"checks.{key}.raised_when") if spec else "",
