@@ -132,7 +132,9 @@ def _open_training(inputs: Inputs, path: Path) -> Inputs:
             inputs,
             data=_training_data(config, header),
             protected=protected,
-            intersections=(),
+            intersections=config.intersections
+            if protected.keys() == config.protected.keys()
+            else (),
             profile="default",
             model=config.model.model_copy(update=sides),
         )

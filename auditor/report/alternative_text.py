@@ -14,6 +14,7 @@ OBJECTIONS = (
     "costs_auc",
     "weaker_than_today",
     "adds_nothing",
+    "falls_short",
     "hurts_others",
     "moves_the_rate",
     "gain_may_be_chance",

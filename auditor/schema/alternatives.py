@@ -16,6 +16,7 @@ Objection = Literal[
     "cost_unknown",
     "weaker_than_today",
     "adds_nothing",
+    "falls_short",
     "moves_the_rate",
     "hurts_others",
     "penalty_not_allowed",
@@ -90,7 +91,7 @@ class Alternative:
     chosen: bool = False
     """It was the best on the other rows, whether or not it held up on these."""
     nearest_miss: bool = False
-    """Where none was chosen: with no penalty, it gained most for its cost on the other rows."""
+    """Where no `retrain` was chosen: the one that gained most for its cost on the other rows."""
     candidate: int | None = None
     """The same number in every group's record of it."""
     settings: dict[str, float] = field(default_factory=dict)

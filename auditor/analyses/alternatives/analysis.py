@@ -18,7 +18,7 @@ from auditor.analyses.budget import ALTERNATIVES_SHARE
 from auditor.analyses.context import Context
 from auditor.analyses.inputs import ModelData
 from auditor.analyses.sample_data import explainable
-from auditor.models.retraining.cloning import NotCloneable
+from auditor.models.retraining.cloning import Untrainable
 from auditor.models.retraining.learners import Learner, OwnLearner, ReferenceLearner
 from auditor.scan.result import ScanResult
 from auditor.schema.alternatives import (
@@ -60,7 +60,13 @@ def search_alternatives(context: Context, request: Request) -> Found:
     if not raised:
         return _not_searched(nothing, {}, "nothing_flagged")
     with context.stage("Searching for alternatives"):
-        audit = _Audit(context, data, request, nothing, targets.compared(context))
+        audit = _Audit(
+            context,
+            data,
+            request,
+            nothing,
+            list(dict.fromkeys([*targets.compared(context), *raised])),
+        )
         return audit.search(raised)
 
 
@@ -72,13 +78,14 @@ def _not_searched(
     return Found(AlternativesPart(alternative_search=ended))
 
 
-def _audited_rows(context: Context, data: ModelData) -> Rows:
+def _audited_rows(context: Context, data: ModelData, pairs: Sequence[Pair]) -> Rows:
     """Without those that a stand-in was fitted on."""
     scan, fitted_on = context.scan, explainable(context).fitted_on
     if fitted_on is None:
-        return rows_of(scan, context.binning.target)
-    scan = replace(scan, predictor=data.predictor, prediction=data.predictor.predict(scan.sample.x))
-    rows = rows_of(scan, context.binning.target)
+        return rows_of(scan, context.binning.target, pairs)
+    prediction = data.predictor.predict(scan.sample.x)
+    scan = replace(scan, predictor=data.predictor, prediction=prediction)
+    rows = rows_of(scan, context.binning.target, pairs)
     return rows.part(~np.isin(np.arange(len(rows)), fitted_on), len(rows), a_group=len(rows))
 
 
@@ -96,7 +103,7 @@ class _Audit:
         self._context, self._data, self._request = context, data, request
         self._nothing, self._pairs = nothing, pairs
         self._depth: Depth = FULL if request.is_full else QUICK
-        self._rows = _audited_rows(context, data)
+        self._rows = _audited_rows(context, data, pairs)
         features = list(enumerate(self._rows.features))
         self._keep = {column for column, feature in features if feature.name in request.keep}
         self._protected = tuple(i for i, f in features if f.attribute and i not in self._keep)
@@ -109,15 +116,16 @@ class _Audit:
         if len(self._protected) == len(self._rows.features):
             return _not_searched(self._nothing, reasons, "nothing_to_change")
         training = self._training_rows()
-        with suppress(NotCloneable):
-            return self._search_with(self._own_learner(), training, reasons)
-        return self._search_with(self._reference_learner(), training, reasons)
+        for learner in self._own_learner, self._reference_learner:
+            with suppress(Untrainable):
+                return self._search_with(learner(), training, reasons)
+        return _not_searched(self._nothing, reasons, "nothing_to_change")
 
     def _training_rows(self) -> Rows | None:
         """None too where the training table is, but for a few rows, the audited one."""
         if self._request.training is None:
             return None
-        given = rows_of(self._request.training(), self._context.binning.target)
+        given = rows_of(self._request.training(), self._context.binning.target, self._pairs)
         apart = apart_from(given, self._rows)
         is_enough = len(apart.everyone) >= min(len(given.everyone) / 2, FEWEST_TO_TRAIN)
         return apart if is_enough else None
@@ -126,7 +134,7 @@ class _Audit:
         source = self._context.config.model
         # A copy would be trained without them.
         if source.missing not in (None, "none") or source.offset not in (None, "none"):
-            raise NotCloneable
+            raise Untrainable
         return OwnLearner(self._data.predictor.model, self._rows.features, self._data.seed)
 
     def _reference_learner(self) -> Learner:

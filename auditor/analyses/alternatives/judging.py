@@ -125,6 +125,9 @@ class Bench:
             found.append("adds_nothing")
         elif tests and not self.improvement(candidate, pair).p < ALPHA / len(self.terms.targets):
             found.append("gain_may_be_chance")
+        is_plain = candidate == self.terms.baseline
+        if is_plain and not found and self.parity(candidate, pair) < self.terms.threshold:
+            found.append("falls_short")
         moved = self.trials[candidate].rate.value - self.trials[CURRENT].rate.value
         if abs(moved) > limits.selection_rate:
             found.append("moves_the_rate")

@@ -21,7 +21,7 @@ MOST_MODELS = 8
 
 
 def worth_having(records: Sequence[Alternative], threshold: float) -> list[int]:
-    """The chosen or else the nearest miss; and the mildest penalty that
+    """The chosen and the nearest miss; and the mildest penalty that
     brings every group to the threshold, or else the strongest."""
     trained = [record for record in records if record.change in ("retrain", "penalty")]
     wanted = [record.candidate for record in trained if record.chosen]

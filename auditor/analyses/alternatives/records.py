@@ -38,7 +38,10 @@ class Recorder:
             if candidate.change != "penalty" and choosing.gain(candidate, pair) >= least
         ]
         best, narrowest = choosing.best(pair), choosing.narrowest(pair, helping)
-        nearest = None if best else choosing.nearest_miss(pair, helping)
+        trained = [candidate for candidate in helping if candidate.change == "retrain"]
+        nearest = (
+            None if best and best.change == "retrain" else choosing.nearest_miss(pair, trained)
+        )
         return [
             replace(
                 self._record(candidate, pair, is_chosen=candidate == best),

@@ -14,6 +14,7 @@ from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.data.features import Decoder, Feature, to_codes
 from auditor.scan.binning import is_favourable
 from auditor.scan.fingerprints import Fingerprints, fingerprints
+from auditor.scan.groups import Crossed
 from auditor.scan.result import ScanResult
 from auditor.schema.information_value import IvTarget
 
@@ -105,8 +106,11 @@ class Rows:
         return (generator(seed, purpose).permutation(people) / people)[self.person]
 
 
-def rows_of(scan: ScanResult, split: IvTarget | None) -> Rows:
-    """The sample as the scan's model takes and scores it. With no threshold, it selects nobody."""
+def rows_of(scan: ScanResult, split: IvTarget | None, pairs: Sequence[Pair] = ()) -> Rows:
+    """The sample as the scan's model takes and scores it. With no threshold, it selects nobody.
+
+    It has the groups of every single attribute, and any intersection that is in `pairs`.
+    """
     assert scan.predictor
     assert scan.prediction
     roles, sample, columns = scan.roles, scan.sample, scan.predictor.columns
@@ -123,7 +127,8 @@ def rows_of(scan: ScanResult, split: IvTarget | None) -> Rows:
         sample.x if is_whole else sample.x[:, columns],
         _people(scan),
         sample.everyone,
-        {
+        _intersections(scan, pairs)
+        | {
             (attribute.name, group): rows
             for attribute in roles.single_attributes
             for group, rows in zip(attribute.groups, sample.members[attribute.name], strict=True)
@@ -135,6 +140,18 @@ def rows_of(scan: ScanResult, split: IvTarget | None) -> Rows:
         None if recorded is None else recorded.astype(bool),
         sample.role_columns[roles.id_key].to_numpy() if roles.id_key else np.full(size, np.nan),
     )
+
+
+def _intersections(scan: ScanResult, pairs: Sequence[Pair]) -> dict[GroupKey, Ints]:
+    wanted = {key for pair in pairs for key in (pair.key, pair.reversed.key)}
+    everyone, members = scan.sample.everyone, {}
+    for attribute in scan.roles.attributes:
+        if isinstance(attribute, Crossed) and attribute.name in {name for name, _ in wanted}:
+            codes = attribute.codes(scan.sample.role_columns)[everyone]
+            for code, group in enumerate(attribute.groups):
+                if (attribute.name, group) in wanted:
+                    members[attribute.name, group] = everyone[codes == code]
+    return members
 
 
 def _people(scan: ScanResult) -> Ints:

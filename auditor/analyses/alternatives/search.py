@@ -21,7 +21,7 @@ from auditor.analyses.alternatives.training import (
     Trainer,
     in_threads,
 )
-from auditor.models.retraining.cloning import NotCloneable
+from auditor.models.retraining.cloning import Untrainable
 from auditor.stats.ranks import decimals_for
 
 THRESHOLDS_EACH_WAY = 5
@@ -56,16 +56,15 @@ class Searcher:
         self.unchanged = Recipe(scope.protected)
 
     def run(self) -> None:
-        """Raises `NotCloneable` if the user's estimator refuses to train, or to drop inputs."""
+        """Raises `Untrainable` if the learner refuses to train, or to drop inputs."""
         is_full, baseline = self.scope.depth.is_full, self.terms.baseline
         shortlist, drops = self._drops()
         recipes = list(dict.fromkeys([baseline.recipe, self.unchanged, *drops]))
         self._train([*recipes, *(self._shifts() if is_full else [])])
-        can_drop = not drops or any(
-            recipe in self.trained for recipe in drops if not recipe.settings
-        )
-        if not (can_drop and {baseline.recipe, self.unchanged} <= self.trained.keys()):
-            raise NotCloneable
+        fewer = [recipe for recipe in drops if not recipe.settings and recipe != self.unchanged]
+        is_rigid = self.trainer.learner.kind == "own" and not self.trained.keys() & fewer
+        if (fewer and is_rigid) or not {baseline.recipe, self.unchanged} <= self.trained.keys():
+            raise Untrainable
         # Today's model may look at a protected attribute, and then so would another threshold.
         if not self.scope.protected:
             self._add_thresholds()
@@ -85,7 +84,7 @@ class Searcher:
     def _train(self, recipes: Sequence[Recipe]) -> None:
         if new := [recipe for recipe in recipes if recipe not in self.trained]:
             self.trained |= self.trainer.train(new, self.scope.mapper, self.scope.progress)
-            self.untrained += [recipe for recipe in new if recipe not in self.trained]
+            self.untrained += [r for r in new if r not in self.trained and not r.shift_for]
 
     def _add(self, candidate: Candidate, scores: Scores, *, is_suspect: bool = False) -> None:
         plain = Candidate("retrain", self.unchanged)
@@ -191,6 +190,9 @@ class Searcher:
             self.no_penalty = "no_groups_in_training"
             return
         self._train(recipes)
+        if not all(recipe in self.trained for recipe in recipes):
+            self.no_penalty = "no_effect"
+            return
         pairs = [recipe.shift_for for recipe in recipes if recipe.shift_for]
         start = Candidate("retrain", self.unchanged)
         lowest = min(self.choosing.parity(start, pair) for pair in pairs)

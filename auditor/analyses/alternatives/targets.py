@@ -8,6 +8,7 @@ from auditor.analyses.alternatives.rows import Pair, Rows
 from auditor.analyses.context import Context
 from auditor.analyses.outcomes import by_group
 from auditor.checks import RAISED, WORST_FIRST
+from auditor.scan.groups import Crossed
 from auditor.schema.alternatives import CostMeasure
 from auditor.stats.basic import auc_of_scores
 
@@ -22,22 +23,35 @@ LEAST_SHARE_OF_GAP = 0.5
 
 def compared(context: Context) -> list[Pair]:
     """Every group of a single attribute, against its finding's reference."""
-    return _pairs(context, {"impact_ratio": WORST_FIRST, "score_gap": WORST_FIRST})
+    singles = {attribute.name for attribute in context.roles.single_attributes}
+    return _pairs(context, singles, {"impact_ratio": WORST_FIRST, "score_gap": WORST_FIRST})
 
 
 def raised(context: Context) -> list[Pair]:
-    """Those whose gap is to be narrowed, against the reference of the finding that says so."""
-    return _pairs(context, {"impact_ratio": RAISED, "score_gap": ["flagged"]})
+    """Those whose gap is to be narrowed, against the reference of the finding that says so.
 
-
-def _pairs(context: Context, statuses: Mapping[str, Collection[str]]) -> list[Pair]:
+    A flagged intersection is among them only where none of its parts is.
+    """
     singles = {attribute.name for attribute in context.roles.single_attributes}
-    findings = by_group.run(context).findings if singles else []
+    pairs = _pairs(context, singles, {"impact_ratio": RAISED, "score_gap": ["flagged"]})
+    told = {pair.attribute for pair in pairs}
+    crossed = {
+        attribute.name
+        for attribute in context.roles.attributes
+        if isinstance(attribute, Crossed) and not told & {part.name for part in attribute.parts}
+    }
+    return pairs + _pairs(context, crossed, {"impact_ratio": ["flagged"]})
+
+
+def _pairs(
+    context: Context, attributes: Collection[str], statuses: Mapping[str, Collection[str]]
+) -> list[Pair]:
+    findings = by_group.run(context).findings if attributes else []
     pairs: dict[tuple[str, str], Pair] = {}
     for check in statuses:
         for f in findings:
             is_wanted = f.check == check and f.status in statuses[check] and not f.segment
-            if is_wanted and f.attribute in singles and f.attribute and f.group and f.reference:
+            if is_wanted and f.attribute in attributes and f.attribute and f.group and f.reference:
                 pairs.setdefault((f.attribute, f.group), Pair(f.attribute, f.group, f.reference))
     return list(pairs.values())
 

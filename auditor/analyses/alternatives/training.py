@@ -13,7 +13,7 @@ import pandas as pd
 from auditor.analyses.alternatives.plan import Plan
 from auditor.analyses.alternatives.rows import Pair
 from auditor.arrays import Floats, Ints
-from auditor.models.retraining.cloning import Settings
+from auditor.models.retraining.cloning import Settings, Untrainable
 from auditor.models.retraining.learners import Learner, without
 
 MOST_THREADS = 8
@@ -94,6 +94,8 @@ class Trainer:
                 fitted = self.fit(recipe, fold)
                 held = self.scores(recipe, fitted, unseen) if len(unseen) else np.empty(0)
                 reported = self.scores(recipe, fitted, self.reporting)
+        except Untrainable:
+            return None
         except Exception:
             # The user's estimator may refuse anything. A failure of our own learner is a bug.
             if self.learner.kind == "own" and not recipe.shift_for:
@@ -107,7 +109,8 @@ class Trainer:
         """Those that the learner refuses are left out."""
         folds = [*range(self.plan.folds), None]
         jobs, done = [(recipe, fold) for recipe in recipes for fold in folds], {}
-        with warnings.catch_warnings():
+        # Recorded too, since threads of scikit-learn reset the filters under each other.
+        with warnings.catch_warnings(record=True):
             warnings.simplefilter("ignore")
             for job, result in zip(jobs, mapper(self, jobs), strict=True):
                 done[job] = result

@@ -26,8 +26,8 @@ _ONE_FOR_EACH_COLUMN = ("categories", "feature_types", "monotonic_cst", "monoton
 _REACHES_OUT = re.compile("file|_dir|path|machine|_port|snapshot|callbacks|^config$|borders$")
 
 
-class NotCloneable(Exception):
-    """The estimator does not hold all that is needed to train it again."""
+class Untrainable(Exception):
+    """The estimator does not hold all that it takes to train it again, or has no input left."""
 
 
 class Cloner:
@@ -117,7 +117,7 @@ def _kind(values: Any) -> str:
 def _refuse_reaching_out(step: Any) -> None:
     settings = step.get_params(deep=False).items()
     if any(value and _REACHES_OUT.search(key) for key, value in settings if _is_plain(value)):
-        raise NotCloneable
+        raise Untrainable
 
 
 def _is_plain(value: object) -> bool:
@@ -125,14 +125,17 @@ def _is_plain(value: object) -> bool:
 
 
 def _of_training(fitted: Any) -> dict[str, Any]:
-    """What the boosting libraries learn or are told in `fit`, and leave out of their settings."""
+    """What an estimator learns or is told in `fit`, and leaves out of its settings."""
     library = library_of(fitted)
     if getattr(fitted, "is_categorical_", None) is not None:
         return {"categorical_features": fitted.is_categorical_.tolist()}
+    if sklearn_name(fitted) in ("OneHotEncoder", "OrdinalEncoder"):
+        # A part of the rows may lack a level, which the copy would then refuse.
+        return {"categories": fitted.categories_}
     if library == "xgboost":
         # A wrapper that was filled from a booster's file has its intercept, and no settings.
         if fitted.n_estimators is None and fitted.base_score is not None:
-            raise NotCloneable
+            raise Untrainable
         best = fitted.get_booster().attr("best_iteration")
         rounds = int(best) + 1 if best else fitted.get_booster().num_boosted_rounds()
         return {"n_estimators": rounds, "early_stopping_rounds": None, "n_jobs": 1}

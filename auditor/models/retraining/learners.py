@@ -17,8 +17,8 @@ from auditor.models.base import Model
 from auditor.models.columns import Feed
 from auditor.models.retraining.cloning import (
     Cloner,
-    NotCloneable,
     Settings,
+    Untrainable,
     last_step,
     simpler_settings,
 )
@@ -112,6 +112,8 @@ class Learner(ABC):
                     levels[name] = common
             elif pd.api.types.is_numeric_dtype(column) and column.notna().any():
                 numbers.append(name)
+        if not (levels or numbers):
+            raise Untrainable
         encoder = OrdinalEncoder(
             categories=list(levels.values()),
             handle_unknown="use_encoded_value",
@@ -138,24 +140,24 @@ def without(table: pd.DataFrame, dropped: Collection[int]) -> pd.DataFrame:
 
 
 class OwnLearner(Learner):
-    """Copies of the user's estimator. Raises `NotCloneable` where there can be none."""
+    """Copies of the user's estimator. Raises `Untrainable` where there can be none."""
 
     kind = "own"
 
     def __init__(self, model: Model, features: Sequence[Feature], seed: int) -> None:
         fitted: Any = model.estimator
         if not (hasattr(fitted, "get_params") and hasattr(fitted, "fit")):
-            raise NotCloneable
+            raise Untrainable
         classes = own_classes(model)
         has_scores = hasattr(fitted, "predict_proba") or hasattr(fitted, "decision_function")
         if model.description.favourable and not (classes and has_scores):
-            raise NotCloneable
+            raise Untrainable
         super().__init__(features, Output(classes, model.description.direction), seed)
         self._fitted, self._names = fitted, input_names(fitted, "the model") or ()
         columns = Tracer(self._names, "the model").columns(fitted)
         self._used = [position for position, column in enumerate(columns) if column.used]
         if len(self._used) != len(features):
-            raise NotCloneable
+            raise Untrainable
         self._feed = Feed([columns[position] for position in self._used], named=True)
         is_named = all(isinstance(name, str) for name in self._names)
         self._heads = [
@@ -178,7 +180,7 @@ class OwnLearner(Learner):
             return Cloner(self._names, absent, self.seed)(self._fitted)
         except (TypeError, ValueError, RuntimeError, AttributeError) as error:
             # What `clone` and `set_params` raise for a class that breaks their conventions.
-            raise NotCloneable from error
+            raise Untrainable from error
 
     def rows_for(self, cells: int) -> int:
         if self.name.startswith(KEEPS_ROWS):

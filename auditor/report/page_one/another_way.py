@@ -44,7 +44,7 @@ def another_way(index: ReportIndex, key: KeyFinding) -> AnotherWay:
         figures = _figures(index, quoted, options)
         small_print.append(_in_figures(index, search, quoted, figures))
         reservations = list(_reservations(index, search, quoted, figures))
-        if quoted.nearest_miss:
+        if search.training and not quoted.chosen:
             small_print += reservations
         else:
             said += [say(f"{KEY}.gain", **figures), *reservations]
@@ -54,16 +54,21 @@ def another_way(index: ReportIndex, key: KeyFinding) -> AnotherWay:
         said.append(price)
     if search.training:
         small_print += [_searched(index, search), _learner(index, search)]
+    if quoted and index.data.basis != "model" and not index.data.stand_in:
+        small_print.append(say(f"{KEY}.own_decisions"))
     step = None
     if quoted and quoted.recommended and not index.data.stand_in:
-        step = say(f"{KEY}.next.{text.case_of(quoted)}", **text.describing(index, quoted, 4))
+        rows = search.training and say(f"{KEY}.rows.{search.training.source}")
+        change = text.describing(index, quoted, 4)
+        step = say(f"{KEY}.next.{text.case_of(quoted)}", rows=rows, **change)
     return AnotherWay(said, list(filter(None, small_print)), step)
 
 
 def _to_quote(options: Sequence[Alternative]) -> Alternative | None:
     """The change that was chosen, or else the one that came nearest."""
-    best = [o for o in options if o.recommended or o.chosen or o.nearest_miss]
-    return next(iter(best or [option for option in options if option.narrows_most]), None)
+    chosen = [option for option in options if option.recommended or option.chosen]
+    nearest = [option for option in options if option.nearest_miss]
+    return next(iter(chosen or nearest or [o for o in options if o.narrows_most]), None)
 
 
 def _outcome(

@@ -96,6 +96,8 @@ def _tried(index: ReportIndex, search: AlternativeSearch) -> Iterator[str]:
         yield from _trained(index, search, training)
     key = "alternatives.cross_fitted" if training and training.folds else "alternatives.rows"
     yield say(key, choose=search.rows_to_choose, report=search.rows_to_report)
+    if index.data.basis != "model":
+        yield say("alternatives.own_decisions")
     if search.kept:
         yield say("alternatives.kept", features=say.listed(map(index.name, search.kept), 8))
     yield say("alternatives.blind" if training else "alternatives.one_threshold")

@@ -21,10 +21,11 @@ training_is_audited: The training table holds the audited rows, so it was not us
 imitates: With too few outcomes to learn from, the candidates imitate today's decisions.
 rows: >-
   Changes were chosen on {choose:whole} rows and are reported on {report:whole} others, so ratios
-  may differ a little from the whole table's.
+  may differ from the whole table's.
 cross_fitted: >-
   Changes were chosen by cross-fitting on {choose:whole} rows and are reported on {report:whole}
-  others, so ratios may differ a little from the whole table's.
+  others, so ratios may differ from the whole table's.
+own_decisions: All figures are of a model's own decisions, and not of those that were recorded.
 kept: "The config keeps {features} in every candidate."
 blind: >-
   No change gives a group a threshold of its own, or decides on a protected attribute that the
@@ -149,6 +150,7 @@ objection:
   cost_unknown: its cost cannot be measured
   weaker_than_today: retraining alone gains nearly as much, and predicts worse than today's model
   adds_nothing: retraining alone gains nearly as much
+  falls_short: retraining alone leaves the ratio under the threshold
   moves_the_rate: it moves the selection rate by over {move:plain_points} points
   hurts_others: it takes {groups} further under the threshold
   penalty_not_allowed: the profile bars a penalty
@@ -159,6 +161,7 @@ missed:
   cost_unknown: cost
   weaker_than_today: its gain over the baseline
   adds_nothing: its gain over plain retraining
+  falls_short: the threshold
   moves_the_rate: the selection rate
   hurts_others: harm to another group
   penalty_not_allowed: its penalty

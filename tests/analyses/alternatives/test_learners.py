@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 from xgboost import XGBClassifier
 
 from auditor.analyses.alternatives import analysis, plan
-from auditor.models.retraining.cloning import Cloner, NotCloneable
+from auditor.models.retraining.cloning import Cloner, Untrainable
 from auditor.pipeline.open_inputs import prepare
 from auditor.pipeline.scan import scan_sample
 from tests.analyses.alternatives.worlds import (
@@ -102,6 +102,11 @@ def test_native_categories_and_catboost_are_copied(table, tmp_path, monkeypatch)
     assert not list(tmp_path.iterdir())
 
 
+def test_a_level_that_some_rows_lack_does_not_stop_a_copy(table):
+    table = table.assign(job=[f"rare{i}" if i < 8 else "usual" for i in range(len(table))])
+    assert learner_of(table, encoded(LogisticRegression()).fit(table[MIXED], table.y)) == "own"
+
+
 def test_a_boosters_file_does_not_keep_its_settings(table, tmp_path):
     XGBClassifier(max_depth=1).fit(table[INPUTS], table.y).save_model(path := tmp_path / "m.json")
     wrapper = XGBClassifier()
@@ -111,7 +116,7 @@ def test_a_boosters_file_does_not_keep_its_settings(table, tmp_path):
 
 def test_settings_that_name_a_file_are_not_acted_on(table):
     model = LGBMClassifier(n_estimators=2, verbose=-1).fit(table[INPUTS], table.y)
-    with pytest.raises(NotCloneable):
+    with pytest.raises(Untrainable):
         Cloner(INPUTS, [], 0)(model.set_params(forcedsplits_filename="splits.json"))
 
 

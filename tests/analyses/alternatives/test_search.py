@@ -233,6 +233,26 @@ def test_a_function_is_stood_in_for_by_the_reference_learner(table):
     assert recommended(found).impact_ratio > 0.8
 
 
+def test_a_flagged_intersection_is_searched_for_where_neither_part_is():
+    """Each group is a half of each other group, and two opposite corners live in poor areas."""
+    table = lender(16_000, shift=0, weight=0.25)
+    table["g"], table["sex"] = np.resize(["A", "B"], len(table)), np.resize([*"ffmm"], len(table))
+    moved = 2.5 * ((table.g == "B") == (table.sex == "f"))
+    table = table.assign(area=table.area - moved, twin=table.twin - moved)
+    found = search(table, fitted(lender(8_000, 1)), protected=["g", "sex"])
+    best = [a for a in found.alternatives if a.recommended]
+    assert [(a.attribute, "area" in a.features) for a in best] == 2 * [("g × sex", True)]
+
+
+@pytest.mark.parametrize("inputs", [["area"], ["area", "empty", "code"]])
+def test_where_no_input_can_go_the_search_still_ends(inputs):
+    table = lender(1_000).assign(empty=np.nan, code=[f"c{i % 400}" for i in range(1_000)])
+    rule, data = {"better": "higher", "threshold": -1}, OUTCOME | {"features": inputs}
+    found = search(table, lambda t: t.area, data, model=rule)
+    assert {a.change for a in found.alternatives} >= {"current", "retrain", "penalty"}
+    assert not any("area" in a.features for a in found.alternatives)
+
+
 def test_with_no_gap_nothing_is_trained():
     table = lender(shift=0)
     found = search(table, fitted(table))

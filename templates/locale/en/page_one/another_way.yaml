@@ -56,10 +56,14 @@ kinds:
   penalty: a penalty on the gap
   retrained: retraining
 reference_learner: As the model cannot be copied, a reference learner was trained in its place.
+own_decisions: These are a model's own decisions, not the recorded ones.
 stand_in: Changes to a stand-in are no advice about a real model.
+rows:
+  training_table: the training table
+  audited_rows: the audited rows
 next:
   without: Retrain without {features}, and audit again.
-  unchanged: Retrain on the rows that the search used, and audit again.
+  unchanged: Retrain on {rows}, and audit again.
   simpler: Retrain at {settings}, and audit again.
   simpler_without: Retrain at {settings} and without {features}, and audit again.
   penalty: Ask counsel whether {attributes} may be used in training, and weigh the penalised model.
