@@ -27,6 +27,7 @@ DESCRIPTIVE = (
     "distributions",
     "public_summary",
     "attribution.gap_by_feature",
+    "refusal_reasons",
 )
 ANALYSES = (*dict.fromkeys(filter(None, (c.analysis for c in CHECKS.values()))), *DESCRIPTIVE)
 
