@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from auditor.cli.prepared import prepared
 from auditor.config.settings import load_config
 from auditor.errors import Mistakes
 from auditor.labels import MISSING
 from auditor.pipeline.check_inputs import Checked, checked
-from auditor.pipeline.open_inputs import Inputs, prepare
+from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.provenance import logo_data_url, now
 from auditor.report.overrides import check_templates
 from auditor.report.page_one.scope import audited_sentences, rulebook_sentence
@@ -17,12 +18,14 @@ from auditor.wording import Catalogue, catalogue, printable
 MOST_LABELS_LISTED = 12
 
 
-def check_text(source: Path, data: Path | None, model: Path | None, trust_model: bool) -> str:
+def check_text(
+    source: Path, data: Path | None, model: Path | None, trust_model: bool, period: str | None
+) -> str:
     mistakes = Mistakes()
     # `prepare` reports the config's own mistakes.
     config, origin = load_config(source, Mistakes())
     with mistakes.gathered():
-        inputs = prepare(source, data=data, model=model, trust_model=trust_model)
+        inputs = prepared(source, data, model, trust_model, period)
         found = checked(inputs)
     look = config.report
     with mistakes.gathered():

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from auditor.cli import options
+from auditor.cli.casework import Period
 
 
 def init(
@@ -33,11 +34,12 @@ def check(
     data: options.Data = None,
     model: options.Model = None,
     trust_model: options.TrustModel = False,
+    period: Period = None,
 ) -> None:
     """Validate the config, data and model, and show how they were read."""
     from auditor.cli.check import check_text
 
-    typer.echo(check_text(config, data, model, trust_model))
+    typer.echo(check_text(config, data, model, trust_model, period))
 
 
 def schema(

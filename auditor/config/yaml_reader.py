@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -221,6 +222,9 @@ def _without(settings: object, keys: KeyPath) -> object:
 
 def _explain(error: ErrorDetails) -> str:
     found = error["input"]
+    # From Python, a setting may be a table, whose rows no message may quote.
+    is_plain = isinstance(found, str | int | float | list | tuple | dict | date | Path | None)
+    shown = f"{found!r:.60}" if is_plain else f"a {type(found).__name__}"
     match error["type"]:
         case "extra_forbidden":
             return f"unknown key. {suggest(str(error['loc'][-1]), found)}"
@@ -230,11 +234,9 @@ def _explain(error: ErrorDetails) -> str:
             return error["msg"]
         case "literal_error":
             choices = error["ctx"]["expected"].replace(" or ", ", ").split(", ")
-            return (
-                f"found {found!r:.60}. {suggest(str(found), (c.strip(chr(39)) for c in choices))}"
-            )
+            return f"found {shown}. {suggest(str(found), (c.strip(chr(39)) for c in choices))}"
         case "model_type" | "dict_type":
-            return f"found {found!r:.60} where `key: value` settings are expected."
+            return f"found {shown} where `key: value` settings are expected."
         case "tuple_type":
-            return f"found {found!r:.60} where a list such as [a, b] is expected."
-    return f"found {found!r:.60}. {error['msg'].replace('Input should', 'It should')}."
+            return f"found {shown} where a list such as [a, b] is expected."
+    return f"found {shown}. {error['msg'].replace('Input should', 'It should')}."

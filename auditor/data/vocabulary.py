@@ -57,9 +57,10 @@ REFUSALS = {
 _NEEDS_COMPANY = {"w": "male", "h": "female"}
 
 _NOT_RECORDED = re.compile(
-    r"|n a|na|xna|n k|n d|nan|null|unk|unknown|missing|blank|empty|no data|no (record|information)"
-    r"|not (known|recorded|available|applicable|provided|reported|stated|specified|given|collected)"
-    r"|un(recorded|available|reported|stated|specified)"
+    r"|n a|na|<na>|xna|n k|n d|nan|null|unk|unknown|missing|blank|empty|undefined"
+    r"|no (data|record|information)|not (known|available|applicable|on file)"
+    r"|(not( yet)?|none) (recorded|provided|reported|stated|specified|given|collected|supplied"
+    r"|entered|captured|obtained)|(un|non )(recorded|available|reported|stated|specified)"
     r"|unbekannt|keine angaben?|ohne angaben?|k a|nicht (bekannt|angegeben|zutreffend)"
     r"|inconnue?|non (renseigne|precise|communique|specifie)e?|sans objet"
     r"|non (disponible|applicable)"
@@ -67,16 +68,21 @@ _NOT_RECORDED = re.compile(
 )
 _TELL = (
     r"(say|answer|state|respond|disclose|specify|share|report|provide|(self ?)?identify"
-    r"|self disclose)( (this|that|it|my|the|an?))?( information| question| answer| status)?"
+    r"|self disclose)( (this|that|it|my|the|an?)( .*)?| information| status)?"
 )
+_SUBJECT = r"(race|sex|gender|ethnicity|age|information|info|data|patient|applicant|status)"
 _NOT_ANSWERED = re.compile(
     rf"(i )?(declined?|declines|refused?|refuses)( to {_TELL})?|declined self identification"
-    rf"|(i )?(would |d )?(prefers?|preferred|choose|chooses|chose|elected|rather) "
+    rf"|(i )?(would |d )?(prefers?|preferred|choose|chooses|chose|elected|rather|wish) "
     rf"(not( to)?|to not) {_TELL}"
     rf"|(i )?(do not|does not|did not|don t|dont|doesn t|didn t)"
     rf"( (wish|want|care) to)? ({_TELL}|know)"
     r"|(not|un|non) ?(self )?(answered|disclosed|declared|identified|indicated|determined|asked)"
-    r"|no (answer|response|reply)|non ?response|withheld|opt(ed)? out|pnts|pnta|not sure|unsure"
+    rf"|(not |un)willing to {_TELL}"
+    rf"|no (answer|response|{_SUBJECT}) (given|provided|specified|indicated|recorded|stated)"
+    r"|no (answer|response|reply|selection)|non ?response|withheld|redacted|opt(ed)? out|pnts|pnta"
+    r"|not sure|unsure|asked but \w+( to answer)?|not selected|please select|select one"
+    r"|unassigned|unclassified|not stated .*"
     r"|unable to determine|does not apply|not provided by applicant.*|free form text only"
     r"|no co applicant|exempt"
     r"|(ich )?mochte (ich )?(nicht (antworten|sagen|angeben)|keine angaben? machen)|verweigert"
@@ -84,9 +90,10 @@ _NOT_ANSWERED = re.compile(
     r"|ne sait pas|nsp|prefier[oe] no (decirlo|decir|responder|contestar)|no contesta|no sabe"
     r"|ns nc|no sabe no contesta|sin respuesta"
 )
-# As in "Race Not Available" and "Decline to state gender".
-_SUBJECT = r"(race|sex|gender|ethnicity|age|information|info|data|patient|applicant|status)"
-_AROUND = re.compile(rf"^({_SUBJECT} )+|( {_SUBJECT})+$| not hispanic or latino$")
+# As in "Race Not Available", "Decline to state gender" and "9 - Unknown".
+_AROUND = re.compile(
+    rf"^(-?\d+ ?=? ?|{_SUBJECT} )+|( -?\d+| {_SUBJECT})+$| not hispanic or latino$"
+)
 _EITHER = re.compile(r"/|,|\(| or | - ", re.IGNORECASE)
 
 

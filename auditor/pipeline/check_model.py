@@ -64,7 +64,10 @@ def steadied(
     # Other company, in another order. A batch of the best or worst moves any mean or rank most.
     ranked = np.argsort(prediction.score[rows], kind="stable")
     few = max(2, len(rows) // 20)
-    for batch in (rows, ranked[:few], ranked[: -few - 1 : -1]):
+    # Rows with blanks go along, since a blank is often filled with the batch's mean.
+    gaps = np.isnan(x)
+    with_blanks = gaps.argmax(axis=0)[gaps.any(axis=0)]
+    for batch in (rows, np.r_[ranked[:few], with_blanks], np.r_[ranked[::-1][:few], with_blanks]):
         found = predictor.try_predict(x[batch]) if batch is not rows else first
         if found is None:
             continue

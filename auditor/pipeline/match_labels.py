@@ -64,7 +64,7 @@ def labelled_role(
     if unsure := [
         level
         for level in others
-        if unfavourable or _may_be_favourable(level, settings.favourable or ())
+        if unfavourable or _may_be_favourable(level, settings.favourable or (), meanings)
     ]:
         raise InputError(
             f"{where}: in column {column!r}, it is not plain whether {quoted_labels(unsure)} "
@@ -83,12 +83,12 @@ def labelled_role(
     return Role(key, column, values), synonym_notes(column, names)
 
 
-def _may_be_favourable(level: str, favourable: Sequence[str]) -> bool:
+def _may_be_favourable(level: str, favourable: Sequence[str], sure: Mapping[str, str]) -> bool:
     """Whether a label that nobody listed could be another way to write one that was."""
     meaning, word = RESULTS.meaning(level), plain_words(level)
     for label in favourable:
         good, good_word = RESULTS.meaning(label), plain_words(label)
-        if is_code(level) and is_code(label):
+        if (is_code(level) and is_code(label)) or {good, sure.get(level)} == {"yes", "no"}:
             continue
         shorter, longer = sorted((word, good_word), key=len)
         is_shortened = shorter.isalpha() and longer.isalpha() and longer.startswith(shorter)

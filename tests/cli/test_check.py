@@ -40,6 +40,13 @@ def test_it_shows_the_labels_and_ends_with_page_ones_words(check, tmp_path):
     assert [sentence for sentence in sentences if sentence not in page] == []
 
 
+def test_it_reads_the_rows_of_a_period(check):
+    pd.read_csv("data.csv").assign(on=["2027-04-30", "2027-05-01"] * 60).to_csv("data.csv")
+    check(CONFIG.replace("data.csv,", "data.csv, date: 'on',"))
+    assert "Of 120 read, 60 were" in command("check", "audit.yaml", "--period", "2027-05").stdout
+    assert "no row" in command("check", "audit.yaml", "--period", "2026").stderr
+
+
 def test_a_label_the_logo_and_a_template_are_reported_together(check, tmp_path):
     (tmp_path / "own/page.html").write_text("\n{% if %}")
     result = check(CONFIG.replace("Hired", "Hird") + "report: {logo: gone.png, templates: own}")

@@ -31,10 +31,18 @@ def column(values):
     [
         *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y", "%d %B %Y"),
         *("%b %d, %Y", "%d%b%Y:%H:%M:%S", "%Y-%m-%dT%H:%M:%S-05:00", "%m/%d/%Y %I:%M %p"),
+        *("%a, %d %b %Y %H:%M:%S GMT", "%A, %B %d, %Y", "%Y-%b-%d", "%Y-%m-%d-%H.%M.%S.%f"),
+        "%Y年%m月%d日",
     ],
 )
 def test_dates_in_any_usual_layout(layout):
     assert read(column([*MOMENTS.strftime(layout), "n/a", None]))["x"] == [*DAYS, None, None]
+
+
+@pytest.mark.parametrize("layout", ["%b-%y", "%m/%Y", "%B %Y"])
+def test_a_month_is_its_first_day(layout):
+    firsts = [day - moment.day + 1 for day, moment in zip(DAYS, MOMENTS, strict=True)]
+    assert read(column(MOMENTS.strftime(layout)))["x"] == firsts
 
 
 @pytest.mark.parametrize("form", ["frame", "csv", "xlsx", "parquet"])
@@ -94,6 +102,12 @@ def test_few_amounts_with_a_word_are_labels_and_unclear_money_is_asked_about(tmp
     assert "data.decimal" in refusal(save(column(["5.000 €", "12.000 €"]), "csv", tmp_path))
 
 
+def test_amounts_padded_with_zeros_are_numbers_if_the_config_says_so():
+    frame = column(["004027", "000015"])
+    assert read(frame)["x"] == ["004027", "000015"]
+    assert read(frame, types={"x": "number"})["x"] == [4027, 15]
+
+
 def test_codes_that_start_with_digits_stay_labels():
     codes = [f"{n}{end}" for n in range(1, 30) for end in ("A", "B", "x", "nd")]
     assert read(column(codes))["x"] == codes
@@ -125,6 +139,9 @@ def test_missing_codes_belong_to_a_column():
         ("a", ["Mary Okafor", "Nguyen, John", "Thandiwe Dube", "Oisín Ó Sé"]),
         ("LastName", ["Dube", "Okafor", "Sato", "Kim", "Roy", "Haddad"]),
         ("manager_name", ["Dube", "Sato"]),
+        ("Loan Officer", ["Keoni Akana", "Xiomara de Quintero", "Dube, Thandiwe"]),
+        ("approved_by", ["kakana", "tdube", "xq", "bll", "oa", "tw"]),
+        ("Candidate", ["Dube", "Okafor", "Sato", "Kim", "Roy", "Haddad"]),
         ("customer_id", list("abcdef")),
     ],
 )
@@ -138,6 +155,8 @@ def test_values_that_identify_people_however_often_they_repeat(name, values):
         ("county_name", ["Cook County", "Los Angeles", "St. Louis", "Kings", "Harris", "Dade"]),
         ("census_tract", ["06037206300", "17031839100"]),
         ("job", ["Sales Manager", "Adm-clerical", "A11", "1000-2000", "10000-20000", "< 1 year"]),
+        ("customer", ["New Customer", "Existing Customer"]),
+        ("is_manager", ["Yes", "No"]),
         ("telephone", ["yes", "none"]),
         ("branch", ["02134", "90210"]),
         ("city", ["San Jose", "Santa Maria", "St. Paul", "Leeds"]),

@@ -114,6 +114,7 @@ def test_other_formats_are_named(tmp_path):
     path = tmp_path / "export.xls"
     writers = {
         "HTML": lambda: path.write_text(FRAME.to_html(), "utf-16"),
+        "ARFF": lambda: path.write_text("% German credit\n@RELATION credit\n@data\n1,2"),
         "XML": lambda: path.write_text('<?xml version="1.0"?><Workbook/>'),
         "JSON": lambda: FRAME.to_json(path, orient="records"),
         "Feather": lambda: feather.write_feather(TABLE, path),

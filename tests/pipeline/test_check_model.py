@@ -93,3 +93,15 @@ def test_the_report_tells_what_changes_nothing_and_whether_the_record_agrees(shi
     checks = audited(model, table, score={"column": "s", "better": "higher"})["model_checks"]
     assert (checks["scores"], checks["rows_compared"]) == (scores, 400)
     assert checks["idle_inputs"] == ["region"]
+
+
+def test_a_rare_blank_filled_from_the_batch_is_refused():
+    table = TABLE.assign(x=TABLE.x.mask(TABLE.rare))
+    with pytest.raises(auditor.InputError, match="other rows"):
+        audited(lambda rows: rows.x.fillna(rows.x.mean()), table)
+
+
+def test_a_table_given_as_a_setting_is_not_quoted():
+    with pytest.raises(auditor.InputError, match="found a DataFrame") as refusal:
+        audited(lambda rows: rows.x, join={"path": TABLE, "on": "x"})
+    assert "region" not in str(refusal.value)

@@ -40,6 +40,7 @@ def read_groups(labels, name="g", **settings):
         ("Y|yes|true|1|N|no|false|0", "yes", "Y|yes|true|1"),
         ("Y|yes|true|1|N|no|false|0", 0, "N|no|false|0"),
         ("T|F|Yes|No", "no", "F|No"),
+        ("0|1", "no", "0"),
         ("Y|N", "yes", "Y"),
         ("Y", "yes", "Y"),
         ("1|0", True, "1"),
@@ -160,10 +161,14 @@ def test_what_is_a_non_answer():
         |Race Not Available|Free Form Text Only|No co-applicant|Not applicable|Unknown/Declined
         |Information not provided by applicant in mail, Internet, or telephone application
         |I do not wish to self-identify|Choose not to disclose|Other/Unknown|Patient Refused
-        |keine Angabe|Non renseigné|Prefiero no decirlo|NS/NC|(blank)|Did not self identify"""
+        |keine Angabe|Non renseigné|Prefiero no decirlo|NS/NC|(blank)|Did not self identify
+        |No answer given|None specified|Not supplied|Information not obtained|Asked but unknown
+        |I wish not to disclose|No Race Indicated|9 - Unknown|99=Refused|Unknown (9)|Please select
+        |I choose not to provide my race or ethnicity|Unwilling to disclose|<NA>"""
     answers = """None|No|Other|Joint|Not Hispanic or Latino|I am not a protected veteran|No religion
         |No, I do not have a disability|Prefer to self-describe|Non-binary|Not married|Asian/Other
-        |White, ethnicity unknown|Two or More Races (Not Hispanic or Latino)|+|<25|A|N|K"""
+        |White, ethnicity unknown|Two or More Races (Not Hispanic or Latino)|+|<25|A|N|K
+        |I do not identify as Hispanic|No disability stated|1 - Male|25 - 45|2 or more|0|-1"""
     assert [label for label in non_answers.split("|") if not is_non_answer(label)] == []
     assert [label for label in answers.split("|") if is_non_answer(label)] == []
 

@@ -32,6 +32,7 @@ _SIGNATURES = {
     "HTML": _TEXT
     + rb"(?i:<(?:!doctype html|!--|html|table|head|meta|body|div|style)|MIME-Version)",
     "XML": _TEXT + rb"<(?:\?xml|\w[^<>,;\t]*>\s*<)",
+    "ARFF": rb"(?:\s*%[^\n]*\n)*\s*(?i:@relation\s)",
     "PDF": rb"%PDF-",
     "RTF": rb"\{\\rtf",
     "SQLite": rb"SQLite format 3\0",

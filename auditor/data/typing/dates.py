@@ -26,9 +26,10 @@ _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|o
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 # An offset from UTC is passed over: the day that people mean is the one on the local clock.
 _TIME = (
-    r"(?:[ t,:]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?)?"
+    r"(?:[ t,:-]+(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|[a-z]{2,3}t)?(?:[+-]\d\d(?::?\d\d)?)?)?"
 )
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 # `one` and `two` are a day and a month, in an order that the whole column has to tell.
 _LAYOUTS = (
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
@@ -37,14 +38,18 @@ _LAYOUTS = (
     r"(?P<one>\d\d)\.(?P<two>\d\d)\.(?P<year>\d\d)",
     rf"(?P<day>\d\d?)(?:st|nd|rd|th)?[-/. ]*{_MONTH}[-/, ]*{_YEAR}",
     rf"{_MONTH} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}})",
+    rf"(?P<year>\d{{4}})[-/ ]{_MONTH}[-/ ](?P<day>\d\d?)",
+    r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]",
     rf"{_MONTH}[- ](?P<year>\d{{4}})",
+    rf"{_MONTH}-(?P<year>\d\d)",
+    r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
 )
 # These could as well be codes, so they are dates only where dates are asked for.
 _BARE_LAYOUTS = (
     r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     r"(?P<year>\d{4})-(?P<month>\d\d)",
 )
-_STARTS_AS_A_DATE = "^(?:{})".format(re.sub(r"\?P<\w+>", "?:", "|".join(_LAYOUTS)))
+_STARTS_AS_A_DATE = "^{}(?:{})".format(_WEEKDAY, re.sub(r"\?P<\w+>", "?:", "|".join(_LAYOUTS)))
 _FIELDS = ("year", "month", "day", "one", "two", "hour", "minute", "second")
 
 
@@ -80,7 +85,7 @@ def _fields(text: pa.Array, bare: bool) -> dict[str, Floats]:
     fields = {name: np.full(len(text), np.nan) for name in _FIELDS}
     left = np.flatnonzero(matches(text, r"\d"))
     for layout in (*_LAYOUTS, *_BARE_LAYOUTS) if bare else _LAYOUTS:
-        parts = pc.extract_regex(text.take(left), f"^{layout}{_TIME}$")
+        parts = pc.extract_regex(text.take(left), f"^{_WEEKDAY}{layout}{_TIME}$")
         fits = parts.is_valid().to_numpy(zero_copy_only=False)
         rows, parts, left = left[fits], parts.filter(fits), left[~fits]
         for field in parts.type if len(rows) else ():

@@ -26,6 +26,14 @@ _NAMED = re.compile(
     r"|^(?:first|last|nom|prénom|prenom|nombre|apellidos?)$"
     r"|(?:^| )(?:e ?mail|address|addr|adresse|street|strasse)(?: ?(?:line)? ?\d)?$"
 )
+# A column that is named for who somebody is, as `recruiter` and `approved_by` are.
+_STAFF = re.compile(
+    r"(?:^| )(?:advis[eo]r|agent|analyst|approver|assessor|broker|caseworker|doctor|interviewer"
+    r"|manager|officer|originator|recruiter|reviewer|supervisor|underwriter|sachbearbeiter"
+    r"|(?:approved|assessed|created|decided|handled|reviewed) by)$"
+)
+_SUBJECT = re.compile("applicant|borrower|candidate|client|customer|employee|patient|student")
+_CAPITALISED_WORDS = r"^\p{Lu}[\pL'’.-]*,?(?: [\pL'’.-]+)* \p{Lu}[\pL'’.-]*$"
 _PLACE_CODE = re.compile("zip|post|tract|block|county|fips|geo|msa|district")
 
 _STREET = (
@@ -104,9 +112,13 @@ def identifying(column: str, levels: Sequence[str], rows: Ints) -> Bools:
     is_place = bool(_PLACE_CODE.search(words))
     personal = matches(text, r"\S@\S" if is_place else f"(?i){_PERSONAL}|{_SERIAL}")
     names = matches(text, f"(?i){_FULL_NAME}").sum()
-    is_named_so = bool(_NAMED.search(words) or _NUMBERED.search(words))
+    is_staff = bool(_STAFF.search(words))
+    is_named_so = is_staff or bool(
+        _NAMED.search(words) or _NUMBERED.search(words) or _SUBJECT.fullmatch(words)
+    )
     whole_column = (
         (is_named_so and (len(levels) > MOST_FLAGS or words[1:].endswith("name")))
+        or (is_staff and matches(text, _CAPITALISED_WORDS).sum() > len(levels) / 2)
         or (not is_place and (rows == 1).sum() > max(MOST_CODES, rows.sum() / 2))
         or (not is_place and names >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(levels)))
         or personal.sum() > len(levels) / 2

@@ -132,11 +132,12 @@ class ColumnInference:
     def _is_label(self) -> bool:
         seen = self.numbers
         counts = seen.counts
-        if counts["code"]:
+        declared = self._settings.type_of(self.wanted.name)
+        # Mainframe exports pad amounts with zeros, which only the config can tell from codes.
+        if counts["code"] and not (declared and declared.type in ("number", "fraction")):
             return True
         if self.wanted.is_feature and are_serial_numbers(self.wanted.name, seen.some_values):
             return True
-        declared = self._settings.type_of(self.wanted.name)
         is_text = declared is not None and declared.type in ("text", "trimmed")
         if is_text and not (counts["adorned"] or OTHER_MARK.keys() & seen.first.keys()):
             return True  # Digits, and nothing that only a quantity has.
