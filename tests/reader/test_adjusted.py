@@ -64,7 +64,7 @@ def test_vetoes_are_not_blamed_on_a_feature(page, has_model):
     assert says(shown.conclusion, "anyway", "does not come from", "overrides", "who departs")
     assert "credit" not in shown.conclusion and "Another way" not in shown.key_findings[0].body
     vetoed = 100 * (1 - t[passes & (t.race == "B")].approved.mean())
-    assert shown["overrides"].table("Group")["B"]["Passed, yet not selected"].value == approx(
+    assert shown["overrides"].table("Group")["B"]["Passed, yet refused"].value == approx(
         vetoed, abs=0.5
     )
 

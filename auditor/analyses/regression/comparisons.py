@@ -40,7 +40,14 @@ def groups_to_compare(context: Context, membership: Membership, sizes: Sizes) ->
     reference = attribute.groups.index(summary.reference)
     if not summary.reference_is_named and np.isnan(rates[reference]):
         reference = found.reference
-    return replace(found, reference=reference, is_named=summary.reference_is_named, skipped=skipped)
+    return replace(
+        found,
+        # A group with none of these rows still exists, and is told why it is not compared.
+        people=np.maximum(found.people, np.isin(np.arange(membership.size), list(skipped))),
+        reference=reference,
+        is_named=summary.reference_is_named,
+        skipped=skipped,
+    )
 
 
 def judged(

@@ -65,7 +65,7 @@ def group_means(population: Rows, membership: Membership, key: str, *, is_rate: 
     is_known = regression.is_separable
     return GroupMeans(
         np.where(is_known, regression.means[:, -1].round(10), np.nan),
-        covariance,
+        np.where(np.outer(is_known, is_known), covariance, np.nan),
         sizes.rows,
         sizes.people,
         np.where(is_known, divide(regression.products[:groups, -1], sizes.weight), np.nan),

@@ -86,7 +86,9 @@ def largest_part(index: ReportIndex, lead: Finding) -> str:
         return ""
     largest = max(steps, key=lambda step: step.part / raw * (len(step.controls) == 1))
     share, left = largest.part / raw, (steps[-1].gap or 0) / raw
-    if len(largest.controls) == 1 and share > MOST:
+    if own[0].is_raised and left <= MOST:
+        return index.say("page_one.held_equal.accounts.part", group=gap.group)
+    if len(largest.controls) == 1 and left <= MOST < share:
         [name] = control_names(index, largest.controls)
         return index.say("page_one.held_equal.accounts.most", control=name, group=gap.group)
     return index.say(

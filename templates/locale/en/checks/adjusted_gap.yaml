@@ -17,14 +17,14 @@ in_people:
     more cases in 100.
   of_a_price:
     within: >-
-      For {who}, {price} is {raw_apart} than for {reference}, and {apart} with {controls} held
-      equal, which is within the threshold.
+      For {who}, {price} is {raw_apart} than for {reference}; with {controls} held equal, it is
+      {apart}, which is within the threshold.
     inconclusive: >-
-      For {who}, {price} is {raw_apart} than for {reference}, and {apart} with {controls} held
-      equal, which is inconclusive.
+      For {who}, {price} is {raw_apart} than for {reference}; with {controls} held equal, it is
+      {apart}, which is inconclusive.
     default: >-
-      For {who}, {price} is {raw_apart} than for {reference}, and {apart} with {controls} held
-      equal.
+      For {who}, {price} is {raw_apart} than for {reference}; with {controls} held equal, it is
+      {apart}.
   within: >-
     The odds that {who} {fares} are {raw:decimal} times those of {reference}, and {value:decimal}
     times with {controls} held equal, which is within the threshold.
@@ -64,7 +64,7 @@ reasons:
   no_controls: The config names no controls; list the legitimate factors under data.controls.
   no_complete_rows: No row has every control.
   no_reference: The reference group has too few people to be compared with.
-  too_few_to_regress: The comparison needs 20 people in the group.
+  too_few_to_regress: Under 20 people of the group are among the rows that can be compared.
   too_many_to_regress: The attribute has more than 60 groups.
   too_few_for_controls: >-
     There are too few rows, or too few of the rarer decision, for so many controls.

@@ -14,4 +14,5 @@ overridden:
 accounts:
   most: The control {control} accounts for most of the raw gap for {group}.
   together: Together, the controls account for most of the raw gap for {group}.
+  part: The controls account for much of the raw gap for {group}, but not for all of it.
   little: The controls do not account for most of the gap for {group}.
