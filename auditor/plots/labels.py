@@ -11,6 +11,8 @@ from auditor.wording.text import MENTION, unmarked
 FONT_SIZE = 7.5
 LINE = 8.5
 ROW = 12.5
+LEGIBLE = "optimizeLegibility"
+"""SVG's `text-rendering` that asks for letters to be joined and kerned."""
 _WORD_END = re.compile(r"(?<= )|(?<=[^\W_][-_/])")
 
 

@@ -18,6 +18,7 @@ from matplotlib.patches import Rectangle
 from auditor.arrays import Floats
 from auditor.plots.artists import own_settings, shapes_of, text_of
 from auditor.plots.figure import FULL, HALF, THIRD, Axes, Chart, Text
+from auditor.plots.labels import LEGIBLE
 from auditor.wording.text import isolated
 
 MANY_POINTS = 100
@@ -105,7 +106,7 @@ def _rounded(axes: Axes, x: Floats, y: Floats) -> tuple[Floats, Floats]:
 def _lean(svg: str) -> Element:
     original = ElementTree.fromstring(svg)
     root = Element("svg", original.attrib, xmlns=_SVG.strip("{}"))
-    root.set("stroke-linejoin", "round")
+    root.attrib |= {"stroke-linejoin": "round", "text-rendering": LEGIBLE}
     root.extend(_contents(original))
     for text in root.iter("text"):
         root.set("font-family", text.attrib.pop("font-family"))

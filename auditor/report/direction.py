@@ -7,8 +7,7 @@ from auditor.wording.text import END_ISOLATE, ISOLATE, RIGHT_TO_LEFT
 
 # Tags, and whole elements that cannot hold a <bdi>.
 _MARKUP = re.compile(r"(<(head|script|style|svg|option)[ >].*?</\2>|<[^<>]*>)", re.S)
-_INNERMOST = re.compile(f"{ISOLATE}([^{ISOLATE}{END_ISOLATE}]*){END_ISOLATE}")
-_ISOLATED = re.compile("<bdi.*</bdi>", re.S)
+_ISOLATED = re.compile(f"{ISOLATE}([^{ISOLATE}{END_ISOLATE}]*){END_ISOLATE}")
 
 
 def with_directions(page: str, direction: str) -> str:
@@ -26,10 +25,7 @@ def _directed(text: str, direction: str) -> str:
     if ISOLATE not in text:
         is_other = words and _direction_of(words) != direction
         return text.replace(words, _element(words)) if is_other else text
-    replaced = 1
-    while replaced:
-        text, replaced = _INNERMOST.subn(lambda found: _element(found[1]), text)
-    return text
+    return _ISOLATED.sub(lambda found: _element(found[1]), text)
 
 
 def _element(words: str) -> str:
@@ -38,7 +34,7 @@ def _element(words: str) -> str:
 
 
 def _direction_of(words: str) -> str:
-    """That of its first letter outside any isolate; a number runs from the left (UAX #9, P2)."""
-    letters = re.sub(r"&#?\w+;", "", _ISOLATED.sub("", words))
+    """That of its first letter; a number runs from the left (UAX #9, P2)."""
+    letters = re.sub(r"&#?\w+;", "", words)
     classes = map(unicodedata.bidirectional, letters)
     return "ltr" if next((c for c in classes if c in ("L", "R", "AL")), "L") == "L" else "rtl"

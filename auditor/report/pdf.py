@@ -3,11 +3,13 @@
 import contextlib
 import io
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from types import ModuleType
 from typing import Any
 
 from auditor.errors import InputError
+from auditor.plots.labels import LEGIBLE
 from auditor.resources import TEMPLATES
 
 ARCHIVAL = {"pdf_variant": "pdf/a-3a"}
@@ -29,7 +31,30 @@ def load_weasyprint() -> ModuleType:
             "libharfbuzz-subset0` (Debian, Ubuntu), `dnf install pango` (Fedora) or `brew install "
             "pango` (macOS), or leave the PDF out with `--format html`."
         ) from None
+    _set_labels_whole()
     return weasyprint
+
+
+class _Label(str):
+    """To a loop over its letters, it is one letter."""
+
+    def __iter__(self) -> Iterator[str]:
+        yield str(self)
+
+
+@cache
+def _set_labels_whole() -> None:
+    """WeasyPrint sets an SVG's text letter by letter, which is slow, reverses Hebrew and leaves
+    Arabic unjoined. Where an SVG asks for legibility, as our charts do, Pango gets whole lines."""
+    from weasyprint.svg import Node
+
+    own = Node.text.fget
+
+    def text(node: Any) -> str | None:
+        words = own(node)
+        return _Label(words) if words and node.get("text-rendering") == LEGIBLE else words
+
+    Node.text = property(text)
 
 
 class _Complaints(logging.Handler):

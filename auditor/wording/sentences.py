@@ -16,7 +16,7 @@ from auditor.resources import TEMPLATES
 from auditor.schema.notes import Note
 from auditor.wording import numbers
 from auditor.wording.files import Entry, fields_of, language_files, languages_in, read_entries
-from auditor.wording.text import brief, isolated
+from auditor.wording.text import ISOLATE, brief, isolated
 
 ENGLISH = "en"
 FINDING_SENTENCES = ("headline", "size", "remark", "small_print", "in_people", "next_step")
@@ -94,7 +94,8 @@ class Catalogue:
                     raise KeyError(f"the sentence `{key}` needs the argument `{name}`")
                 value = arguments[name]
                 shown = self.formats[style](value) if style else _as_text(value)
-                if self._isolates and not isinstance(shown, Markup):
+                # What holds an isolate is a sentence of this language already.
+                if self._isolates and not isinstance(shown, Markup) and ISOLATE not in shown:
                     shown = isolated(shown, always=self._runs_left)
                 pieces.append(shown)
         is_markup = any(isinstance(piece, Markup) for piece in pieces)

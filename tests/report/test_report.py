@@ -250,3 +250,14 @@ def test_a_rulebook_is_not_answered_by_an_audit_of_other_attributes(tmp_path):
     table = counted(A=(500, 1000), B=(400, 1000))
     text = text_of(saved_counts(tmp_path, table, profile="nyc-ll144"))
     assert re.search(r"Not answered: sex[a-z ]* not audited", text)
+
+
+def test_hebrew_runs_from_the_right_everywhere_in_the_pdf(tmp_path):
+    table = counted(**{"אבג": (50, 100), "דהו": (20, 100)})
+    folder = saved_counts(tmp_path, table, formats=["pdf"])
+    lefts = {letter: [] for letter in "אג"}
+    for page in pypdfium2.PdfDocument(folder / "report.pdf"):
+        text = page.get_textpage()
+        for place in range(text.count_chars()):
+            lefts.get(text.get_text_range(place, 1), []).append(text.get_charbox(place)[0])
+    assert len(lefts["א"]) > 5 and all(np.greater(lefts["א"], lefts["ג"]))
