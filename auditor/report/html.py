@@ -59,7 +59,8 @@ class Page:
 
     def summary(self) -> str:
         """Page one by itself, with all its key findings."""
-        return self._fill("page_one/page.html", "print", len(self._context["page_one"].paragraphs))
+        told = len(self._context["page_one"].paragraphs)
+        return self._fill("page_one/page.html", "print", told, sections=())
 
     def _page(self, medium: Medium, told: int, size: float | None) -> str:
         return self._fill("page.html", medium, told, type_size=size)
