@@ -32,7 +32,7 @@ class JudgedProxy:
 
 
 def strongest_proxies(
-    proxies: Iterable[Proxy], findings: Iterable[Finding], attribute: str
+    proxies: Sequence[Proxy], findings: Iterable[Finding], attribute: str
 ) -> list[JudgedProxy]:
     """For a few features, pairs and missingnesses, each one's worst record, worst first."""
     judged = {
@@ -40,13 +40,21 @@ def strongest_proxies(
         for f in findings
         if f.check == "proxy" and f.attribute == attribute
     }
+    encoded = {name for proxy in proxies for name in proxy.columns}
     worst: dict[tuple[str, str], JudgedProxy] = {}
     for proxy in proxies:
-        if proxy.attribute == attribute and proxy.kind in ("single", "pair", "missingness"):
+        if proxy.attribute == attribute and proxy.kind in (
+            "single",
+            "encoding",
+            "pair",
+            "missingness",
+        ):
             feature = CROSS.join(sorted(proxy.features))
             row = JudgedProxy(proxy, feature, judged.get((proxy.group, proxy.kind, feature)))
             if proxy.kind == "pair" and not row.finding:
                 continue  # one of its parts says as much alone
+            if feature in encoded and not (row.finding and row.finding.is_raised):
+                continue
             if row.rank < worst.setdefault((proxy.kind, feature), row).rank:
                 worst[proxy.kind, feature] = row
     return sorted(worst.values(), key=lambda row: row.rank)[:MOST_PROXIES]

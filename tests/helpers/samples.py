@@ -70,3 +70,9 @@ def sample_data(frame, model, groups=None, *, flagged=(), outcome=None, budget=5
         prediction=predictor.predict(x),
         budget=budget,
     )
+
+
+def inferred_groups(rng, rows, shares=(0.6, 0.25, 0.15)):
+    """Calibrated probabilities, about as telling as BISG's, and the true group drawn from them."""
+    probabilities = rng.dirichlet(0.7 * np.array(shares), rows)
+    return probabilities, (rng.random((rows, 1)) > probabilities.cumsum(1)).sum(1)

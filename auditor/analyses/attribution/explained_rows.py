@@ -21,6 +21,7 @@ FEWEST_ROWS = 10
 KNOWN_ROWS_A_GROUP = 5_000
 # What exact values may cost before no more than the usual rows get them.
 MOST_EXACT_CELLS = 4_000_000
+MOST_TREE_STEPS = 80_000_000
 WALKS_A_ROW = 8
 WALKS_IN_ALL = 4_000
 FEWEST_WALKS = 2
@@ -74,7 +75,9 @@ def _exactly(data: ModelData, wanted: Sequence[tuple[Ints, int]]) -> RowValues |
     explained, affordable = usual, _affordable_rows(probe)
     if affordable > len(rows_in(usual)):
         wanted = _wanted(data, len(data.x)) if affordable >= len(data.x) else wanted
-        more = [(rows, len(rows)) for rows, _ in wanted]
+        # Everyone if there is room, and otherwise in the usual proportions.
+        times = len(data.x) if affordable >= len(data.x) else affordable // ROWS_A_GROUP
+        more = [(rows, size * times) for rows, size in wanted]
         extended = leading_rows(more, FEWEST_ROWS, affordable) or usual
         explained = [max(both, key=len) for both in zip(usual, extended, strict=True)]
     known = [rows for rows, _ in wanted]
@@ -89,7 +92,8 @@ def _count(lists: Sequence[Ints]) -> int:
 
 
 def _affordable_rows(probe: Attribution) -> int:
-    return MOST_EXACT_CELLS // probe.values.shape[1] if probe.method == "linear" else 0
+    by_time = int(MOST_TREE_STEPS / max(probe.steps_a_row, 1))
+    return min(by_time, MOST_EXACT_CELLS // probe.values.shape[1])
 
 
 def _by_sampling(data: ModelData, wanted: Sequence[tuple[Ints, int]]) -> RowValues | None:

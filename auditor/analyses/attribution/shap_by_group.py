@@ -8,6 +8,7 @@ import numpy as np
 from auditor.analyses.attribution.beeswarm import swarm
 from auditor.analyses.attribution.explained_rows import FEWEST_ROWS, RowValues, explain_rows
 from auditor.analyses.attribution.group_means import Means, group_means, outputs
+from auditor.analyses.attribution.shap_by_value import shap_by_value
 from auditor.analyses.comparisons import without_repeats
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, ModelData
@@ -52,10 +53,11 @@ def run(context: Context) -> Result[ShapPart]:
         return Result(ShapPart(), list(left))
     data, found = subject.data, row_values(context)
     result = _summarise(data, found)
+    by_value = shap_by_value(data.features, *_plotted(data, found)) if found else []
     return Result(
         ShapPart(shap=narrowed(result, ShapResult)),
         [*judge(result, data), *left],
-        ShapPlots(beeswarm=result.beeswarm),
+        ShapPlots(beeswarm=result.beeswarm, shap_by_value=by_value),
     )
 
 

@@ -1,11 +1,15 @@
 """How well the features tell each group from its reference, and whether that matters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from auditor.analyses.attribution.gap_by_feature import Traced, reliances_of, traced
 from auditor.analyses.comparisons import without_repeats
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, Reliance, Reliances, SampleData
+from auditor.analyses.proxies.coded_rows import MOST_ROWS
 from auditor.analyses.proxies.rare_values import find_rare_values
 from auditor.analyses.proxies.search import Search
 from auditor.analyses.sample_data import sample_data, unexamined
@@ -14,6 +18,7 @@ from auditor.labels import CROSS
 from auditor.schema.findings import Details, Finding, not_assessed
 from auditor.schema.proxies import RARE_SHARE, ProxiesPart, Proxy, RareValues
 from auditor.stats.basic import ALPHA
+from auditor.stats.ranks import common_values
 from auditor.stats.two_groups import rate_interval, share_error
 
 # A pair is reported if its AUC beats that of both its parts by this much, beyond doubt.
@@ -107,7 +112,24 @@ def judge(result: ProxiesPart, data: SampleData, reliances: Reliances | None) ->
         for comparison in (*data.comparisons, *data.inferred)
         if not _searched(data, comparison)
     ]
-    return without_repeats(findings, data)
+    unlearnable = _labels_of_rare_values(data)
+    return [
+        replace(f, status="not_assessed", reason="one_bin", value=None, interval=None)
+        if (f.status, f.measure) == ("within", None) and f.feature in unlearnable
+        else f
+        for f in without_repeats(findings, data)
+    ]
+
+
+def _labels_of_rare_values(data: SampleData) -> set[str]:
+    """Nothing is learnt from a value that hardly repeats, so a low AUC would prove nothing."""
+    x = data.x[data.everyone[: 2 * MOST_ROWS]]
+    return {
+        feature.name
+        for feature, values in zip(data.features, x.T, strict=True)
+        if feature.levels is not None
+        and 2 * common_values(values)[1].sum() < np.count_nonzero(~np.isnan(values))
+    }
 
 
 def _finding(proxy: Proxy, threshold: float, details: Details) -> Finding:

@@ -30,13 +30,16 @@ class Contributions:
     """By output: one for each class, or only one, which is the second class's or the number's."""
     values: Floats
     """Rows by outputs by columns."""
+    steps_a_row: float = 0
 
     @classmethod
-    def of_booster(cls, table: Any, outputs: int, *, classifies: bool) -> "Contributions":
+    def of_booster(
+        cls, table: Any, outputs: int, steps: float, *, classifies: bool
+    ) -> "Contributions":
         """From the layout that the boosting libraries share: the baseline in a last column."""
         table = np.asarray(table, np.float64).reshape(len(table), outputs, -1)
         units: Literal["log-odds", "score"] = "log-odds" if classifies else "score"
-        return cls(TREE_SHAP, units, table[0, :, -1], table[:, :, :-1])
+        return cls(TREE_SHAP, units, table[0, :, -1], table[:, :, :-1], steps)
 
 
 def additive(terms: Floats, background: Floats, intercept: float) -> Contributions:
@@ -120,15 +123,16 @@ def by_class(probabilities: Any) -> Any:
     return np.column_stack([1 - probabilities, probabilities])
 
 
-def tree_shap_is_quick(leaves: Iterable[int], *, step_cost: float) -> bool:
+def tree_shap_steps(leaves: Iterable[int], *, step_cost: float) -> float | None:
     """TreeSHAP costs a tree its leaves × depth² a row, where scoring costs only its depth.
 
     `step_cost` is a library's measured time for a step of the first over a step of the second.
+    None where sampling is quicker.
     """
     sizes = np.fromiter(leaves, np.float64)
     depths = np.log2(sizes) + 1
-    exact = step_cost * (sizes * depths**2).sum()
-    return bool(exact <= _SAMPLED_ROWS * (depths.sum() + _STEPS_TO_PASS_A_ROW))
+    exact = float(step_cost * (sizes * depths**2).sum())
+    return exact if exact <= _SAMPLED_ROWS * (depths.sum() + _STEPS_TO_PASS_A_ROW) else None
 
 
 def library_of(thing: object) -> str:

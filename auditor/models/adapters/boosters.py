@@ -108,7 +108,7 @@ class AsTrained(Adapter):
         centre = background[1].mean()
         values[:, -1, self._offset] += x[1] - centre
         baseline = found.baseline + centre - self._booster.margin_without_offset()
-        return Contributions(found.method, found.units, baseline, values)
+        return Contributions(found.method, found.units, baseline, values, found.steps_a_row)
 
     def check_reading(self, x: Any) -> None:
         trees = self._booster.first_trees()

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
-from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_is_quick
+from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_steps
 from auditor.models.adapters.boosters import BoosterAdapter
 from auditor.models.adapters.cover import TREES_READ, Trees
 from auditor.models.base import ModelSettings
@@ -77,12 +77,13 @@ class CatBoostAdapter(BoosterAdapter):
     def explain(self, x: Any, background: Any) -> Contributions | None:
         if len(self.classes) > 2 or self._output == "Exponent":
             return None
-        if not tree_shap_is_quick(self._model.get_tree_leaf_counts(), step_cost=0.6):
+        steps = tree_shap_steps(self._model.get_tree_leaf_counts(), step_cost=0.6)
+        if steps is None:
             return None
         pool = catboost.Pool(x, cat_features=self._model.get_cat_feature_indices())
         table = self._model.get_feature_importance(pool, type="ShapValues")
         outputs = table.shape[1] if table.ndim == 3 else 1
-        return Contributions.of_booster(table, outputs, classifies=bool(self.classes))
+        return Contributions.of_booster(table, outputs, steps, classifies=bool(self.classes))
 
 
 def columns_of(model: Any, where: str) -> list[Column]:

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from auditor.arrays import Floats
 from auditor.errors import InputError
-from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_is_quick
+from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_steps
 from auditor.models.adapters.boosters import BoosterAdapter
 from auditor.models.adapters.cover import TREES_READ, Trees
 from auditor.models.base import ModelSettings
@@ -134,11 +134,12 @@ class LightGBMAdapter(BoosterAdapter):
     def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._linear_leaves or self._outputs > 2 or self._objective in _LINKED:
             return None
-        if not tree_shap_is_quick(self._leaves, step_cost=0.45):
+        steps = tree_shap_steps(self._leaves, step_cost=0.45)
+        if steps is None:
             return None
         # To LightGBM an absent entry is a zero, so a dense copy means the same.
         table = self._booster.predict(x.toarray() if issparse(x) else x, pred_contrib=True)
-        return Contributions.of_booster(table, self._outputs, classifies=bool(self.classes))
+        return Contributions.of_booster(table, self._outputs, steps, classifies=bool(self.classes))
 
 
 def columns_of(model: Any, where: str) -> list[Column]:

@@ -12,7 +12,7 @@ from auditor.models.adapters.base import (
     Adapter,
     Contributions,
     class_labels,
-    tree_shap_is_quick,
+    tree_shap_steps,
 )
 from auditor.models.adapters.sklearn_columns import sklearn_name
 
@@ -105,7 +105,8 @@ class EstimatorAdapter(Adapter):
             return None
         if not forest and len(self.classes) > 2:
             return None
-        if not tree_shap_is_quick(self._leaves(), step_cost=0.35):
+        steps = tree_shap_steps(self._leaves(), step_cost=0.35)
+        if steps is None:
             return None
         if self._explainer is None:
             import shap
@@ -120,7 +121,9 @@ class EstimatorAdapter(Adapter):
         values = self._explainer.shap_values(_dense(x), check_additivity=False)
         values = values.reshape(*x.shape, -1).transpose(0, 2, 1)
         units = "probability" if forest and self.classes else self._margin_units()
-        return Contributions(TREE_SHAP, units, np.ravel(self._explainer.expected_value), values)
+        return Contributions(
+            TREE_SHAP, units, np.ravel(self._explainer.expected_value), values, steps
+        )
 
     def _leaves(self) -> list[int]:
         if hasattr(self._model, "_predictors"):

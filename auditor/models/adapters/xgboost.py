@@ -15,7 +15,7 @@ from scipy.special import expit, logit, softmax
 
 from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
-from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_is_quick
+from auditor.models.adapters.base import Adapter, Contributions, by_class, tree_shap_steps
 from auditor.models.adapters.boosters import BoosterAdapter
 from auditor.models.adapters.cover import TREES_READ, Trees
 from auditor.models.base import ModelSettings
@@ -88,10 +88,11 @@ class XGBoostAdapter(BoosterAdapter):
         if self._linear or self._outputs > 2 or self._objective.startswith(_LINKED):
             return None
         used = self._booster[: self._trees[1]] if self._trees[1] else self._booster
-        if not tree_shap_is_quick((tree.count("leaf=") for tree in used.get_dump()), step_cost=1.3):
+        steps = tree_shap_steps((tree.count("leaf=") for tree in used.get_dump()), step_cost=1.3)
+        if steps is None:
             return None
         table = self._from_matrix(x, pred_contribs=True)
-        return Contributions.of_booster(table, self._outputs, classifies=bool(self.classes))
+        return Contributions.of_booster(table, self._outputs, steps, classifies=bool(self.classes))
 
     def _from_matrix(self, x: Any, offset: Floats | None = None, **options: bool) -> Any:
         return self._booster.predict(

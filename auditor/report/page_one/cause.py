@@ -1,15 +1,19 @@
 """Why a group is behind: the feature that carries most of its gap."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from auditor.report.finding_text import FindingText, audit_cases
+from auditor.checks import RAISED
+from auditor.plots.style import AboutGroup
+from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
-from auditor.schema.attribution import Gap
+from auditor.schema.attribution import ENCODING, Gap
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import FeatureIv
+from auditor.schema.proxies import Proxy
 from auditor.wording import Beside, brief
 
 MOST = 0.5
+CLOSE = 0.7
 
 
 @dataclass(frozen=True)
@@ -20,22 +24,66 @@ class Cause:
     feature: str
     proxy: Finding | None
     iv: FeatureIv | None
+    is_set: bool = False
+    """`feature` is then a phrase, and `gap` has only its part."""
+
+    def opening(self, name: str) -> str:
+        """Its name at the start of a sentence."""
+        return name[:1].upper() + name[1:] if self.is_set else name
 
 
 def cause_of(index: ReportIndex, gap: Gap | None) -> Cause | None:
-    """None unless one feature's part has the gap's sign beyond doubt."""
+    """None unless one feature's part has the gap's sign beyond doubt.
+
+    An encoding counts as one feature, and so do weak proxies that together outweigh any other.
+    """
     if gap is None:
         return None
-    sure = (f for f in gap.by_feature if all(end * gap.total > 0 for end in gap.intervals[f]))
-    if (feature := next(sure, None)) is None:
-        return None
-    proxies = (
-        finding
+    gap = gap.read_as_one()
+    raised = {
+        (finding.feature, finding.measure): finding
         for finding in index.raised("proxy", gap.attribute)
-        if (finding.group, finding.feature, finding.measure) == (gap.group, feature, None)
-    )
+        if finding.group == gap.group
+    }
+    sure = (f for f in gap.by_feature if all(end * gap.total > 0 for end in gap.intervals[f]))
+    feature = next(sure, None)
+    weak = weak_proxies(index, gap) if (None, "weak") in raised else None
+    if weak and weak.carries and abs(weak.carries.part) > abs(gap.by_feature.get(feature or "", 0)):
+        name = index.say("page_one.cause.weak_set", count=len(weak.features))
+        as_one = replace(gap, by_feature={name: weak.carries.part})
+        return Cause(as_one, name, raised[None, "weak"], None, is_set=True)
+    if feature is None:
+        return None
     iv = next((each for each in index.data.iv if each.feature == feature), None)
-    return Cause(gap, feature, next(proxies, None), iv)
+    return Cause(gap, feature, raised.get((feature, None)) or raised.get((feature, ENCODING)), iv)
+
+
+def weak_proxies(index: ReportIndex, about: AboutGroup) -> Proxy | None:
+    weak = (proxy for proxy in index.data.proxies if proxy.kind == "weak")
+    return next((p for p in weak if (p.attribute, p.group) == (about.attribute, about.group)), None)
+
+
+def _is_close(proxy: Finding | None) -> bool:
+    """By the usual threshold, as the words must stay true under a lower one."""
+    return bool(proxy and (proxy.value or 0) >= CLOSE)
+
+
+def _worst_stage(index: ReportIndex, lead: Finding) -> str | None:
+    """Of a process in stages, the one that holds the group back most, if it is raised."""
+    stages = [r for r in index.data.segments if (r.kind, r.attribute) == ("stage", lead.attribute)]
+    own = (row for row in stages if row.group == lead.group and row.impact_ratio is not None)
+    worst = min(own, key=lambda row: row.impact_ratio or 0, default=None)
+    if worst is None or worst.status not in RAISED:
+        return None
+    [reference] = (r for r in stages if (r.segment, r.group) == (worst.segment, worst.reference))
+    return index.say(
+        "page_one.cause.stage",
+        group=brief(worst.group),
+        reference=brief(reference.group),
+        stage=brief(worst.level),
+        rate=worst.selection_rate,
+        reference_rate=reference.selection_rate,
+    )
 
 
 def is_mostly_outside(gap: Gap | None) -> bool:
@@ -61,13 +109,15 @@ def cause_in_brief(
     index: ReportIndex, lead: Finding, cause: Cause | None, *, is_outside: bool, is_direct: bool
 ) -> str:
     """One sentence, for the conclusion."""
+    if not (cause or is_outside or is_direct) and (stage := _worst_stage(index, lead)):
+        return stage
     holds = {"outside": is_outside, "direct": is_direct}
     names = {"attribute": lead.attribute, "group": lead.group}
     if cause:
         holds["most"] = cause.gap.by_feature[cause.feature] / cause.gap.total > MOST
         holds["part"] = True
-        holds["closely"] = bool(cause.proxy and FindingText(index, cause.proxy).is_past)
-        names |= _names(index, cause)
+        holds["closely"] = _is_close(cause.proxy)
+        names |= _names(index, cause) | {"feature": brief(index.name(cause.feature))}
     cases = audit_cases(index) | {case for case, is_so in holds.items() if is_so}
     return index.say.variant("page_one.cause.in_brief", cases, **names)
 
@@ -80,8 +130,9 @@ def cause_sentences(index: ReportIndex, cause: Cause) -> list[str]:
     figures = {"part": part, "total": total, "share": part / total}
     said = [say.variant("page_one.cause.part", cases, **names, **figures)]
     if cause.proxy:
-        is_close = FindingText(index, cause.proxy).is_past
-        said.append(say.variant("page_one.cause.tied", ["closely"] * is_close, **names))
+        said.append(
+            say.variant("page_one.cause.tied", ["closely"] * _is_close(cause.proxy), **names)
+        )
     if iv := _against_the_outcome(index, cause):
         band = iv.band if iv.beyond_chance else "chance"
         said.append(say.variant("page_one.cause.worth", [band], **names))
@@ -103,7 +154,10 @@ def cause_small_print(index: ReportIndex, cause: Cause) -> list[str]:
 def _names(index: ReportIndex, cause: Cause) -> dict[str, str]:
     gap = cause.gap
     names = {"attribute": gap.attribute, "group": gap.group, "reference": gap.reference}
-    return {k: brief(name) for k, name in {**names, "feature": index.name(cause.feature)}.items()}
+    return {
+        k: brief(name)
+        for k, name in {**names, "feature": cause.opening(index.name(cause.feature))}.items()
+    }
 
 
 def _against_the_outcome(index: ReportIndex, cause: Cause) -> FeatureIv | None:

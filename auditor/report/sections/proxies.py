@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from auditor.plots.proxies import JudgedProxy, proxy_strengths, strongest_proxies
+from auditor.plots.proxies import MOST_PROXIES, JudgedProxy, proxy_strengths, strongest_proxies
 from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex
@@ -13,14 +13,17 @@ from auditor.report.sections.blocks import (
     Cell,
     Figure,
     Table,
+    estimate,
     left_out,
+    left_to_pages,
     sentences,
-    some_reference_is_chosen,
 )
+from auditor.report.sections.explanation_notes import encodings_named, how_compared, intersections
 from auditor.schema.proxies import RARE_SHARE, RareValues
 
 MOST_REMAINDERS = 2
 MOST_RARE = 5
+MOST_WEAK_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class AttributeView:
     figure: Figure
     table: Table
     remainders: list[str]
+    weak: Table | None
     rare: Table | None
     rare_left_out: str
 
@@ -38,6 +42,9 @@ class ProxiesView:
     introduction: str
     attributes: list[AttributeView]
     left_out: str
+    features_left_out: str
+    crossed_note: str
+    crossed: Table | None
 
 
 def build(index: ReportIndex) -> ProxiesView | None:
@@ -49,8 +56,14 @@ def build(index: ReportIndex) -> ProxiesView | None:
         say("proxies.meaning"),
         say("proxies.flagged" if can_flag else "proxies.raised", limit=data.thresholds["proxy"]),
         say("proxies.weaker", share=data.thresholds["proxy_gap_share"]),
-        say("proxies.reference") if some_reference_is_chosen(index) else "",
         say("proxies.iv_kept"),
+        *encodings_named(index, {p.features[0]: p.columns for p in data.proxies if p.columns}),
+        *how_compared(index, data.proxies),
+        *(
+            say("proxies.rare.inferred", attribute=a.attribute)
+            for a in index.singles
+            if a.is_inferred
+        ),
     ]
     attributes = [
         _attribute(index, attribute, rows)
@@ -58,7 +71,9 @@ def build(index: ReportIndex) -> ProxiesView | None:
         if (rows := strongest_proxies(data.proxies, index.findings("proxy"), attribute))
     ]
     uncharted = left_out(say, "proxies.more_attributes", len(index.singles) - len(index.charted))
-    return ProxiesView(sentences(introduction), attributes, uncharted)
+    others = left_to_pages(index, len(data.features) - MOST_PROXIES, "tables/proxies.csv")
+    crossed = intersections(index, "proxy", data.proxies)
+    return ProxiesView(sentences(introduction), attributes, uncharted, others, *crossed)
 
 
 def _attribute(index: ReportIndex, attribute: str, rows: Sequence[JudgedProxy]) -> AttributeView:
@@ -70,6 +85,7 @@ def _attribute(index: ReportIndex, attribute: str, rows: Sequence[JudgedProxy]) 
         _figure(index, attribute, rows),
         Table("", [say(f"proxies.heads.{h}") for h in heads], [_cells(index, r) for r in rows]),
         _remainders(index, attribute),
+        _weak_table(index, attribute),
         _rare_table(index, rare[:MOST_RARE]) if rare else None,
         left_out(say, "proxies.rare.more_features", len(rare) - MOST_RARE),
     )
@@ -96,10 +112,10 @@ def _cells(index: ReportIndex, row: JudgedProxy) -> list[Cell]:
     iv = next((iv for iv in index.data.iv if iv.feature == row.feature), None)
     kept = iv.survives_within_groups.get(row.proxy.attribute) if iv else None
     return [
-        Cell(row.label(index.style)),
+        Cell(index.name(row.feature) if row.proxy.kind == "single" else row.label(index.style)),
         BLANK if leans is None else Cell(say("proxies.leans" if leans else "proxies.no_evidence")),
         Cell(say.format("percent0", kept)),
-        Cell(status=finding.status if finding else None),
+        Cell(status=finding.status if finding else None, shows=[finding]),
     ]
 
 
@@ -118,14 +134,36 @@ def _remainders(index: ReportIndex, attribute: str) -> list[str]:
     ]
 
 
+def _weak_table(index: ReportIndex, attribute: str) -> Table | None:
+    say, rows = index.say, []
+    gaps = {gap.group: gap for gap in index.data.gaps if gap.attribute == attribute}
+    for proxy in index.data.proxies:
+        if proxy.attribute == attribute and proxy.carries:
+            total, finding = gaps[proxy.group].total, index.verdict(proxy, "proxy", "weak")
+            low, high = sorted(end / total for end in proxy.carries.interval)
+            names = [index.name(feature) for feature in proxy.features]
+            rows.append(
+                [
+                    Cell(proxy.group, is_label=True),
+                    Cell(say.listed(names, MOST_WEAK_NAMED), is_label=True),
+                    estimate(say, proxy.carries.part / total, (low, high), "percent0"),
+                    estimate(say, proxy.auc, proxy.interval, "decimal"),
+                    Cell(status=finding.status if finding else None, shows=[finding]),
+                ]
+            )
+    heads = [say(f"proxies.heads.{h}") for h in ("group", "features", "of_gap", "auc", "status")]
+    return Table(say("proxies.weak"), heads, rows, words=2) if rows else None
+
+
 def _rare_table(index: ReportIndex, rare: Sequence[RareValues]) -> Table:
-    say = index.say
+    say, raised = index.say, index.raised("proxy")
+    judged = {(f.attribute, f.group, f.feature): f for f in raised if f.measure == "rare_values"}
 
     def cells(found: RareValues) -> list[Cell]:
         labels = [value.label for value in found.values]
         others = found.reference or say("proxies.rare.all_others")
         return [
-            Cell(found.group),
+            Cell(found.group, shows=[judged.get((found.attribute, found.group, found.feature))]),
             Cell(index.name(found.feature), is_label=True),
             Cell(say.commas(labels + ["…"] * (found.count > len(labels)))),
             Cell(say.format("percent", found.share)),

@@ -3,11 +3,26 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from auditor.plots.attribution import beeswarm, shap_by_group, shap_waterfalls, units_name
+from auditor.plots.attribution import (
+    MOST_SHAP_FEATURES,
+    beeswarm,
+    shap_by_group,
+    shap_waterfalls,
+    units_name,
+)
 from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Figure, Table, estimate, sentences, worded
+from auditor.report.sections.blocks import (
+    Cell,
+    Figure,
+    Table,
+    estimate,
+    left_to_pages,
+    sentences,
+    worded,
+)
+from auditor.report.sections.explanation_notes import encodings_named, how_compared, intersections
 from auditor.schema.attribution import ShapResult
 from auditor.schema.protected_input import Flip
 
@@ -30,6 +45,9 @@ class ShapView:
     flips: list[Table] = field(default_factory=list)
     beeswarm: Figure | None = None
     attributes: list[AttributeView] = field(default_factory=list)
+    crossed_note: str = ""
+    crossed: Table | None = None
+    left_out: str = ""
 
 
 def build(index: ReportIndex) -> ShapView | None:
@@ -39,8 +57,12 @@ def build(index: ReportIndex) -> ShapView | None:
     title = worded(index, "shap.heading")
     if shap.reason:
         return ShapView(title, shap.reason)
+    crossed_note, crossed = intersections(index, "shap_gap", shap.by_group)
     return ShapView(
         title,
+        crossed_note=crossed_note,
+        crossed=crossed,
+        left_out=left_to_pages(index, len(shap.importance) - MOST_SHAP_FEATURES, "report.json"),
         introduction=_introduction(index, shap),
         flips=[_flip_table(index, flip) for flip in data.flips if flip.depends],
         beeswarm=_beeswarm(index, shap) if data.plots.beeswarm else None,
@@ -59,15 +81,17 @@ def _introduction(index: ReportIndex, shap: ShapResult) -> str:
             say("shap.meaning", baseline=shap.baseline, units=units_name(shap.units, say)),
             say("shap.negated" if model and model.direction < 0 else "shap.positive"),
             worded(index, "shap.coverage", rows=shap.rows),
+            *how_compared(index, shap.by_group),
+            *encodings_named(index, shap.encodings),
         ]
     )
 
 
 def _flip_table(index: ReportIndex, flip: Flip) -> Table:
-    say = index.say
+    say, uses = index.say, index.raised("protected_input", flip.attribute)
     rows = [
         [
-            Cell(each.group or say("shap.flip.everyone")),
+            Cell(each.group or say("shap.flip.everyone"), shows=uses),
             Cell(say.format("whole", each.rows)),
             estimate(say, each.scores_changed, each.scores_changed_interval, "percent"),
             estimate(say, each.decisions_changed, each.decisions_changed_interval, "percent"),
@@ -99,7 +123,10 @@ def _attribute(index: ReportIndex, shap: ShapResult, attribute: str) -> Attribut
     else:
         title = say("shap.groups.alike")
     draw = partial(shap_by_group, shap, apart, attribute, style)
-    figures = [Figure(draw, title, say("shap.groups.how"), groups, say("shap.groups.alt"))]
+    joint = [finding for finding in apart if finding.measure]
+    figures = [
+        Figure(draw, title, say("shap.groups.how"), groups, say("shap.groups.alt"), shows=joint)
+    ]
     if apart or attribute == index.charted[0]:
         lowest = min(groups, key=lambda group: group.output)
         figures.append(

@@ -21,9 +21,29 @@ not_causal:
 how: >-
   Lines are 95% intervals; what sampling leaves over has its own bar. Parts can pull both ways, so
   one may exceed the whole.
-reference: >-
-  Where the config names no reference, explanations compare with the largest group that has no
-  finding.
+other_reference: >-
+  Too few of {usual} could be explained, so groups by {attribute} are set against {used} here.
+inferred: >-
+  Groups by {attribute} are estimated by regression on their probabilities. That assumes the
+  probabilities are right on average, and say nothing of a feature once the true group is known.
+  It overstates the figures for a feature that went into them, such as a place.
+encodings: "Read as one feature each: {named}."
+encoding: "{name} ({count:whole} columns)"
+crossed:
+  heading: Intersections
+  covered: >-
+    Groups of intersections that have a finding on outcomes: {raised:whole}. Of those, covered here:
+    {covered:whole}.
+  limit: The others are too small, or beyond the number that an audit explains.
+  news: One has a finding here only where that says more than the findings of its parts.
+  more:
+    one: "{count:whole} more is in the list of findings."
+    other: "{count:whole} more are in the list of findings."
+  heads:
+    about: About
+    reference: Against
+    value: Value
+    status: Status
 
 accounts_for:
   all:

@@ -7,13 +7,13 @@ flagged: From {limit:decimal} it is raised, and flagged if the model also leans 
 weaker: >-
   A weaker one is up for review if its interval reaches that, or if it carries {share:percent0} of a
   flagged gap.
-reference: Where the config names no reference, it is the largest group that has no finding.
+weak: Proxies that are too weak to be raised alone, and carry part of a gap together.
 iv_kept: >-
   “IV kept” is the share of its predictive value that is left within groups; the rest merely tells
   the groups apart.
 
 heading: For {attribute}
-none: No feature is shown to stand in for {attribute}.
+none: No feature is shown to be a proxy for {attribute}.
 how: For the group that each reveals best, against {reference}. The dashed line is the threshold.
 heads:
   feature: Feature
@@ -22,6 +22,9 @@ heads:
   status: Status
   group: Group
   values: Values
+  features: Features
+  of_gap: Share of the gap
+  auc: AUC together
   own: Of the group
   others: Of others
 missing: "{feature} missing"
@@ -31,6 +34,7 @@ remainder: >-
   Without {removed:listed}, the other features tell {group} from {reference} with AUC {auc:decimal}
   (95% interval {interval:span}).
 rare:
+  inferred: Rare values were not looked for by {attribute}, as that needs labels.
   caption: Values that give a group away, which AUC can miss.
   all_others: all others
   more_features:

@@ -75,3 +75,7 @@ in_brief:
       comes from {feature}.
   no_model: Without a model to explain, the audit cannot say what causes the result for {group}.
   default: The audit did not trace the result for {group} to a feature.
+weak_set: a set of {count:whole} weak proxies
+stage: >-
+  The stage that holds {group} back most is “{stage}”, which {rate:percent0} of those who reach it
+  pass, against {reference_rate:percent0} of {reference}.

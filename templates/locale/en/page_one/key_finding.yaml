@@ -24,5 +24,5 @@ intersections:
   other: "{count:whole} intersections"
 also_raised: "Also raised for {attribute}: {checks}."
 other_reference: >-
-  Rates by {attribute} are set against {rates}, and explanations against {explanations}, since they
-  prefer a large group with no finding of its own.
+  Rates by {attribute} are set against {rates}, and explanations against {explanations}, as too
+  few of {rates} could be explained.
