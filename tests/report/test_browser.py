@@ -114,7 +114,7 @@ def test_what_a_link_lands_on_is_in_view_and_not_under_the_contents(visit, demo,
     covered = page.evaluate(
         """async () => {
           const covered = [];
-          for (const link of document.querySelectorAll("#summary a, .findings a")) {
+          for (const link of document.querySelectorAll("#summary a.see, .conclusion a")) {
             link.click();
             const { top } = document.querySelector(":target").getBoundingClientRect();
             const from = document.querySelector("nav").getBoundingClientRect().bottom;
@@ -188,30 +188,31 @@ def test_a_table_shows_that_it_sorts_and_goes_up_down_and_back(page, demo):
         assert [*map(number, column.all_inner_texts())] == pytest.approx(expected, abs=5e-4)
 
 
-@pytest.mark.parametrize(
-    ("marks", "ascending"),
-    [
-        (".,", ["−1,200", "−0.0309", "−6.33e−06", "<0.1%", "▲ 0.5", "(2)", "1,100", "1e+12", "–"]),
-        (",.", ["−1.200", "−0,0309", "−6,33e−06", "0,5", "+2,25", "1.100", "–"]),
-        (".,", ["under 25", "25 to under 100", "100 and over", "(missing)", "–"]),
-        (".,", ["2026-12", "2027-02", "2027-10", "Group 2", "Group 10", "–"]),
-    ],
-)
-def test_cells_sort_by_value_and_blanks_go_last(page, marks, ascending):
-    orders = page.evaluate(
-        """([marks, texts]) => {
-          [document.body.dataset.decimal, document.body.dataset.thousands] = marks;
-          const table = document.createElement("table");
-          const head = table.createTHead().insertRow().appendChild(document.createElement("th"));
-          const body = table.createTBody();
-          for (const text of texts) body.insertRow().insertCell().textContent = text;
-          makeSortable(table);
-          const sorted = () => (head.firstChild.click(), [...body.rows].map((r) => r.textContent));
-          return [sorted(), sorted()];
-        }""",
-        [list(marks), np.random.default_rng(0).permutation(ascending).tolist()],
-    )
-    assert orders[0] == ascending and orders[1][-1] == "–" and orders[1] != ascending
+ASCENDING = [
+    (".,", ["−1,200", "−0.0309", "−6.33e−06", "<0.1%", "▲ 0.5", "(2)", "1,100", "1e+12", "–"]),
+    (",.", ["−1.200", "−0,0309", "−6,33e−06", "0,5", "+2,25", "1.100", "–"]),
+    (".,", ["under 25", "25 to under 100", "100 and over", "(missing)", "–"]),
+    (".,", ["2026-12", "2027-02", "2027-10", "Group 2", "Group 10", "–"]),
+]
+
+
+def test_cells_sort_by_value_and_blanks_go_last(visit, awkward):
+    page = visit(awkward)
+    for marks, ascending in ASCENDING:
+        up, down = page.evaluate(
+            """([marks, texts]) => {
+              [document.body.dataset.decimal, document.body.dataset.thousands] = marks;
+              const table = document.createElement("table"), head = document.createElement("th");
+              table.createTHead().insertRow().append(head);
+              const body = table.createTBody();
+              for (const text of texts) body.insertRow().insertCell().textContent = text;
+              makeSortable(table);
+              const click = () => (head.firstChild.click(), [...body.rows].map((r) => r.innerText));
+              return [click(), click()];
+            }""",
+            [list(marks), np.random.default_rng(0).permutation(ascending).tolist()],
+        )
+        assert up == ascending != down and down[-1] == "–"
 
 
 def test_row_names_stay_in_view_on_a_phone(visit, demo):

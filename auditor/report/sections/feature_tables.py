@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.report.feature_table import FeatureRow
 from auditor.report.index import ReportIndex, severity
-from auditor.report.sections.blocks import BLANK, Cell, Table, estimate, left_out, worded
+from auditor.report.sections.blocks import BLANK, Cell, Table, estimate, left_out, sentences, worded
 from auditor.schema.attribution import Gap, GroupShap
 from auditor.schema.findings import Finding
-from auditor.schema.information_value import FeatureIv
+from auditor.schema.information_value import Bin, FeatureIv
 from auditor.schema.proxies import Proxy
 from auditor.wording import Beside
 
@@ -19,23 +20,31 @@ Who = tuple[str, str]
 """An attribute and one of its groups."""
 
 
+def bins_to_show(iv: FeatureIv) -> list[Bin]:
+    return [each for each in iv.bins if each.favourable + each.unfavourable >= FEWEST_PEOPLE_NAMED]
+
+
 def bins_table(index: ReportIndex, iv: FeatureIv) -> Table:
-    say, widest = index.say, max(abs(each.woe) for each in iv.bins) or 1
+    say, bins = index.say, bins_to_show(iv)
+    widest = max((abs(each.woe) for each in bins), default=0) or 1
     suspicious = [f for f in index.raised("suspicious_iv") if f.feature == iv.feature]
     rows = [
         [
             Cell(say.band(each.label) + " *" * each.smoothed, shows=() if place else suspicious),
             Cell(say.format("whole", size)),
-            Cell(say.format("percent", each.favourable / size if size else None)),
+            Cell(say.format("percent", each.favourable / size)),
             Cell(say.format("decimal", each.woe), bar=each.woe / widest),
         ]
-        for place, each in enumerate(iv.bins)
+        for place, each in enumerate(bins)
         for size in [each.favourable + each.unfavourable]
     ]
     heads = [worded(index, f"features.bins.heads.{h}") for h in ("bin", "size", "share", "woe")]
-    is_smoothed = any(each.smoothed for each in iv.bins)
-    caption = say("features.bins.smoothed" if is_smoothed else "features.bins.caption")
-    return Table(caption, heads, rows)
+    caption = [
+        say("features.bins.caption"),
+        say("features.bins.smoothed") if any(each.smoothed for each in bins) else "",
+        left_out(say, "features.bins.too_small", len(iv.bins) - len(bins)),
+    ]
+    return Table(sentences(caption), heads, rows)
 
 
 class GroupTables:

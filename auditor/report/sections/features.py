@@ -22,7 +22,7 @@ from auditor.report.sections.effect_view import (
     drawn_features,
     effect_view,
 )
-from auditor.report.sections.feature_tables import GroupTables, bins_table
+from auditor.report.sections.feature_tables import GroupTables, bins_table, bins_to_show
 from auditor.schema.findings import Finding
 from auditor.schema.run import FeatureSummary
 from auditor.schema.shap_by_value import ShapByValue
@@ -143,8 +143,8 @@ def _in_brief(
         said.append(say("features.brief.missing", share=summary.missing_share))
     if row.iv:
         said.append(say("features.brief.iv", iv=row.iv.iv))
-    if row.iv and len(row.iv.bins) > 1:
-        low, *_, high = sorted(row.iv.bins, key=lambda each: each.woe)
+    if row.iv and len(shown := bins_to_show(row.iv)) > 1:
+        low, *_, high = sorted(shown, key=lambda each: each.woe)
         bins = {"low_bin": say.band(low.label), "high_bin": say.band(high.label)}
         said.append(say("features.brief.bins", low=low.woe, high=high.woe, **bins))
     if row.importance:

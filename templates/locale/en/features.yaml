@@ -29,9 +29,10 @@ headings:
 
 bins:
   caption: Weight of evidence is positive where a bin holds more than its share of the favourable.
-  smoothed: >-
-    Weight of evidence is positive where a bin holds more than its share of the favourable. * marks
-    a bin with one class only, which is smoothed.
+  smoothed: "* marks a bin with one class only, which is smoothed."
+  too_small:
+    one: "{count:whole} bin is too small to be shown."
+    other: "{count:whole} bins are too small to be shown."
   heads:
     bin: Bin
     size: {no_protected: Rows, default: People}
