@@ -39,8 +39,10 @@ def test_each_page_gives_its_features_own_figures(demo, soup):
     pages = {f["feature"]: Section(page_of(soup, f["feature"])) for f in report["features"]}
     for iv in report["iv"]:
         rows = pages[iv["feature"]].table("Bin").rows
-        assert [row["Bin"].removesuffix(" *") for row in rows] == [b["label"] for b in iv["bins"]]
-        assert [row["Weight of evidence"].value for row in rows] == [b["woe"] for b in iv["bins"]]
+        bins = [b for b in iv["bins"] if b["favourable"] + b["unfavourable"] >= 5]
+        assert [row["Bin"].removesuffix(" *") for row in rows] == [b["label"] for b in bins]
+        assert [row["Weight of evidence"].value for row in rows] == [b["woe"] for b in bins]
+        assert ("too small to be shown" in pages[iv["feature"]].text) == (bins != iv["bins"])
 
     def cell(feature, record, head):
         name = f"{record['group']} {record['attribute']},"
