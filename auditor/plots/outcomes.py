@@ -99,13 +99,17 @@ def _curve(panel: Panel, x: Floats, y: Floats, low: Floats, high: Floats, look: 
 
 @chart
 def threshold_curves(
-    curves: Sequence[ThresholdCurve], limit: float, rate_today: float | None, style: ChartStyle
+    curves: Sequence[ThresholdCurve],
+    limit: float,
+    rate_today: float | None,
+    selected: str,
+    style: ChartStyle,
 ) -> Canvas:
     canvas = Canvas(HALF, 135)
     panel = canvas.panel(26, top=13)
     panel.x_range([0, 1])
     panel.y_range([0, 1.1], *(np.minimum(curve.impact_ratio, LARGEST_RATIO) for curve in curves))
-    panel.x_numbers(style.say("outcomes.chart.share_selected"), "%", 100)
+    panel.x_numbers(style.say("outcomes.chart.share_selected", selected=selected), "%", 100)
     panel.y_numbers(style.say("charts.impact_ratio"))
     panel.level(limit, INK, linestyle=DASHED)
     if rate_today is not None:

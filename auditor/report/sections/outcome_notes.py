@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.schema.outcomes import GroupRow
 
 MOST_GROUPS_NAMED = 8
@@ -33,6 +34,7 @@ def mistakes(index: ReportIndex, known: Sequence[GroupRow]) -> Iterator[str]:
                 column=outcome.column,
                 labels=labels,
                 rates="; ".join(said),
+                selected=own_words(index.data, say).selected,
             )
     if outcome and len(known) > len(largest) and any(row.fnr is not None for row in known):
         yield say("outcomes.more_groups", count=len(known) - len(largest))
@@ -58,8 +60,10 @@ def exclusions(index: ReportIndex, attribute: str) -> Iterator[str]:
 
 def footnotes(index: ReportIndex) -> Iterator[str]:
     data, say, overall = index.data, index.say, index.data.overall
+    selected = own_words(data, say).selected
     if any(row.denial_ratio is not None for row in data.groups):
-        yield say("outcomes.footnotes.denials", limit=data.thresholds["denial_ratio"])
+        limit = data.thresholds["denial_ratio"]
+        yield say("outcomes.footnotes.denials", limit=limit, selected=selected)
     if any(row.shortfall is not None for row in data.groups):
         yield say("outcomes.footnotes.shortfall")
     if any(f.details.get("more_rows") for f in index.findings("impact_ratio")):
@@ -72,7 +76,8 @@ def footnotes(index: ReportIndex) -> Iterator[str]:
             else "outcomes.footnotes.outcomes",
             people=overall.with_outcome,
             units=units(index),
-            selected=overall.outcome_known_if_selected,
+            selected=selected,
+            share=overall.outcome_known_if_selected,
             rest=overall.outcome_known_if_refused,
         )
     if overall.weight is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from auditor.checks import RAISED
 from auditor.report.index import ReportIndex
+from auditor.report.own_words import own_words
 from auditor.report.sections.blocks import Cell, Table, estimate, sentences
 from auditor.report.sections.outcome_notes import has_repeats, units
 from auditor.schema.base import Interval
@@ -102,7 +103,7 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
     chosen = "named" if summary.reference_is_named else "by_rule"
     return Table(
         say(f"outcomes.against.{chosen}", reference=summary.reference),
-        [say(f"outcomes.heads.{head}") for head in heads],
+        [say(f"outcomes.heads.{head}", **own_words(index.data, say).arguments) for head in heads],
         [cells(row) for row in index.groups(summary.attribute)],
         words=2,
     )

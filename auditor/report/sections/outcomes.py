@@ -10,6 +10,7 @@ from auditor.plots import outcomes as plots
 from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText
 from auditor.report.index import MOST_GROUPS_LISTED, ReportIndex
+from auditor.report.own_words import own_words
 from auditor.report.sections import outcome_notes, segments
 from auditor.report.sections.blocks import Figure, Note, Table, left_out, sentences
 from auditor.report.sections.outcome_tables import error_tables, rate_table, strata_table
@@ -176,11 +177,12 @@ def _figures(index: ReportIndex, summary: AttributeSummary) -> Iterator[Figure]:
             data.basis in ("model", "score_threshold"),
         )
         today = data.overall.selection_rate if has_cut_off else None
+        selected = own_words(data, say).selected
         matters = any(_crosses(curve, limit) for curve in curves)
         title = ("matters" if has_cut_off else "depends") if matters else "does_not_matter"
         how = "how_with_today" if has_cut_off else "how"
         yield Figure(
-            partial(plots.threshold_curves, curves, limit, today, style),
+            partial(plots.threshold_curves, curves, limit, today, selected, style),
             say(f"outcomes.cut_off.{title}"),
             say(f"outcomes.cut_off.{how}", reference=summary.reference),
             key=curves,

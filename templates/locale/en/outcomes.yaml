@@ -24,7 +24,7 @@ heads:
   status: Status
   people: People
   rows: Rows
-  selected: Selected
+  selected: "{selected:capital}"
   favourable: Favourable
   above_median: Better than median
   ratio: Ratio
@@ -44,9 +44,9 @@ excluded: "{group} is left out of the ratios. The reason given: “{reason}”"
 no_pass: "No pass for {groups}. {reason}"
 mistakes:
   fnr: >-
-    Not selected although “{column}” is {labels:quoted} (the false negative rate): {rates}.
+    Not {selected} although “{column}” is {labels:quoted} (the false negative rate): {rates}.
   fpr: >-
-    Selected although “{column}” is {labels:quoted} (the false positive rate): {rates}.
+    {selected:capital} although “{column}” is {labels:quoted} (the false positive rate): {rates}.
   rate: "{group} {rate:decimal}%"
 not_compared: not compared
 needs_rows: needs {rows:roughly} more rows
@@ -123,8 +123,8 @@ scores:
 
 footnotes:
   denials: >-
-    The denial ratio divides the shares not selected, and is past its threshold over
-    {limit:decimal}; the odds ratio divides the odds of not being selected.
+    The denial ratio divides the shares not {selected}, and is past its threshold over
+    {limit:decimal}; the odds ratio divides the odds of not being {selected}.
   weighted: Rates, means and ratios are weighted by “{column}”; counts are not.
   people: The {rows:whole} rows are those of {people:whole} people.
   effective: Intervals allow for that, which leaves the worth of {rows:roughly} independent rows.
@@ -150,13 +150,13 @@ footnotes:
     today's rates.
   outcomes: Error measures rest on the {people:whole} {units} whose outcome is known.
   some_outcomes: >-
-    Error measures rest on the {people:whole} {units} whose outcome is known: {selected:percent0}
-    of the selected and {rest:percent0} of the rest.
+    Error measures rest on the {people:whole} {units} whose outcome is known: {share:percent0}
+    of those {selected} and {rest:percent0} of the rest.
 
 chart:
   group: "{attribute}: {group}"
   ratio_to_reference: Ratio to the reference group
-  share_selected: Share of everyone selected
+  share_selected: Share of everyone {selected}
   score: Score
   favourable_outcomes: Favourable outcomes
 
