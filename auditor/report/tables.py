@@ -101,13 +101,23 @@ def _rows(table: str, record: Any, owner: dict[str, Any]) -> Iterator[tuple[str,
                 spread[position][name] = plain(each)
         elif isinstance(record, Gap) and kind in ("by_name", "intervals_by_name"):
             for feature, each in value.items():
-                cell = _ends(each) if kind == "intervals_by_name" else plain(each)
-                spread[feature] |= {"feature": feature, name: cell}
+                spread[feature] |= {"feature": feature} | _named(name, kind, each)
         else:
             cells[name] = _ends(value) if kind == "interval" else plain(value)
     suffix = "curves" if isinstance(record, Effect) else "by_feature"
     yield from ((f"{table}_{suffix}", Row(record, keys | each)) for each in spread.values())
     yield table, Row(record, cells)
+
+
+def spread_out(name: str, record: Any) -> dict[str, Any]:
+    """A record that is one field of another, as columns of its own."""
+    return {f"{name}_{field}": value for field, value in row_of(record).cells.items()}
+
+
+def _named(name: str, kind: Kind, value: Any) -> dict[str, Any]:
+    if is_dataclass(value):
+        return spread_out(name, value)
+    return {name: _ends(value) if kind == "intervals_by_name" else plain(value)}
 
 
 def _ends(interval: Interval | None) -> Ends:

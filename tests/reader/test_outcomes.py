@@ -42,8 +42,8 @@ def test_the_table_gives_each_group_its_own_numbers(gap):
         row = table[name]
         wilson = proportion_confint(people * rate, people, method="wilson")
         assert row["People"].value == people
-        assert row["Selected"].value == 100 * rate
-        assert row["Selected"].interval == [100 * end for end in wilson]
+        assert row["Approved"].value == 100 * rate
+        assert row["Approved"].interval == [100 * end for end in wilson]
         assert row["Ratio"].value == rate / 0.6
         assert row["Difference, points"].value == 100 * (rate - 0.6)
     newcombe = confint_proportions_2indep(150, 500, 600, 1000, method="newcomb")

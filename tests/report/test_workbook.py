@@ -90,7 +90,9 @@ def test_the_summary_says_what_page_one_says(full, demo):
     assert len(sentences) >= 4
     for sentence in sentences:
         assert " ".join(sentence.get_text().split()) in said
-    assert not any(text.endswith("·") for text in filter(None, said))
+    assert not any(
+        text.endswith(("·", "Evidence", "Cause", "Details")) for text in filter(None, said)
+    )
 
 
 def test_every_table_has_a_sheet_that_can_be_read(full):

@@ -19,6 +19,7 @@ PARAGRAPH_STYLES = {
     "scope": styles.NOTE,
     "note": styles.NOTE,
     "glossary": styles.NOTE,
+    "entry": styles.NOTE,
     "concluded": styles.CONCLUSION,
     "lead": styles.MAIN_CONCLUSION,
     "caution": styles.CAUTION,

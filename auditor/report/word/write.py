@@ -3,12 +3,14 @@
 import io
 import zipfile
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import docx
 from docx.enum.text import WD_TAB_ALIGNMENT
+from docx.oxml.ns import qn
 from docx.shared import Emu, Mm, Pt
 from docx.table import _Cell
 
@@ -26,7 +28,7 @@ PAPERS = {"A4": (Mm(210), Mm(297)), "Letter": (Mm(215.9), Mm(279.4))}
 MARGIN = Pt(48)
 SHORT_TABLE = 7
 """Rows. It is kept on one page."""
-ON_A_NEW_PAGE = ("contents", "public_summary", "appendix")
+ON_A_NEW_PAGE = ("contents", "public_summary", "appendix", "features")
 
 
 def to_word(index: ReportIndex, page: str) -> tuple[bytes, list[str]]:
@@ -114,9 +116,14 @@ def _break_pages(document: Any) -> None:
     heading = "w:p[starts-with(w:pPr/w:pStyle/@w:val, 'Heading')]"
     for opening in document.element.body.xpath(f"{heading}/following-sibling::*[1][self::w:p]"):
         opening.get_or_add_pPr().keepNext_val = True
+    # So do the words that are signed with the signatures.
+    for start in document.element.body.xpath("w:bookmarkStart[@w:name='sign_off']"):
+        for paragraph in takewhile(lambda each: each.tag != qn("w:tbl"), start.itersiblings()):
+            if paragraph.tag == qn("w:p"):
+                paragraph.get_or_add_pPr().keepNext_val = True
     for name in ON_A_NEW_PAGE:
-        start = f"w:bookmarkStart[@w:name='{name}']/following-sibling::w:p[1]"
-        for first in document.element.body.xpath(start):
+        opens = f"w:bookmarkStart[@w:name='{name}']/following-sibling::w:p[1]"
+        for first in document.element.body.xpath(opens):
             first.get_or_add_pPr().pageBreakBefore_val = True
 
 

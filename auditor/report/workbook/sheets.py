@@ -13,7 +13,7 @@ from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText, Subject, measure_name, style_of, title
 from auditor.report.index import ReportIndex, severity
 from auditor.report.own_words import own_words
-from auditor.report.tables import Ends, Row, flat_tables, is_code, row_of
+from auditor.report.tables import Ends, Row, flat_tables, is_code, row_of, spread_out
 from auditor.report.workbook.cells import (
     Cell,
     Column,
@@ -32,19 +32,20 @@ from auditor.schema.review import DispositionState
 STYLES: Mapping[NumberStyle, str] = {
     "p_value": r".*[._](p|p_values?)",
     "points": r"(groups|overall)\.(difference|equalised_odds|calibration|conditional_disparity)"
-    r"|.*[._]points|overrides\.gap|override_splits\.(recorded|in_model|at_same_score)|challenge_swaps\.net",
-    "percent": r".*[._](rate|share)|.*\.(tpr|fpr|fnr|precision|accuracy|agreement|by_lot)"
+    r"|.*[._]points|alternatives\.accuracy_change"
+    r"|overrides\.gap|override_splits\.(recorded|in_model|at_same_score)|challenge_swaps\.net",
+    "percent": r".*[._](rate|share)|.*\.(tpr|fpr|fnr|precision|accuracy|agreement|by_lot|overlap)"
     r"|.*[._](scores_changed|decisions_changed|would_gain)|challenge_swaps\.(gain|lose)"
     r"|.*\.(share_in_common_strata|outcome_known_if_.*)"
     r"|pdp\.((mean|shuffled)_unrealistic|crossing_(rising|falling))",
-    "decimal": r".*[._](ratio|ratio_with_unknowns)|alternatives_hurts\.(before|after)",
+    "decimal": r".*[._](ratio|ratio_with_unknowns)|alternatives_(hurts|helps)\.(before|after)",
 }
 # In a row about a finding, these are in its check's unit.
 OF_THE_CHECK = ("value", "previous_value", "accepted_value", "threshold", "limit", "standard_error")
 # report.json gives a review as its place among the earlier ones.
 REVIEW_FIELDS = ("review", "since")
 # In a gap between selection rates, these are differences of shares.
-OF_THE_GAP = ("total", "recorded", "not_from_model", "by_feature", "remainder")
+OF_THE_GAP = ("total", "recorded", "not_from_model", "by_feature", "by_encoding_part", "remainder")
 ROW_NAMES = ("status", "check", "segment", "attribute", "group", "feature", "label", "grid")
 FEATURE_FIELDS = ("feature", "features", "depends_on", "removed")
 # The fields that a reader looks for first. The others follow in the schema's order.
@@ -113,13 +114,13 @@ class _Table:
         return Sheet(self._worded(own, f"{key}.name"), self._worded(own, f"{key}.title"), columns)
 
     def _to_show(self, row: Row) -> dict[str, Any]:
-        """A record within the record is spread over columns of its own."""
+        """Notes in words, reviews by name, and a record within the record in its own columns."""
         if isinstance(row.record, Note):
             return {"column": row.record.column, "note": self._say.note(row.record)}
         cells: dict[str, Any] = {}
         for field, value in row.cells.items():
             if is_dataclass(inner := getattr(row.record, field, None)):
-                cells |= {f"{field}_{name}": each for name, each in row_of(inner).cells.items()}
+                cells |= spread_out(field, inner)
             elif field in REVIEW_FIELDS and isinstance(value, int):
                 cells[field] = self._reviews[value]
             else:
@@ -185,6 +186,8 @@ class _Table:
                 style = None
         elif getattr(row.record, "units", None) == "selection_rate" and field in OF_THE_GAP:
             style = "points"
+        elif self._name == "adjusted_steps" and row.record.measure == "denial_odds_ratio":
+            style = "points"  # its steps are in refusal rates
         if style is None:
             return plain_number(value, decimals)
         return styled_number(self._say, value, style, limit)

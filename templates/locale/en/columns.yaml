@@ -54,16 +54,29 @@ of:
     mean: Mean SHAP value
     difference: Difference from the reference
     p_value: Adjusted p-value
+  adjusted:
+    raw: Without controls
+    value: With controls
+    raw_points: Gap in the share {refused}, without controls
+    points: Gap in the share {refused}, with controls
+    straight: With straight controls
+    curved: With curved controls
+  adjusted_steps: {gap: Gap with these and the earlier controls, part: Part that they account for}
   gaps:
     total: The model's gap
     recorded: Gap in recorded decisions
     not_from_model: Not from the model
     pairs: Pairs sampled
     remainder: Left over by sampling
-  gaps_by_feature: {by_feature: Part of the gap}
+  gaps_by_feature:
+    by_feature: Part of the gap
+    by_encoding_features: Columns of the encoding
+    by_encoding_part: Their joint part
+    by_encoding_p_value: Its adjusted p-value
   alternatives:
     selection_rate: Share of everyone {selected}
-    threshold: New cut-off
+    features: Features changed
+    threshold: Cut-off
     improvement: Rise in the impact ratio
     agreement: Same decision as now
     by_lot: Drawn by lot

@@ -36,6 +36,8 @@ sheets:
   refusal_reasons: {name: Refusal reasons, title: The first reasons for each group's refusals}
   alternatives: {name: Alternatives, title: "The changes that were tried, and what each did"}
   alternatives_hurts: {name: Alternatives that hurt, title: Groups that a change would hurt}
+  alternatives_helps: {name: Alternatives that help, title: Other groups that a change would help}
+  alternative_search_untrained: {name: Not trained, title: Candidates that the learner refused}
   alternative_search_searches: {name: Alternative searches, title: How each search ended}
   challenger: {name: Challenger, title: The challenger against the current model}
   challenge_swaps: {name: Challenger swaps, title: Who would get another decision}
@@ -49,6 +51,8 @@ sheets:
   iv_by_group: {name: IV by group, title: Information Value within each group}
   shap_importance: {name: SHAP, title: Each feature's mean absolute SHAP value}
   shap_by_group: {name: SHAP by group, title: Each feature's SHAP values in each group}
+  shap_encoding_importance: {name: SHAP of encodings, title: SHAP with an encoding read as one}
+  shap_by_encoding: {name: Encodings by group, title: Each encoding's SHAP values in each group}
   shap_outputs: {name: SHAP outputs, title: Each group's mean output}
   importance: {name: Permutation importance, title: What is lost when a feature is shuffled}
   pdp: {name: PDP checks, title: How far each partial dependence plot can be believed}
