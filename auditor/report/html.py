@@ -14,6 +14,7 @@ from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.jinja import blamed_on, environment
 from auditor.report.links import with_charts_apart, with_targets, with_words_linked
+from auditor.report.own_words import own_words
 from auditor.report.page_one import view as page_one
 from auditor.report.page_one.fit import LAST_RESORT, MOST_TOLD, SIZES, size_to_fit
 from auditor.report.page_one.scope import what_counts
@@ -98,7 +99,7 @@ def _context(index: ReportIndex) -> dict[str, Any]:
         "sections": [name for name in SECTIONS if name in titles and name in chosen],
         "dropped": [name for name in titles if name not in chosen],
         "has_long_words": _has_long_words(data),
-        "what_counts": what_counts(data, say),
+        "what_counts": what_counts(data, say, own_words(data, say).selected),
         "css_content": partial(css_content, say),
         "people": say.variant("page.people", audit_cases(index)),
     }

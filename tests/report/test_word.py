@@ -63,6 +63,8 @@ def test_headings_lists_and_tables_are_real(both):
     assert len(body.xpath(".//w:numPr")) == len(page.select("li")) > 5
     assert len(body.xpath(".//w:tblHeader")) == len(page.select("thead")) > 5
     assert not body.xpath("w:tbl[following-sibling::*[self::w:p or self::w:tbl][1][self::w:tbl]]")
+    [contents] = [p for p in document.paragraphs if p.text == "Contents"]
+    assert contents.paragraph_format.page_break_before
     targets = set(body.xpath(".//w:bookmarkStart/@w:name"))
     assert set() < set(body.xpath(".//w:hyperlink/@w:anchor")) <= targets
 

@@ -117,14 +117,21 @@ def _break_pages(document: Any) -> None:
     for opening in document.element.body.xpath(f"{heading}/following-sibling::*[1][self::w:p]"):
         opening.get_or_add_pPr().keepNext_val = True
     # So do the words that are signed with the signatures.
-    for start in document.element.body.xpath("w:bookmarkStart[@w:name='sign_off']"):
-        for paragraph in takewhile(lambda each: each.tag != qn("w:tbl"), start.itersiblings()):
-            if paragraph.tag == qn("w:p"):
-                paragraph.get_or_add_pPr().keepNext_val = True
+    for paragraph in takewhile(lambda each: each.tag == qn("w:p"), _from(document, "sign_off")):
+        paragraph.get_or_add_pPr().keepNext_val = True
     for name in ON_A_NEW_PAGE:
-        opens = f"w:bookmarkStart[@w:name='{name}']/following-sibling::w:p[1]"
-        for first in document.element.body.xpath(opens):
-            first.get_or_add_pPr().pageBreakBefore_val = True
+        for first in _from(document, name)[:1]:
+            first.xpath("descendant-or-self::w:p")[0].get_or_add_pPr().pageBreakBefore_val = True
+
+
+def _from(document: Any, section: str) -> list[Any]:
+    """The paragraphs and tables from a section's start on.
+
+    Its bookmark is before its heading; or, in later pandocs, has a prefix and is inside it.
+    """
+    start = f"*[descendant-or-self::w:bookmarkStart[@w:name='{section}' or @w:name='_{section}']]"
+    onwards = f"({start} | {start}/following-sibling::*)[self::w:p or self::w:tbl]"
+    return document.element.body.xpath(onwards)
 
 
 def _fit_pictures(document: Any, room: int, tallest: int) -> None:

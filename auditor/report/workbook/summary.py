@@ -11,8 +11,6 @@ from auditor.checks import WORST_FIRST
 from auditor.report.workbook.cells import Cell, status_cell
 from auditor.wording import Catalogue
 
-# They lead to sections of the page, and the workbook has none.
-LINK_TO_SECTION = "see"
 NOT_TEXT = ("figure", "svg", "style", "script")
 BLOCKS = ("h1", "h2", "h3", "p", "li", "div", "caption", "small", "br")
 
@@ -58,7 +56,7 @@ def _pieces(
     """Each paragraph comes empty, and its runs after it."""
     tag = str(element.tag).rpartition("}")[2]
     kinds = around | {tag, *element.get("class", "").split()}
-    if tag in NOT_TEXT or LINK_TO_SECTION in kinds or not isinstance(element.tag, str):
+    if tag in NOT_TEXT or not isinstance(element.tag, str):
         return
     if tag == "tr":
         yield GridRow([_grid_cell(say, cell) for cell in element], "thead" in kinds)
@@ -83,7 +81,7 @@ def _grid_cell(say: Catalogue, cell: Element) -> Cell:
 
 
 def _tidied(paragraph: Paragraph) -> Paragraph:
-    """With white space as a browser shows it, and no dots left over from a row of links."""
+    """With white space as a browser shows it."""
     runs: list[Run] = []
     for run in paragraph.runs:
         text = re.sub(r"\s+", " ", run.text)
@@ -91,7 +89,7 @@ def _tidied(paragraph: Paragraph) -> Paragraph:
             text = text.lstrip()
         if text:
             runs.append(Run(text, run.is_bold, run.status))
-    while runs and not runs[-1].text.strip(" ·"):
+    while runs and not runs[-1].text.strip():
         runs.pop()
     if runs:
         runs[-1] = Run(runs[-1].text.rstrip(), runs[-1].is_bold, runs[-1].status)
