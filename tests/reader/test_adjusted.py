@@ -73,3 +73,10 @@ def test_what_group_probabilities_assume_is_said(page):
     score = {"score": {"column": "credit", "better": "higher", "threshold": -1}}
     shown = page(applications(3, 3000, odds=2), DECIDED | CONTROLS | score, PROBABILITIES)
     assert all("calibrated" in shown[name].text for name in ("outcomes", "adjusted", "overrides"))
+
+
+def test_a_control_that_is_blank_for_the_refused_explains_nothing(page):
+    t = applications(4, 3000, odds=4, shift=0)
+    t["ltv"] = t.ltv.mask((t.race == "B") & (t.approved == 0) & (t.index % 3 > 0))
+    conclusion = page(t, DECIDED | CONTROLS).conclusion
+    assert "rows that lack a control" in conclusion and "account" not in conclusion

@@ -93,7 +93,7 @@ def test_a_feature_is_not_blamed_for_what_the_model_did_not_decide(read):
         data, lambda x: x["income"], ["income"], threshold=0, decision=cases.APPROVED
     )
     page = read(case)
-    assert says(page.conclusion, "why", "depart from the model's", "to decide")
+    assert says(page.conclusion, "why", "overrides", "to decide")
     assert not says(page.conclusion, "why", "income")
 
 

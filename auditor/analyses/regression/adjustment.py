@@ -15,6 +15,7 @@ from auditor.analyses.outcomes.compare_groups import GroupSet, Rule
 from auditor.analyses.regression.comparisons import judged
 from auditor.analyses.regression.fit import Fit, Regression, contrast_of, variance_between
 from auditor.analyses.regression.likeness import Likeness
+from auditor.analyses.regression.logistic import logistic
 from auditor.analyses.regression.rows import Block
 from auditor.analyses.regression.terms import ROWS_FOR_KNOTS, Line, curves, indicators, line
 from auditor.arrays import ALPHA
@@ -52,7 +53,7 @@ class Adjustment:
         self.likeness = Likeness(self.regression, controls, self._some)
 
     def fit(self, regression: Regression, near: Fit | None = None) -> Fit:
-        return regression.logistic(near=near) if self.rule.is_ratio else regression.linear_fit
+        return logistic(regression, near=near) if self.rule.is_ratio else regression.linear_fit
 
     @cached_property
     def events(self) -> float:
@@ -164,7 +165,7 @@ class Adjustment:
         if gap.value <= 0 or gap.p * groups * (groups - 1) / 2 >= ALPHA:
             return finding
         design_effect = divide(sizes.squared_weight.sum(), sizes.everyone)
-        gain = (regression.logistic(by_group=False).deviance - fit.deviance) / design_effect
+        gain = (logistic(regression, by_group=False).deviance - fit.deviance) / design_effect
         if chdtrc(groups - 1, max(float(gain), 0)) >= SURE:
             return finding
         details: Details = {"points": float(gap.value)}

@@ -1,11 +1,9 @@
-"""Least squares and logistic regression on the groups and some terms, with sandwich errors.
+"""A regression on the groups and some terms, from sums over blocks of rows, and least squares.
 
-statsmodels fits as many rows as fit in a bounded memory. From there Newton's method goes over all
-of them, block by block. The covariance is HC1 (MacKinnon and White, 1985), clustered by person
-where there are ids (Liang and Zeger, 1986).
+The covariance is HC1 (MacKinnon and White, 1985), clustered by person where there are ids (Liang
+and Zeger, 1986).
 """
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,11 +19,6 @@ from auditor.stats.basic import divide, student_p, student_reach
 from auditor.stats.two_groups import Contrast
 
 ROWS_A_KNOT = 50
-ROWS_TO_START = 20_000
-STEPS_TO_START = 8
-MOST_STEPS = 60
-# The log-likelihood that is still to gain, doubled. The step that shows it is taken too.
-CONVERGED = 1e-4
 # A column with less of its variance to itself follows from the others.
 COLLINEAR = 1e-8
 # Keeps a singular system solvable: what cannot be known then has a huge variance.
@@ -130,11 +123,11 @@ class Regression:
         other = Regression(self.population, self.rows, self.membership, self.target, terms)
         other.sizes, other.products_of_all = self.sizes, self.products_of_all
         if all(term in self.places for term in terms):
-            own = np.append(self._columns_of(terms), self.width)
+            own = np.append(self.columns_of(terms), self.width)
             other.products = self.products[np.ix_(own, own)]
         return other
 
-    def _columns_of(self, terms: Sequence[Term]) -> Ints:
+    def columns_of(self, terms: Sequence[Term]) -> Ints:
         return np.r_[: self.groups, *(self.places[term] for term in terms)]
 
     def design(self, block: Block) -> Floats:
@@ -259,74 +252,6 @@ class Regression:
         fitted += bread @ (with_target - self.products[:-1, :-1] @ fitted)
         squares = max(self.products[-1, -1] - fitted @ with_target, 0)
         return Fit(self, False, fitted, bread, squares)
-
-    def logistic(self, *, by_group: bool = True, near: Fit | None = None) -> Fit:
-        """Without `by_group`, all groups share one intercept. `near` has fewer terms or more."""
-        free = np.eye(self.width)[:, self.is_used]
-        if not by_group:
-            free = free[:, self.is_used[: self.groups].sum() - 1 :]
-            free[: self.groups, 0] = 1
-        diagonal = np.diag(free.T @ self.products[:-1, :-1] @ free)
-        best, least = np.zeros(self.width), 2 * np.log(2) * self.sizes.weight.sum()
-        trial = self._nearest_to(near) if near else free @ self._start(free)
-        bread = np.zeros((self.width, self.width))
-        for _ in range(MOST_STEPS):
-            deviance, score, information = self._slopes(trial)
-            if not deviance <= least + CONVERGED:
-                trial = (best + trial) / 2
-                continue
-            bread = free @ inverse(free.T @ information @ free, diagonal) @ free.T
-            best, least, step = trial, deviance, bread @ score
-            if step @ score < CONVERGED:
-                # A long step that gains nothing runs along a level that settles decisions.
-                return Fit(self, True, best + step * (abs(step).max() < 2), bread, least)
-            trial = best + step / max(1, abs(step).max() / 20)
-        return Fit(self, True, best, bread, least)
-
-    @cached_property
-    def _penalties(self) -> Floats:
-        penalties = np.zeros(self.width)
-        for term, place in self.places.items():
-            penalties[place] = term.penalty
-        return penalties
-
-    def _nearest_to(self, other: Fit) -> Floats:
-        """The coefficients whose index is closest to another fit's, by least squares."""
-        theirs = other.regression
-        if not all(term in theirs.places for term in self.terms):
-            coefficients = np.zeros(self.width)
-            coefficients[self._columns_of(theirs.terms)] = other.fitted
-            return coefficients
-        shared = theirs.products[theirs._columns_of(self.terms), :-1]
-        return self.unscaled_covariance @ shared @ other.fitted
-
-    def _start(self, free: Floats) -> Floats:
-        from statsmodels.genmod.families import Binomial
-        from statsmodels.genmod.generalized_linear_model import GLM
-
-        keys = {self.target, *self.membership.keys, *(k for term in self.terms for k in term.keys)}
-        some = self.rows.thinned(keys, ROWS_TO_START)
-        x = self.design(some).T @ free
-        # Separation is looked for afterwards, group by group.
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            model = GLM(some[self.target], x, Binomial(), var_weights=some.weights, hasconst=True)
-            try:
-                return np.nan_to_num(model.fit(maxiter=STEPS_TO_START, tol=CONVERGED).params)
-            except ValueError:
-                return np.zeros(free.shape[1])
-
-    def _slopes(self, coefficients: Floats) -> tuple[float, Floats, Floats]:
-        """The deviance, the score and the information."""
-        score, information = -self._penalties * coefficients, np.diag(self._penalties)
-        deviance = float(-score @ coefficients)
-        for block, z in self.blocks():
-            index, weights, refused = coefficients @ z, block.weights, block[self.target]
-            chance = expit(index)
-            deviance += 2 * float(weights @ np.logaddexp(0, index * (1 - 2 * refused)))
-            score += z @ (weights * (refused - chance))
-            z *= np.sqrt(weights * chance * (1 - chance))
-            information += z @ z.T
-        return deviance, score, information
 
 
 def at_the_same(empty: Regression, key: str) -> Fit:

@@ -84,6 +84,10 @@ def largest_part(index: ReportIndex, lead: Finding) -> str:
     steps = [s for s in index.data.adjusted_steps if (s.attribute, s.group, s.measure) == about]
     if not steps or not (raw := gap.raw if is_price else gap.raw_points):
         return ""
+    if own[0].reason == "controls_lacking" or any(
+        not s.controls and s.part / raw > MOST / 2 for s in steps
+    ):
+        return index.say("page_one.held_equal.accounts.lacking", group=gap.group)
     largest = max(steps, key=lambda step: step.part / raw * (len(step.controls) == 1))
     share, left = largest.part / raw, (steps[-1].gap or 0) / raw
     if own[0].is_raised and left <= MOST:

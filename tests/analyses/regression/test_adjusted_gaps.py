@@ -1,5 +1,8 @@
 """Adjusted gaps against statsmodels, published figures and planted gaps."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +10,7 @@ import statsmodels.formula.api as smf
 from pytest import approx
 from statsmodels.genmod.families import Binomial
 
-from auditor.analyses.regression import fit, rows
+from auditor.analyses.regression import logistic, rows
 from auditor.errors import InputError
 from auditor.schema.base import plain
 from tests.helpers.lending import (
@@ -69,7 +72,7 @@ def test_a_price_gap_is_least_squares(design, monkeypatch):
 
 def test_odds_and_points_are_those_of_statsmodels_beyond_the_rows_that_it_starts_on(monkeypatch):
     monkeypatch.setattr(rows, "ROWS_A_BLOCK", 700)
-    monkeypatch.setattr(fit, "ROWS_TO_START", 200)
+    monkeypatch.setattr(logistic, "ROWS_TO_START", 200)
     t = applications(1, 3000, odds=2).eval("refused = 1 - approved")
     theirs = smf.glm(f"refused ~ {TERMS}", t, family=Binomial()).fit(cov_type="HC0")
     result, own = adjusted(t), t[t.race == "B"]
@@ -246,3 +249,11 @@ def test_controls_that_make_no_sense_are_refused(controls, message):
     t = applications(14, 1000).assign(note=lambda t: "n" + t.index.astype(str))
     with pytest.raises(InputError, match=message):
         adjusted(t, DECIDED | {"controls": controls})
+
+
+def test_without_controls_no_regression_library_is_loaded():
+    code = (
+        "import sys; from tests.helpers.lending import *; adjusted(applications(0, 100), DECIDED); "
+        "sys.exit('statsmodels.genmod' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -15,4 +15,5 @@ accounts:
   most: The control {control} accounts for most of the raw gap for {group}.
   together: Together, the controls account for most of the raw gap for {group}.
   part: The controls account for much of the raw gap for {group}, but not for all of it.
-  little: The controls do not account for most of the gap for {group}.
+  lacking: The gap for {group} may lie in part in the rows that lack a control.
+  little: Most of the gap for {group} remains with the controls held equal.
