@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from auditor.cli import options
+from auditor.cli.prepared import prepared
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def explain(
         raise InputError("Give either --row N, for one decision, or --refused, for every refusal.")
     out = out or Path("reasons.csv" if refused else f"explanation-row-{row}.svg")
     check_private(out, ".csv" if refused else ".svg", overwrite)
-    inputs = _prepared(config, data, model, trust_model, period)
+    inputs = prepared(config, data, model, trust_model, period)
     if row is None:
         typer.echo(_explain_refused(inputs, out, overwrite))
     else:
@@ -72,7 +73,7 @@ def pairs(
     from auditor.report.case_files import write_pairs
 
     check_private(out, ".csv", overwrite)
-    inputs = _prepared(config, data, model, trust_model, period)
+    inputs = prepared(config, data, model, trust_model, period)
     with private_file(out, overwrite, _files_of(inputs)) as file:
         search = PairSearch(inputs, tolerance, matches)
         groups = write_pairs(file, inputs, search)
@@ -108,21 +109,6 @@ def _explain_refused(inputs: "Inputs", out: Path, overwrite: bool) -> str:
     with private_file(out, overwrite, _files_of(inputs)) as file:
         counts = write_reasons(file, inputs, explainer, say)
     return terminal_text("refused", counts, say, path=out)
-
-
-def _prepared(
-    config: Path, data: Path | None, model: Path | None, trust_model: bool, period: str | None
-) -> "Inputs":
-    from auditor.config.period import choose_period
-    from auditor.pipeline.open_inputs import prepare
-    from auditor.pipeline.period import EmptyPeriod
-    from auditor.pipeline.provenance import now
-
-    chosen = choose_period(period, now().astimezone().date()) if period else None
-    try:
-        return prepare(config, data=data, model=model, trust_model=trust_model, period=chosen)
-    except EmptyPeriod:
-        raise InputError(f"--period: no row of the table falls in {period}.") from None
 
 
 def _words(inputs: "Inputs") -> "Catalogue":

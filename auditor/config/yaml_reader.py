@@ -236,6 +236,8 @@ def _explain(error: ErrorDetails) -> str:
             choices = error["ctx"]["expected"].replace(" or ", ", ").split(", ")
             return f"found {shown}. {suggest(str(found), (c.strip(chr(39)) for c in choices))}"
         case "model_type" | "dict_type":
+            # A table that is given in place of the config reads as one long text.
+            shown = "text" if isinstance(found, str) and not error["loc"] else shown
             return f"found {shown} where `key: value` settings are expected."
         case "tuple_type":
             return f"found {shown} where a list such as [a, b] is expected."

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from auditor.config.protected import MOST_GROUPS, Protected, Unless
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
+from auditor.data.typing.identifiers import names_people
 from auditor.data.vocabulary import (
     RACE,
     SEX,
@@ -78,6 +79,11 @@ def _labelled(
     listed = sum(map(len, [settings.unknown, *settings.merge.values()]))
     if len(levels) - listed > 2 * MOST_GROUPS:
         raise _too_many(len(levels), where)
+    if not settings.merge and names_people(name, levels):
+        raise InputError(
+            f"{where}: the column seems to hold names or addresses, which no report may show. Name "
+            "the column with people's groups, or gather its labels into groups with `merge`."
+        )
     grouping = Grouping(name, settings, levels, origin)
     groups = tuple(sorted({group for group in grouping.group_of.values() if group is not None}))
     if not groups:

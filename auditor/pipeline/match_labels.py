@@ -7,9 +7,9 @@ from math import nan, prod
 from typing import Literal, TypeVar
 
 from auditor.config.data import Better, Decision, Outcome
-from auditor.config.protected import MOST_GROUPS
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
+from auditor.data.typing.identifiers import names_people, suggest_label
 from auditor.data.vocabulary import (
     RESULTS,
     SUCCESSES,
@@ -18,7 +18,7 @@ from auditor.data.vocabulary import (
     is_not_recorded,
     plain_words,
 )
-from auditor.errors import MOST_CHOICES_LISTED, InputError, suggest
+from auditor.errors import MOST_CHOICES_LISTED, InputError
 from auditor.labels import CROSS, find_label
 from auditor.scan.groups import Attribute, Crossed, cross
 from auditor.scan.roles import Role
@@ -55,7 +55,8 @@ def labelled_role(
             found = levels_called(label, levels, meanings, RESULTS)
             if not found and value and not has_one_label:
                 raise InputError(
-                    f"{where}: column {column!r} has no label {label!r}. {suggest(label, levels)}"
+                    f"{where}: column {column!r} has no label {label!r}. "
+                    + suggest_label(label, column, levels)
                 )
             if any(listed.setdefault(level, value) != value for level in found):
                 raise InputError(f"{where}: {label!r} is both favourable and unfavourable.")
@@ -150,9 +151,7 @@ def protected_key(name: str, group: str = "") -> str:
 def position_of(label: str, choices: Sequence[str], where: str) -> int:
     position = find_label(label, choices)
     if position is None:
-        # An identifier's values stay out of messages, which end up in logs.
-        advice = suggest(label, choices) if len(choices) <= MOST_GROUPS else ""
-        raise InputError(f"{where}: there is no {label!r}. {advice}".strip())
+        raise InputError(f"{where}: there is no {label!r}. {suggest_label(label, '', choices)}")
     return position
 
 
@@ -181,6 +180,13 @@ def intersections(
             f"{where}: {too_large[0]} has over {MOST_CROSSED_GROUPS} groups, the limit."
         )
     return crossed, too_large
+
+
+def stratum_names(column: str, levels: tuple[str, ...]) -> tuple[str, ...]:
+    """People are numbered in alphabetical order, so that whoever has the table can tell them."""
+    if names_people(column, levels):
+        return tuple(f"(withheld {place})" for place in range(1, len(levels) + 1))
+    return levels
 
 
 def check_strata(strata: Mapping[str, tuple[str, ...]], origin: Origin) -> None:

@@ -31,9 +31,12 @@ def matched_labels(
     config: Config, origin: Origin, matcher: ColumnMatcher, dataset: Dataset, mistakes: Mistakes
 ) -> MatchedLabels:
     levels, found = dataset.levels, matcher.roles_found()
-    matched = MatchedLabels(
-        {}, [], {key: levels[key] for key in found if key.startswith("stratum:")}, []
-    )
+    strata = {
+        key: match_labels.stratum_names(column.name, levels[key])
+        for key, column in found.items()
+        if key.startswith("stratum:")
+    }
+    matched = MatchedLabels({}, [], strata, [])
     data = config.data
     recorded: dict[str, tuple[Outcome | Decision | Score | None, tuple[str | int, ...]]] = {
         "outcome": (data.outcome, ("outcome",)),

@@ -1,5 +1,6 @@
 """Dates, amounts and identifiers are read as people mean them."""
 
+import re
 from datetime import date
 
 import numpy as np
@@ -206,6 +207,48 @@ def test_no_report_holds_a_repeated_identifier():
     assert "(withheld 1)" in text
     assert "zqa" not in text
     assert "731904" not in text
+
+
+OFFICERS = pd.DataFrame(
+    {
+        "officer": ["Keoni Akana", "Thandiwe Dube", "THANDIWE DUBE", "Xiomara Quintero"] * 60,
+        "job": ["REQ-10234", "REQ-10235"] * 120,
+        "g": ["A. White", "B. Black", "B. Black"] * 80,
+        "d": [1, 0, 0, 1, 1] * 48,
+    }
+)
+SURNAMES = "(?i)akana|dube|quintero"
+
+
+def officers_report(protected="g", **data):
+    data = {"decision": {"column": "d", "favourable": 1}, **data}
+    return auditor.audit({"data": data, "protected": [protected]}, data=OFFICERS).contents
+
+
+def test_strata_and_rules_name_no_person_but_still_name_a_job():
+    report = officers_report(strata=["officer"], where={"officer": {"not": ["Keoni Akana"]}})
+    assert not re.search(SURNAMES, str(report))
+    assert {row["stratum"] for row in report["strata"]} == {"(withheld 1)", "(withheld 2)"}
+    assert "REQ-10234" in {row["stratum"] for row in officers_report(strata=["job"])["strata"]}
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"protected": "officer"},
+        {"decision": {"column": "officer", "favourable": "yes"}},
+        {"where": {"officer": "Keoni"}},
+    ],
+)
+def test_a_message_offers_no_names_as_choices(mistake):
+    with pytest.raises(InputError) as refusal:
+        officers_report(**mistake)
+    assert not re.search(SURNAMES, str(refusal.value))
+
+
+def test_a_table_given_as_the_config_is_not_quoted(tmp_path):
+    with pytest.raises(InputError, match="found text where"):
+        auditor.audit(save(OFFICERS, "csv", tmp_path))
 
 
 def test_a_key_is_the_same_however_it_is_stored():

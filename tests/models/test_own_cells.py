@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+import skops.io
+import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -21,9 +23,11 @@ from auditor.errors import InputError
 from auditor.models.base import Predictor
 from auditor.pipeline.open_inputs import prepare
 from tests.helpers.tables import save
+from tests.models.test_bank_models import as_onnx, flavoured, scorecard
 
 ROWS = 240
 RULE = {"better": "higher", "threshold": 0}
+PROBABILITY = {"favourable": 1}
 TYPED = ["frame", "arrow", "parquet", "xlsx"]
 
 
@@ -181,6 +185,39 @@ def as_categories(table):
     return table.drop(columns="opened").astype(dict.fromkeys(LABELS[:3], "category"))
 
 
+def bank_model(kind, table, y, folder):
+    """The model or its file, its table, its own scores, and the settings that it needs."""
+    table = table.drop(columns=["opened", "job"] if kind in ("formula", "onnx") else "opened")
+    if kind == "formula":
+        formula = "y ~ x + code + rating + C(children) + owner"
+        model = smf.ols(formula, table.assign(y=y - 0.5)).fit()
+        return model, table, model.predict(table), RULE
+    if kind in ("scorecard", "points"):
+        card = scorecard(table.astype({"owner": int}), y)
+        if kind == "scorecard":
+            return card, table, card.predict_proba(table)[:, 1], PROBABILITY
+        card.table().to_csv(folder / "points.csv")
+        table = table.astype({"owner": int})
+        return folder / "points.csv", table, card.score(table), {**RULE, "threshold": 500}
+    if kind == "onnx":
+        table = table.astype({"x": "float32"}).drop(columns="owner")
+        encode = make_column_transformer(
+            (OneHotEncoder(), ["code", "rating", "children"]), remainder="passthrough"
+        )
+    elif kind == "encoder":
+        encode = pytest.importorskip("category_encoders").WOEEncoder(cols=LABELS)
+    else:
+        encode = one_hot()
+    saved = model = make_pipeline(encode, LogisticRegression()).fit(table, y)
+    if kind == "onnx":
+        as_onnx(model, table, saved := folder / "model.onnx")
+    if kind == "mlflow":
+        (saved := folder / "model").mkdir()
+        skops.io.dump(model, saved / "model.skops")
+        flavoured(saved, sklearn={"pickled_model": "model.skops"})
+    return saved, table, model.predict_proba(table)[:, 1], PROBABILITY
+
+
 def fitted(kind, table, y):
     """The model, and the table as that model is given it."""
     if kind == "function":
@@ -220,8 +257,19 @@ def test_every_model_on_every_source_decides_as_it_does_by_itself(tmp_path, kind
     model, table = fitted(kind, *applicants(seed))
     own = model(table) if kind == "function" else model.predict_proba(table)[:, 1]
     decisions = own >= 0 if kind == "function" else model.predict(table) == 1
-    using = RULE if kind == "function" else {"favourable": 1}
+    using = RULE if kind == "function" else PROBABILITY
     features = list(table) if kind in ("function", "own step") else []
+    assert_own_results(model, table, own, decisions, using, features, tmp_path)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("kind", ["formula", "scorecard", "points", "encoder", "onnx", "mlflow"])
+def test_a_banks_model_on_every_source_decides_as_it_does_by_itself(tmp_path, kind, seed):
+    model, table, own, using = bank_model(kind, *applicants(seed), tmp_path)
+    assert_own_results(model, table, own, own >= using.get("threshold", 0.5), using, [], tmp_path)
+
+
+def assert_own_results(model, table, own, decisions, using, features, tmp_path):
     for form in (*TYPED, "csv"):
         source = source_of(table, form, tmp_path)
         try:

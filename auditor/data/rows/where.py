@@ -19,13 +19,11 @@ from auditor.data.rows.view import ROWS_AT_ONCE, Kept, Recorded
 from auditor.data.table import Table
 from auditor.data.typing.cells import count_each, spelled
 from auditor.data.typing.dates import to_days
+from auditor.data.typing.identifiers import MOST_LABELS_SHOWN, names_people, suggest_label
 from auditor.data.typing.labels import family_of, plain_name
 from auditor.data.vocabulary import RESULTS, vocabulary_of
-from auditor.errors import InputError, suggest
+from auditor.errors import InputError
 from auditor.labels import FEWEST_PEOPLE_NAMED, OTHER
-
-# A column with more labels than this may hold identifiers, so none of them is shown.
-MOST_LABELS_SHOWN = 200
 
 _LONGEST_DATE = len("2027-05-31")
 
@@ -157,7 +155,7 @@ class Choice:
         blanks = {"", *map(family_of, self._settings.missing_in(rule.column))}
         keeps_others = bool(condition.not_)
         keeps_blanks = keeps_others if condition.blank is None else condition.blank
-        seen, answers = _SeenLabels(listed), [np.zeros(0, bool)]
+        seen, answers = _SeenLabels(rule.column, listed), [np.zeros(0, bool)]
         for families, positions in seen.families_in(self._source, rule.column):
             passes = [
                 not keeps_others if f in listed else keeps_blanks if f in blanks else keeps_others
@@ -177,21 +175,25 @@ class Choice:
                 f"{rule.key}: the column has {synonyms[0]!r}, which the rule names, and also "
                 f"{synonyms[1]!r}, which seems to mean the same. Name both, or write them alike."
             )
-        if seen.are_many:
+        if seen.may_identify:
             hidden = {"in_" if condition.in_ else "not_": (OTHER,)}
             self._rules[at] = replace(rule, condition=condition.model_copy(update=hidden))
         return np.concatenate(answers)
 
 
 class _SeenLabels:
-    def __init__(self, listed: set[str]) -> None:
-        self._listed = listed
+    def __init__(self, column: str, listed: set[str]) -> None:
+        self._column, self._listed = column, listed
         self._rows: Counter[str] = Counter()
         self.found: set[str] = set()
 
     @property
     def are_many(self) -> bool:
         return len(self._rows) > MOST_LABELS_SHOWN
+
+    @property
+    def may_identify(self) -> bool:
+        return self.are_many or names_people(self._column, list(self._rows))
 
     def families_in(self, source: Source, column: str) -> Iterable[tuple[list[str], np.ndarray]]:
         for batch in source.batches([column], ROWS_AT_ONCE):
@@ -218,9 +220,9 @@ class _SeenLabels:
 
     def advice(self, label: str) -> str:
         shown = [name for name, rows in self._rows.items() if name and rows >= FEWEST_PEOPLE_NAMED]
-        if not shown or self.are_many or any("@" in name for name in shown):
+        if not shown or self.may_identify:
             return "Correct or remove it."
-        return suggest(label, sorted(shown))
+        return suggest_label(label, self._column, sorted(shown))
 
 
 def count_column(source: Source, settings: Data) -> str | None:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from auditor.arrays import Bools, Ints
 from auditor.data.typing.numbers import MOST_CODES, matches
+from auditor.errors import suggest
 
 _PERSON = (
     "account|acct|adviser|advisor|agent|applicant|application|borrower|broker|candidate|card|case"
@@ -71,7 +72,9 @@ ryan sabine sam sandra sara sarah scott sofia sophie stefan stephanie stephen st
 timothy tom wei william yuki
 """.split()  # noqa: SIM905
 _GIVEN = f"(?:{'|'.join(_GIVEN_NAMES)})"
-_FULL_NAME = rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\b|^\pL\. ?\pL{{3,}}$"
+_FULL_NAME = rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\b"
+# As a column's labels, `A. White` and `B. Black` may as well be lettered answers.
+_INITIAL_AND_NAME = r"^\pL\. ?\pL{3,}$"
 _SHARE_OF_NAMES = 0.15
 _FEWEST_NAMES = 2
 _FEWEST_DIGITS = 9
@@ -80,6 +83,8 @@ _FEWEST_DIGITS_IF_NAMED = 5
 _TIMESTAMP = re.compile(r"1\d{9}(?:\d{3})*|(?:19|20)\d\d[01]\d[0-3]\d(?:\d\d)+")
 # A flag such as `has_phone` or `address: same, moved` has no more levels than this.
 MOST_FLAGS = 5
+# A column with more labels than this may hold identifiers, so none of them is shown.
+MOST_LABELS_SHOWN = 200
 
 
 def _words(column: str) -> str:
@@ -103,27 +108,48 @@ def are_serial_numbers(column: str, values: Collection[object]) -> bool:
 
 def look_personal(values: Sequence[str]) -> Bools:
     """Each value by itself: an address, a phone or account number, a name."""
-    return matches(pa.array(values, pa.large_string()), f"(?i){_PERSONAL}|{_SERIAL}|{_FULL_NAME}")
+    return matches(
+        pa.array(values, pa.large_string()),
+        f"(?i){_PERSONAL}|{_SERIAL}|{_FULL_NAME}|{_INITIAL_AND_NAME}",
+    )
+
+
+def names_people(column: str, levels: Sequence[str]) -> bool:
+    """Whether a column holds names or addresses. Codes do not count: a job or a branch has one."""
+    text, words = pa.array(levels, pa.large_string()), _words(column)
+    is_staff, half = bool(_STAFF.search(words)), len(levels) / 2
+    is_named_so = is_staff or _NAMED.search(words)
+    if is_named_so and (len(levels) > MOST_FLAGS or words[1:].endswith("name")):
+        return True
+    if _PLACE_CODE.search(words):
+        return False
+    names = matches(text, f"(?i){_FULL_NAME}").sum()
+    return bool(
+        names >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(levels))
+        or matches(text, f"(?i){_PERSONAL}").sum() > half
+        or (is_staff and matches(text, _CAPITALISED_WORDS).sum() > half)
+    )
 
 
 def identifying(column: str, levels: Sequence[str], rows: Ints) -> Bools:
-    """Which levels must not be shown. `rows` counts each."""
+    """Which of a feature's levels must not be shown. `rows` counts each."""
     text, words = pa.array(levels, pa.large_string()), _words(column)
     is_place = bool(_PLACE_CODE.search(words))
     personal = matches(text, r"\S@\S" if is_place else f"(?i){_PERSONAL}|{_SERIAL}")
-    names = matches(text, f"(?i){_FULL_NAME}").sum()
-    is_staff = bool(_STAFF.search(words))
-    is_named_so = is_staff or bool(
-        _NAMED.search(words) or _NUMBERED.search(words) or _SUBJECT.fullmatch(words)
-    )
     whole_column = (
-        (is_named_so and (len(levels) > MOST_FLAGS or words[1:].endswith("name")))
-        or (is_staff and matches(text, _CAPITALISED_WORDS).sum() > len(levels) / 2)
+        names_people(column, levels)
+        or (bool(_NUMBERED.search(words) or _SUBJECT.fullmatch(words)) and len(levels) > MOST_FLAGS)
         or (not is_place and (rows == 1).sum() > max(MOST_CODES, rows.sum() / 2))
-        or (not is_place and names >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(levels)))
-        or personal.sum() > len(levels) / 2
+        or (personal | matches(text, _INITIAL_AND_NAME)).sum() > len(levels) / 2
     )
     return personal | whole_column
+
+
+def suggest_label(label: str, column: str, levels: Sequence[str]) -> str:
+    """The end of a message about a label that a column lacks. Messages end up in logs."""
+    if len(levels) > MOST_LABELS_SHOWN or names_people(column, levels):
+        return "Correct or remove it."
+    return suggest(label, (level for level in levels if "@" not in level))
 
 
 def pseudonyms(levels: Sequence[str], hidden: Bools, rows: Ints) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from auditor.data.typing.cells import spelled, tidy, without_midnight
+from auditor.data.typing.identifiers import names_people
 from auditor.labels import FEWEST_PEOPLE_NAMED, label_key
 from auditor.schema.notes import Note
 
@@ -124,7 +125,9 @@ def merge_notes(
     cells = sum(counts[spelling] for others in respelled.values() for spelling in others)
     kind = "spellings_matched" if to_model else "spellings_merged"
     note = Note(kind, column, cells, {"merges": merges[:MOST_MERGES_LISTED]})
-    return [note if merges else without_spellings(note)]
+    return [
+        note if merges and not names_people(column, list(spellings)) else without_spellings(note)
+    ]
 
 
 def without_spellings(note: Note) -> Note:
