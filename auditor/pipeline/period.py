@@ -1,12 +1,16 @@
 """Opens a table with only one period's rows."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from auditor.config.period import Period
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
 from auditor.data import DataSource, NoRowsLeft, Rule, Table, open_table
+from auditor.data.dataset import ColumnRequest, Dataset
 from auditor.errors import InputError
+from auditor.labels import find_label
+from auditor.pipeline.match_labels import protected_key
 
 
 @dataclass
@@ -36,6 +40,53 @@ def open_rows(
         if is_sound:
             raise EmptyPeriod(config, origin, error) from None
         raise
+
+
+def with_labels_of_the_log(
+    dataset: Dataset, source: DataSource, config: Config, wanted: Mapping[str, ColumnRequest]
+) -> tuple[Dataset, Config]:
+    """One config serves every period, so a label that it names need only be somewhere in the log.
+
+    Such a label becomes a level without rows. A reference that nobody in the period belongs to
+    gives way to the profile's rule, as it does in a segment.
+    """
+    levels, protected = dict(dataset.levels), dict(config.protected)
+    absent = {
+        key: lacking
+        for key, labels in _named_labels(config)
+        if key in levels and (lacking := [x for x in labels if find_label(x, levels[key]) is None])
+    }
+    if not absent:
+        return dataset, config
+    in_log = open_table(source, config.data).read({key: wanted[key] for key in absent}).levels
+    for key, labels in absent.items():
+        places = {find_label(label, in_log[key]) for label in labels}
+        levels[key] += tuple(level for k, level in enumerate(in_log[key]) if k in places)
+    for name, settings in config.protected.items():
+        key = protected_key(name)
+        if settings.reference is None or key not in absent:
+            continue
+        merged = [settings.reference, *settings.merge.get(settings.reference, ())]
+        places = {find_label(label, levels[key]) for label in merged} - {None}
+        if places and all(place not in range(len(dataset.levels[key])) for place in places):
+            protected[name] = settings.model_copy(update={"reference": None})
+    return replace(dataset, levels=levels), config.model_copy(update={"protected": protected})
+
+
+def _named_labels(config: Config) -> Iterator[tuple[str, Sequence[str]]]:
+    """By the key of the column that should hold them."""
+    data = config.data
+    stages = {f"stage:{place}": stage for place, stage in enumerate(data.stages)}
+    for key, result in {"outcome": data.outcome, "decision": data.decision, **stages}.items():
+        if result:
+            yield key, result.favourable or ()
+    for name, own in config.protected.items():
+        merged = (label for labels in own.merge.values() for label in labels)
+        allowed = () if isinstance(own.allowed_input, bool) else own.allowed_input
+        named = [*merged, *own.unknown, *own.keep, *own.exclude, *allowed]
+        yield protected_key(name), [*named, *filter(None, [own.reference])]
+        if own.unless:
+            yield protected_key(name, "unless"), own.unless.labels
 
 
 def named_after(config: Config, period: Period | None) -> Config:
