@@ -3,13 +3,13 @@ BIN := .venv/bin
 READY := .venv/.installed
 OLDEST ?= .venv-oldest
 
-.PHONY: demo test test-oldest lint bench
+.PHONY: compiled demo test test-oldest lint bench
 
-demo: $(READY)
+demo: compiled
 	$(BIN)/auditor demo
 
 # One thread a process: the test workers already fill the cores.
-test: $(READY)
+test: compiled
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal -ra
 
 lint: $(READY)
@@ -17,13 +17,17 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(READY)
+bench: compiled
 	$(BIN)/python benchmarks/compare.py $(ROWS)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@
+
+# pip compiles no editable package, and with PYTHONDONTWRITEBYTECODE every run would do it again.
+compiled: $(READY)
+	$(BIN)/python -m compileall -q auditor
 
 # The suite again, with every direct requirement at the lowest version that pyproject.toml allows.
 test-oldest: $(OLDEST)/.installed

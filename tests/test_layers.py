@@ -24,6 +24,8 @@ TOP_DOWN = [
         "arrays",
         "hashing",
         "resources",
+        "progress",
+        "threads",
     },
 ]
 DEPTH = {name: depth for depth, names in enumerate(TOP_DOWN) for name in names}

@@ -21,6 +21,7 @@ from auditor.data.typing.keys import hashed
 from auditor.data.typing.labels import Levels, without_spellings
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
+from auditor.progress import advance
 from auditor.schema.notes import Note
 
 PARTITION_ROWS = 2**18
@@ -54,8 +55,9 @@ class _Reader:
         return pd.DataFrame(columns, index=rows, copy=False)
 
     def _join(self, key: str, parts: Sequence[np.ndarray]) -> np.ndarray | pd.Categorical:
-        # Always a copy, so that nothing the caller does can reach the user's DataFrame.
-        values, kind = np.concatenate(parts), self.types[key]
+        # Read-only, since it may be the very memory of the user's table.
+        values, kind = parts[0] if len(parts) == 1 else np.concatenate(parts), self.types[key]
+        values.flags.writeable = False
         if isinstance(kind, Levels):
             return pd.Categorical.from_codes(values, dtype=kind.dtype, validate=False)
         return values
@@ -189,6 +191,7 @@ class Table:
             piece = batch.piece or keep(kept)
             stored.append(_Stored(batch.rows, piece, names if batch.piece else None))
             rows += batch.rows
+            advance(batch.rows, "read")
         if not rows:
             raise InputError(f"{self.name} has a header but no data rows.")
         strays.finish()

@@ -15,6 +15,7 @@ from auditor.data.dataset import ModelInput as ModelInput
 from auditor.data.features import Decoder, Feature
 from auditor.errors import InputError, suggest
 from auditor.labels import label_key
+from auditor.progress import advance
 from auditor.schema.model import Description
 
 # Bounds the memory of one model call, whatever the number of features.
@@ -156,7 +157,10 @@ class Predictor:
 
     def predict(self, x: Floats) -> Prediction:
         step = max(1, CELLS_PER_CALL // x.shape[1])
-        parts = [self.model.predict(self.frame(x[i : i + step])) for i in range(0, len(x), step)]
+        parts = []
+        for start in range(0, len(x), step):
+            parts.append(self.model.predict(self.frame(x[start : start + step])))
+            advance(len(parts[-1].score), "scored")
         decisions = [part.decision for part in parts if part.decision is not None]
         return Prediction(
             np.concatenate([part.score for part in parts]),

@@ -43,7 +43,7 @@ class Bins:
             return cls._of(feature, _given_labels(feature, given), _given_edges(given), special)
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         if feature.levels is None and len(distinct) > MOST_RANGES:
-            rest = ~np.isin(distinct, special)
+            rest = ~np.isin(distinct, special) if len(special) else slice(None)
             edges, tied = _quantile_edges(distinct[rest], counts[rest], counts.sum(), feature)
             return cls._of(feature, _range_labels(feature, edges, tied), edges, special)
         common = np.union1d(special, distinct[counts >= FEWEST_PEOPLE_NAMED])
@@ -58,7 +58,7 @@ class Bins:
         # With so few edges, a comparison for each beats a binary search several times over.
         passed = np.full(len(values), len(self.values), np.min_scalar_type(len(self.labels)))
         for edge in self.edges:
-            passed += values >= edge
+            passed += (values >= edge).view(np.uint8)
         passed[np.isnan(values)] = len(self.labels) - 1
         if not len(self.values):
             return passed.astype(np.int64)

@@ -15,6 +15,7 @@ from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.repeats import refuse_repeated_ids, sightings
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.segments import months_of
+from auditor.threads import on_threads
 
 MOST_PEOPLE_IN_A_ROW = 10**10
 PROBABILITY_ROUNDING = 0.03
@@ -33,6 +34,11 @@ class Mapper(Protocol):
     def __call__(
         self, work: Callable[[Partition], Result], partitions: Sequence[Partition], /
     ) -> Iterable[Result]: ...
+
+
+def without_model(mapper: Mapper) -> Mapper:
+    """For work that calls no model, and so need not stay on the caller's thread."""
+    return on_threads if mapper is map else mapper
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,7 @@ def count_rows(
 ) -> RowCounts:
     parts = []
     one_in = max(1, partitions[-1].first_row // ROWS_WATCHED_FOR_REPEATS)
-    for part in mapper(partial(_count, roles, one_in), partitions):
+    for part in without_model(mapper)(partial(_count, roles, one_in), partitions):
         if not isinstance(part, _Part):
             raise InputError(f"{locate(part[0])}: {part[1]}")
         parts.append(part)

@@ -19,11 +19,12 @@ def scrambled(bits: Fingerprints) -> Fingerprints:
 
 def fingerprints(columns: Iterable[Floats], rows: int) -> Fingerprints:
     """Equal for rows with equal values."""
-    bits = np.ones(rows, np.uint64)
+    bits, spare = np.ones(rows, np.uint64), np.empty(rows, np.uint64)
     for values in columns:
-        bits ^= (values + 0.0).view(np.uint64)  # Adding zero makes -0.0 plain 0.0.
+        np.add(values, 0.0, out=spare.view(np.float64))  # Adding zero makes -0.0 plain 0.0.
+        bits ^= spare
         bits *= 0x9E3779B97F4A7C15
-        bits ^= bits >> 29
+        bits ^= np.right_shift(bits, 29, out=spare)
     return scrambled(bits)
 
 

@@ -15,7 +15,7 @@ import pandas as pd
 from auditor.arrays import Floats, Ints, Singles
 from auditor.data.dataset import Partition
 from auditor.data.features import to_codes
-from auditor.scan.count import Mapper
+from auditor.scan.count import Mapper, without_model
 from auditor.scan.fingerprints import Fingerprints, bucket_of, fingerprints, uniform
 from auditor.scan.groups import Attribute
 from auditor.scan.roles import ColumnRoles
@@ -49,7 +49,7 @@ class Pool:
 def draw_pool(
     roles: ColumnRoles, partitions: Sequence[Partition], rates: Rates, seed: int, mapper: Mapper
 ) -> Pool:
-    draw = partial(_draw, roles, rates, seed)
+    draw, mapper = partial(_draw, roles, rates, seed), without_model(mapper)
     pool, sketch = _merged(mapper(partial(draw, None), partitions))
     usual = np.median(sketch) if len(sketch) else 0
     copies = np.maximum(sketch - usual - SKETCH_DEVIATIONS * np.sqrt(usual + 1), 1)
@@ -67,7 +67,7 @@ def _merged(parts: Iterable[tuple[Pool, Ints]]) -> tuple[Pool, Floats]:
     for part, buckets in parts:
         if len(buckets):
             sketch = sketch if len(sketch) else np.zeros(SKETCH_BUCKETS)
-            sketch += np.bincount(buckets, minlength=SKETCH_BUCKETS)
+            np.add.at(sketch, buckets, 1.0)
         place = pd.Index(prints).get_indexer(pd.Index(part.prints))
         is_new, own = place < 0, np.array([part.people, part.copies])
         totals[:, place[~is_new]] += own[:, ~is_new]
@@ -94,7 +94,8 @@ def _draw(
     left_to_chance = buckets[(chance > 0) & (chance < 1)]
     chance = np.minimum(chance if copies is None else chance * copies[buckets], 1)
     kept = np.flatnonzero(uniform(prints, seed, "pool") < chance)
-    distinct, first, which = np.unique(prints[kept], return_index=True, return_inverse=True)
+    which, distinct = pd.factorize(prints[kept])
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(which), prepend=-1))
     pool = Pool(
         frame[list(roles.role_keys)].iloc[kept[first]],
         [roles.matrix(frame, kept[first])],

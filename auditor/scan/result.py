@@ -3,25 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import reduce
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from auditor.arrays import Bools
+from auditor.arrays import Bools, Floats
 from auditor.data.dataset import Partition
 from auditor.data.spool import Spool, Spooled
 from auditor.models.base import Prediction, Predictor
 from auditor.scan.binning import Binning, fit_binning
 from auditor.scan.bins import Bins
-from auditor.scan.count import Mapper, RowCounts
+from auditor.scan.count import Mapper, RowCounts, without_model
 from auditor.scan.fingerprints import bucket_of, fingerprints
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.sample import Sample
 from auditor.scan.tallies import Tallies, added
 from auditor.scan.tally_rows import ScoredRows, with_results
+from auditor.threads import on_threads
 
 ROWS_A_BUCKET = 2**18
 
@@ -67,9 +69,10 @@ class ScanResult:
             total = added(rows.tally_bins(sample.x), rows.tally_groups())
             if len(sample.x) == self.row_counts.read:
                 return total
-        work = partial(_score_and_tally, roles, binning, self.predictor, sample.is_whole_table)
+        needs_model = roles.score is None or roles.basis == "model"
+        work = _Pass(roles, binning, self.predictor if needs_model else None, sample.is_whole_table)
         people = ByPerson(roles, ceil(self.row_counts.read / ROWS_A_BUCKET))
-        for tallies, frame_left in self.mapper(work, self.partitions):
+        for tallies, frame_left in work.over(self.partitions, self.mapper):
             total = added(total, tallies)
             if frame_left is not None:
                 people.keep(frame_left)
@@ -77,34 +80,64 @@ class ScanResult:
         return reduce(added, by_person, total)
 
 
-def _score_and_tally(
-    roles: ColumnRoles,
-    binning: Binning,
-    predictor: Predictor | None,
-    has_sample_tallied: bool,
-    partition: Partition,
-) -> tuple[Tallies, pd.DataFrame | None]:
-    """With ids, the scored rows are given back: a person may have more in other partitions."""
-    frame = partition.read(roles.keys)
-    if has_sample_tallied:
-        frame = frame[(roles.audited(frame) == 0) | roles.is_left_out(frame)]
-    if not len(frame):
-        return Tallies(), None
-    x, is_audited = roles.matrix(frame), roles.audited(frame) > 0
-    needs_model = roles.score is None or roles.basis == "model"
-    parts: Iterable[tuple[slice | Bools, bool]] = [(slice(None), True)]
-    if not is_audited.all():
-        parts = [(is_audited, True), (~is_audited, False)]
-    scored, tallies = [], Tallies()
-    for chosen, is_scored in parts:
-        if not len(own := x[chosen]):
-            continue
-        prediction = predictor.predict(own) if predictor and needs_model and is_scored else None
-        scored.append(with_results(roles, binning, frame[chosen], prediction))
-        rows = ScoredRows(roles, binning, scored[-1])
-        tallies = added(tallies, rows.tally_bins(own) if is_scored else Tallies())
-        tallies = added(tallies, Tallies() if roles.id_key else rows.tally_groups())
-    return tallies, pd.concat(scored) if roles.id_key else None
+class _Rows(NamedTuple):
+    role_columns: pd.DataFrame
+    x: Floats | None
+    """None for rows that are not audited."""
+    prediction: Prediction | None = None
+
+
+_Tallied = tuple[Tallies, pd.DataFrame | None]
+"""With ids, the scored rows are given back: a person may have more in other partitions."""
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """Reads, scores and tallies a partition."""
+
+    roles: ColumnRoles
+    binning: Binning
+    predictor: Predictor | None
+    has_sample_tallied: bool
+
+    def over(self, partitions: Sequence[Partition], mapper: Mapper) -> Iterable[_Tallied]:
+        if mapper is not map or self.predictor is None:
+            return without_model(mapper)(self, partitions)
+        # A user's model need not be safe for threads, so it alone stays on the caller's.
+        scored = map(self._score, on_threads(self._read, partitions, threads=1))
+        return on_threads(self._tally, scored, threads=1)
+
+    def __call__(self, partition: Partition) -> _Tallied:
+        return self._tally(self._score(self._read(partition)))
+
+    def _read(self, partition: Partition) -> list[_Rows]:
+        roles, frame = self.roles, partition.read(self.roles.keys)
+        if self.has_sample_tallied:
+            frame = frame[(roles.audited(frame) == 0) | roles.is_left_out(frame)]
+        is_audited: Bools = roles.audited(frame) > 0
+        audited, role_keys = frame if is_audited.all() else frame[is_audited], list(roles.role_keys)
+        parts = [
+            _Rows(audited[role_keys], roles.matrix(audited)),
+            _Rows(frame[role_keys][~is_audited], None),
+        ]
+        return [rows for rows in parts if len(rows.role_columns)]
+
+    def _score(self, parts: list[_Rows]) -> list[_Rows]:
+        return [
+            rows._replace(prediction=self.predictor.predict(rows.x))
+            if self.predictor and rows.x is not None
+            else rows
+            for rows in parts
+        ]
+
+    def _tally(self, parts: list[_Rows]) -> _Tallied:
+        roles, scored, tallies = self.roles, [], Tallies()
+        for frame, x, prediction in parts:
+            scored.append(with_results(roles, self.binning, frame, prediction))
+            rows = ScoredRows(roles, self.binning, scored[-1])
+            tallies = added(tallies, Tallies() if x is None else rows.tally_bins(x))
+            tallies = added(tallies, Tallies() if roles.id_key else rows.tally_groups())
+        return tallies, pd.concat(scored) if roles.id_key and scored else None
 
 
 class ByPerson:

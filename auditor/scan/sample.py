@@ -103,7 +103,9 @@ def _random_order(roles: ColumnRoles, pool: Pool, rows: Ints, seed: int) -> Ints
     prints = np.concatenate([_prints_by_name(roles, matrix) for matrix in pool.matrices])[rows]
     codes = (a.codes(pool.role_columns).astype(float) for a in roles.single_attributes)
     groups = fingerprints(codes, len(pool.prints))
-    ranked = np.lexsort((pool.prints[rows], groups[rows], prints))
+    ranked = np.argsort(prints)
+    if not np.diff(prints[ranked]).all():
+        ranked = np.lexsort((pool.prints[rows], groups[rows], prints))
     prints = prints[ranked]
     number = (np.arange(len(rows)) - np.searchsorted(prints, prints)).astype(np.uint64)
     return ranked[np.argsort(uniform(prints + scrambled(number), seed, "order"))]
@@ -115,13 +117,11 @@ def _prints_by_name(roles: ColumnRoles, x: Floats) -> Fingerprints:
 
 
 def _features_of(pool: Pool, rows: Ints, features: int) -> Floats:
-    """Empties the pool as it goes."""
-    x, end = np.empty((len(rows), features)), len(pool.prints)
-    while pool.matrices:
-        matrix = pool.matrices.pop()
-        start = end - len(matrix)
-        own = np.flatnonzero((rows >= start) & (rows < end))
-        x[own], end = matrix[rows[own] - start], start
+    """Column by column, as most analyses read it. Empties the pool."""
+    x = np.empty((len(rows), features), order="F")
+    for column in range(features):
+        x[:, column] = np.concatenate([matrix[:, column] for matrix in pool.matrices])[rows]
+    pool.matrices.clear()
     return x
 
 

@@ -65,14 +65,16 @@ class ScoredRows:
         if not target or not self.binning.bins:
             return Tallies()
         favourable = three_way(is_favourable(target, self.observed, self.selected, self.scores))
-        groupings = [(a, a.codes(self.frame)) for a in roles.single_attributes or [EVERYONE]]
+        groupings = [
+            (a, a.codes(self.frame) * 3 + favourable) for a in roles.single_attributes or [EVERYONE]
+        ]
         weights, tallies = self.weights * self.is_shown, {}
         for values, feature, bins in zip(x.T, roles.features, self.binning.bins, strict=True):
-            cell = bins.assign(values).astype(np.int64, copy=False) * 3 + favourable
-            for attribute, group in groupings:
+            assigned = bins.assign(values)
+            for attribute, cell in groupings:
                 size = len(attribute.groups) + 1
-                counts = count_cells(weights, (group, cell), (size, len(bins.labels) * 3))
-                counts = counts.reshape(size, -1, 3)[..., :UNKNOWN]
+                counts = count_cells(weights, (assigned, cell), (len(bins.labels), size * 3))
+                counts = counts.reshape(-1, size, 3).swapaxes(0, 1)[..., :UNKNOWN].copy()
                 tallies[attribute.name, feature.name] = counts
             # Any attribute's groups add up to everyone, which spares a pass over the rows.
             tallies[EVERYONE.name, feature.name] = counts.sum(0, keepdims=True)

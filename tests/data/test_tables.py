@@ -236,7 +236,8 @@ def test_any_dataframe_is_read_and_left_alone():
     dataset = everything(frame)
     assert dataset.levels["category"] == ("a", "b")
     part = dataset.partitions[0].read(["double"])
-    part.iloc[0, 0] = 9
+    with pytest.raises(ValueError, match="read-only"):
+        part.iloc[0, 0] = 9
     pd.testing.assert_frame_equal(frame, before)
 
 

@@ -10,11 +10,9 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -29,14 +27,13 @@ from auditor.data.readers.header import find_header, skipped_notes
 from auditor.data.typing.cells import tidy
 from auditor.errors import InputError
 from auditor.schema.notes import Note
+from auditor.threads import one_ahead
 
 BLOCK_BYTES = 16 << 20
 
 _CACHED_BYTES = 1 << 20
 _MOST_LINES_IN_A_CELL = 1000
 _BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
-
-Item = TypeVar("Item")
 
 
 class DelimitedText(Source):
@@ -72,7 +69,7 @@ class DelimitedText(Source):
         positions = {name: self.header.index(name) for name in names}
         unnamed = range(len(self.header), self._width)
         blank_rows = 0
-        for table, blanks in _one_ahead(self._tables(sorted({0, *positions.values(), *unnamed}))):
+        for table, blanks in one_ahead(self._tables(sorted({0, *positions.values(), *unnamed}))):
             blank_rows += blanks
             for rows in table.to_batches(most_rows):
                 columns = {name: rows[str(at)] for name, at in positions.items()}
@@ -222,7 +219,10 @@ class DelimitedText(Source):
 
 
 def _count(block: bytes, character: str) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+    octets, starts = np.frombuffer(block, np.uint8), range(0, len(block), _CACHED_BYTES)
+    return sum(
+        int(np.count_nonzero(octets[i : i + _CACHED_BYTES] == ord(character))) for i in starts
+    )
 
 
 def _end_of_rows(text: bytes) -> int:
@@ -238,15 +238,6 @@ def _end_of_rows(text: bytes) -> int:
 
 def _is_filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.not_equal(pc.utf8_trim(cells, " \t\xa0\x1a"), "")
-
-
-def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Parses the next block on another core while the caller works on this one."""
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = thread.submit(next, items, None)
-            yield item
 
 
 def _width(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:

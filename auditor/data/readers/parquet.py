@@ -18,6 +18,7 @@ from auditor.data.readers.base import Batch, Source, changed, check_single_value
 from auditor.data.readers.parquet_folder import files_in, folder_columns
 from auditor.data.typing.cells import tidy
 from auditor.errors import InputError
+from auditor.threads import one_ahead
 
 _READ_BUFFER = 1 << 16
 
@@ -80,14 +81,16 @@ class _Slice:
 
     def fetch(self, names: Sequence[str]) -> Mapping[str, pa.Array]:
         task = self.file, self.file.path.stat().st_mtime_ns, self.groups, self.batch_rows, names
-        reached, batches = _paused.take(task, self.index) or (
-            0,
-            self.file.batches(self.file.open(), self.groups, self.batch_rows, names),
-        )
-        for _ in range(reached, self.index + 1):
-            _, columns = next(batches)
-        if not self.is_last:
-            _paused.put(task, self.index + 1, batches)
+        # Threads take turns, or the next slice would not find this reader and start afresh.
+        with _paused.lock:
+            reached, batches = _paused.take(task, self.index) or (
+                0,
+                self.file.batches(self.file.open(), self.groups, self.batch_rows, names),
+            )
+            for _ in range(reached, self.index + 1):
+                _, columns = next(batches)
+            if not self.is_last:
+                _paused.put(task, self.index + 1, batches)
         return columns
 
 
@@ -99,22 +102,18 @@ class _PausedReaders:
 
     def __init__(self) -> None:
         self._readers: deque[tuple[object, int, _Batches]] = deque(maxlen=4)
-        self._lock = threading.Lock()
+        self.lock = threading.Lock()
 
     def take(self, task: object, index: int) -> tuple[int, _Batches] | None:
-        with self._lock:
-            usable = [
-                reader for reader in self._readers if reader[0] == task and reader[1] <= index
-            ]
-            if not usable:
-                return None
-            nearest = max(usable, key=lambda reader: reader[1])
-            self._readers.remove(nearest)
-            return nearest[1:]
+        usable = [reader for reader in self._readers if reader[0] == task and reader[1] <= index]
+        if not usable:
+            return None
+        nearest = max(usable, key=lambda reader: reader[1])
+        self._readers.remove(nearest)
+        return nearest[1:]
 
     def put(self, task: object, index: int, batches: _Batches) -> None:
-        with self._lock:
-            self._readers.append((task, index, batches))
+        self._readers.append((task, index, batches))
 
 
 _paused = _PausedReaders()
@@ -162,6 +161,11 @@ class Parquet(Source):
         return self.needed_batches(names, most_rows, None)
 
     def needed_batches(
+        self, names: Sequence[str], most_rows: int, needed: Bools | None
+    ) -> Iterator[Batch]:
+        return one_ahead(self._batches(names, most_rows, needed))
+
+    def _batches(
         self, names: Sequence[str], most_rows: int, needed: Bools | None
     ) -> Iterator[Batch]:
         end = 0

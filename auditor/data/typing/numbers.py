@@ -182,8 +182,9 @@ class NumberInference:
     def _count_values(self, stored: Floats) -> Floats:
         values = _without_codes(stored, self._missing)
         present = ~np.isnan(values)
-        self.counts["number"] += int(present.sum())
-        self.counts["bare"] += int(np.count_nonzero(values) - np.isnan(values).sum())
+        numbers = int(np.count_nonzero(present))
+        self.counts["number"] += numbers
+        self.counts["bare"] += numbers - int(np.count_nonzero(values == 0))
         if values is not stored:
             self.counts["declared"] += int((~np.isnan(stored) & ~present).sum())
         # A measurement shows itself in its first rows, which spares hashing all the rest.
@@ -200,10 +201,12 @@ class NumberInference:
         """
         if pa.types.is_dictionary(text.type):
             return None
-        if "." in self.first and not self._missing and not _has_leading_zero(text):
+        if "." in self.first and not self._missing:
             # The mark is known, so a batch of nothing but numbers needs no closer look.
             with suppress(pa.ArrowInvalid):
-                if not np.isnan(values := _floats(text)).any():
+                values = _floats(text)
+                whole = text.filter(values == np.rint(values))
+                if not (np.isnan(values).any() or _has_leading_zero(whole)):
                     return values
         glance = pc.ascii_trim_whitespace(text[:_GLANCE].fill_null(""))
         mark = "," if _holds(glance, ",") else "."
