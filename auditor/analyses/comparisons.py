@@ -168,15 +168,11 @@ def without_repeats(findings: Sequence[Finding], data: SampleData) -> list[Findi
             if own != theirs or finding.measure == "rare_values"
         ]
         harm = finding.spec.harm
-        if harm(finding.value) < harm(finding.threshold or 0) and not finding.details.get(
-            "carries_gap"
-        ):
-            return False
         worst = min((WORST_FIRST.index(other.status) for other in told), default=len(WORST_FIRST))
+        is_past = harm(finding.value) >= harm(finding.threshold or 0)
         in_sum = sum(max(harm(other.value), 0) for other in told if other.value is not None)
-        return (
-            WORST_FIRST.index(finding.status) < worst or min(map(harm, finding.interval)) > in_sum
-        )
+        is_larger = bool(told) and min(map(harm, finding.interval)) > in_sum
+        return is_larger or (is_past and WORST_FIRST.index(finding.status) < worst)
 
     return [
         f for f in findings if f.attribute not in parts_of or says_more(f, parts_of[f.attribute])

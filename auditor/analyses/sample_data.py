@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from auditor.analyses import comparisons
 from auditor.analyses.context import Context, Result, once
@@ -13,6 +14,7 @@ from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, ModelData, Sa
 from auditor.arrays import Bools, Floats, Ints
 from auditor.models.base import Prediction, Predictor
 from auditor.models.stand_in import fit_stand_in
+from auditor.scan.fingerprints import fingerprints, scrambled, uniform
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.model import ExplainedModelPart, StandIn
 from auditor.stats.basic import Z, auc_of_scores, divide
@@ -64,8 +66,8 @@ def unexamined(
     check: str, context: Context, data: SampleData, obstacle: str | None
 ) -> Iterator[Finding]:
     """A finding for each attribute or group that an analysis of the sample could not look at."""
-    attributes = (*context.roles.single_attributes, *context.roles.inferred)
-    groups_of = {attribute.name: attribute.groups for attribute in attributes}
+    groups_of = {attribute.name: attribute.groups for attribute in context.roles.single_attributes}
+    groups_of |= {attribute.name: attribute.groups for attribute in context.roles.inferred}
     for name in context.config.protected:
         if obstacle:
             yield not_assessed(check, name, obstacle)
@@ -92,6 +94,7 @@ def _stand_in(
     role, budget = getattr(context.roles, fit), context.config.model.budget
     target = role.values(context.scan.sample.role_columns)
     known = data.everyone[~np.isnan(target[data.everyone])]
+    known = known[_order_by_content(data.x[known], target[known])]
     training, testing = np.split(known, [min(len(known) // 2, MOST_TRAINING_ROWS)])
     if len(training) < FEWEST_TO_EXPLAIN or np.ptp(target[training]) == 0:
         return Explainable(None, "too_little_to_fit")
@@ -101,7 +104,7 @@ def _stand_in(
         target[training],
         numeric=role.is_numeric,
         direction=role.direction,
-        seed=data.seed,
+        seed=0,
         threshold=role.threshold,
     )
     predictor = Predictor(fitted, data.features)
@@ -117,6 +120,13 @@ def _stand_in(
     return Explainable(
         explained, stand_in=stand_in, target=np.delete(target, training), fitted_on=training
     )
+
+
+def _order_by_content(x: Floats, target: Floats) -> Ints:
+    """A shuffle that no seed changes, so that a table has one stand-in, as it would one model."""
+    prints = fingerprints([*x.T, target], len(x))
+    copy = pd.Series(prints).groupby(prints).cumcount().to_numpy(np.uint64)
+    return np.argsort(uniform(prints + scrambled(copy), 0, "stand-in"))
 
 
 def _with_model(

@@ -84,7 +84,7 @@ def _exactly(data: ModelData, wanted: Sequence[tuple[Ints, int]]) -> RowValues |
     rows, uncovered = _with_holders(data, known, explained, MOST_HOLDERS)
     exact = data.predictor.exact_shap(data.x[rows], background)
     no_error = np.zeros(len(data.features))
-    return exact and RowValues(rows, exact, no_error, None, known, explained, uncovered)
+    return RowValues(rows, exact, no_error, None, known, explained, uncovered) if exact else None
 
 
 def _count(lists: Sequence[Ints]) -> int:

@@ -74,7 +74,7 @@ def _summarise(data: ModelData, found: RowValues | None) -> ShapWithPoints:
         is_few = len(data.everyone) < FEWEST_ROWS
         return ShapWithPoints(reason="too_few_to_explain" if is_few else "budget_too_small")
     attribution, width = found.attribution, len(data.features)
-    names = [each.name for each in (*data.features, *data.encodings)]
+    names = [each.name for each in data.features] + [each.name for each in data.encodings]
     (_, sizes), *compared = group_means(data, found)
     of_sets = (np.linalg.norm(found.error[list(each.columns)]) for each in data.encodings)
     importance = [
@@ -82,7 +82,8 @@ def _summarise(data: ModelData, found: RowValues | None) -> ShapWithPoints:
         for name, size, error in zip(names, _sizes(sizes, 0), (*found.error, *of_sets), strict=True)
     ]
     ranked = np.argsort(-sizes.mean[0, :width], kind="stable")
-    by_group, ends = [], []
+    by_group: list[GroupShap] = []
+    ends = []
     for comparison, (signed, own_sizes) in zip(data.all_comparisons, compared, strict=True):
         by_group += _by_group(comparison, names, signed, own_sizes)
         for group, rows, means in zip(comparison.groups, signed.rows, signed.mean, strict=True):

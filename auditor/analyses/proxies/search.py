@@ -29,7 +29,7 @@ class Search:
         self._comparison, self._columns, self._thresholds = comparison, columns, data.thresholds
         place = {column: k for k, column in enumerate(columns)}
         encodings = [each for each in data.encodings if set(each.columns) <= place.keys()]
-        self._names = [each.name for each in (*(data.features[k] for k in columns), *encodings)]
+        self._names = [data.features[k].name for k in columns] + [each.name for each in encodings]
         self._members = {
             feature: [place[column] for column in encoding.columns]
             for feature, encoding in enumerate(encodings, len(columns))

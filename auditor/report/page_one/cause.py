@@ -14,6 +14,7 @@ from auditor.wording import Beside, brief
 
 MOST = 0.5
 CLOSE = 0.7
+FAR_OUTWEIGHS = 4
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,21 @@ class Cause:
     is_set: bool = False
     """`feature` is then a phrase, and `gap` has only its part."""
 
+    @property
+    def is_most(self) -> bool:
+        return self.gap.by_feature[self.feature] / self.gap.total > MOST
+
+    @property
+    def has_rival(self) -> bool:
+        """Another feature's part may be as large, so that the lead could be luck."""
+        if self.is_set or self.is_most:
+            return False
+        shares = {
+            f: [end / self.gap.total for end in ends] for f, ends in self.gap.intervals.items()
+        }
+        least = min(shares.pop(self.feature))
+        return any(min(ends) > 0 and max(ends) >= least for ends in shares.values())
+
     def opening(self, name: str) -> str:
         """Its name at the start of a sentence."""
         return name[:1].upper() + name[1:] if self.is_set else name
@@ -35,7 +51,7 @@ class Cause:
 def cause_of(index: ReportIndex, gap: Gap | None) -> Cause | None:
     """None unless one feature's part has the gap's sign beyond doubt.
 
-    An encoding counts as one feature, and so do weak proxies that together outweigh any other.
+    An encoding counts as one feature, and so do weak proxies that together far outweigh any other.
     """
     if gap is None:
         return None
@@ -48,7 +64,8 @@ def cause_of(index: ReportIndex, gap: Gap | None) -> Cause | None:
     sure = (f for f in gap.by_feature if all(end * gap.total > 0 for end in gap.intervals[f]))
     feature = next(sure, None)
     weak = weak_proxies(index, gap) if (None, "weak") in raised else None
-    if weak and weak.carries and abs(weak.carries.part) > abs(gap.by_feature.get(feature or "", 0)):
+    largest = max((abs(end) for ends in gap.intervals.values() for end in ends), default=0)
+    if weak and weak.carries and abs(weak.carries.part) > FAR_OUTWEIGHS * largest:
         name = index.say("page_one.cause.weak_set", count=len(weak.features))
         as_one = replace(gap, by_feature={name: weak.carries.part})
         return Cause(as_one, name, raised[None, "weak"], None, is_set=True)
@@ -114,12 +131,20 @@ def cause_in_brief(
     holds = {"outside": is_outside, "direct": is_direct}
     names = {"attribute": lead.attribute, "group": lead.group}
     if cause:
-        holds["most"] = cause.gap.by_feature[cause.feature] / cause.gap.total > MOST
+        holds["most"] = cause.is_most
+        holds["spread"] = cause.has_rival
         holds["part"] = True
         holds["closely"] = _is_close(cause.proxy)
         names |= _names(index, cause) | {"feature": brief(index.name(cause.feature))}
     cases = audit_cases(index) | {case for case, is_so in holds.items() if is_so}
     return index.say.variant("page_one.cause.in_brief", cases, **names)
+
+
+def to_justify(index: ReportIndex, cause: Cause) -> str:
+    """What a next step asks about: no one feature, where which one leads could be luck."""
+    if cause.has_rival:
+        return index.say("page_one.cause.each_feature", group=brief(cause.gap.group))
+    return index.name(cause.feature)
 
 
 def cause_sentences(index: ReportIndex, cause: Cause) -> list[str]:

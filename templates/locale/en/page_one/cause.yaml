@@ -66,6 +66,11 @@ in_brief:
       Most of the model's gap for {group} comes from {feature}, which is closely tied to
       {attribute}.
     default: Most of the model's gap for {group} comes from {feature}.
+  spread:
+    stand_in: >-
+      In the stand-in, the gap for {group} is spread over several features, none clearly the
+      largest.
+    default: The model's gap for {group} is spread over several features, none clearly the largest.
   part:
     stand_in: >-
       In the stand-in, no one feature was found to make most of the gap for {group}; the largest
@@ -79,3 +84,4 @@ weak_set: a set of {count:whole} weak proxies
 stage: >-
   The stage that holds {group} back most is “{stage}”, which {rate:percent0} of those who reach it
   pass, against {reference_rate:percent0} of {reference}.
+each_feature: each feature behind the gap for {group}
