@@ -27,7 +27,7 @@ def rng():
 
 def audited(table, model, protected=AGAINST_A, data=None, **config):
     config = {"data": OUTCOME | (data or {}), "protected": protected, **config}
-    config["model"] = config.pop("using", {"budget": 1_000_000})
+    config["model"] = config.pop("using", {"budget": 400_000})
     return auditor.audit(config, data=table, model=model)
 
 

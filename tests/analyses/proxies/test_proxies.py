@@ -222,3 +222,19 @@ def test_forty_groups_single_out_the_one_that_differs(rng):
 def test_no_comparisons_give_nothing():
     data = data_with({"x": np.arange(30.0)}, {})
     assert detection.measure(data) == ProxiesPart()
+
+
+def test_a_pair_is_found_across_the_blocks_of_a_wide_table(rng):
+    member, x = rng.random(600) < 0.5, rng.normal(size=(600, 300))
+    x[:, 290] = np.abs(x[:, 290]) * np.sign(x[:, 3]) * np.where(member, 1, -1)
+    result, _ = audit(pd.DataFrame(x).add_prefix("f"), member)
+    assert list(of_kind(result, "pair")) == [("f3", "f290")]
+
+
+def test_a_label_whose_values_never_repeat_does_not_pass(rng, member):
+    amounts = 100_000 * member + rng.integers(100_000, size=len(member))
+    _, found = audit({"padded": [f"{amount:08}" for amount in amounts]}, member)
+    assert (found["proxy:g:b:padded"].status, found["proxy:g:b:padded"].reason) == (
+        "not_assessed",
+        "one_bin",
+    )
