@@ -80,8 +80,22 @@ class Fit:
     deviance: float
 
     @cached_property
+    def correction(self) -> Floats:
+        """A logit weights a row by the variance of its decision, here as the controls give it."""
+        regression, groups = self.regression, self.regression.groups
+        if not (self.is_logistic and regression.membership.is_inferred):
+            return regression.correction
+        usual = np.average(self.fitted[:groups], weights=regression.sizes.weight)
+        products = np.zeros_like(self.bread)
+        for block, z in regression.blocks():
+            chance = expit(usual + self.fitted[groups:] @ z[groups:])
+            z *= np.sqrt(block.weights * chance * (1 - chance))
+            products += z @ z.T
+        return regression.correction_from(products)
+
+    @cached_property
     def coefficients(self) -> Floats:
-        return self.regression.correction @ self.fitted
+        return self.correction @ self.fitted
 
     @cached_property
     def sandwich(self) -> Floats:
@@ -99,7 +113,7 @@ class Fit:
 
     @cached_property
     def covariance(self) -> Floats:
-        return self.regression.correction @ self.sandwich @ self.regression.correction.T
+        return self.correction @ self.sandwich @ self.correction.T
 
 
 class Regression:
@@ -214,14 +228,18 @@ class Regression:
         A control that differs between groups says something of a person's group that their
         probabilities do not, and so takes a part of its gap. This gives that part back.
         """
-        groups, whole = self.groups, np.eye(self.width)
         if not self.membership.is_inferred:
-            return whole
-        sizes = self.products_of_all.sum(1) * self.shares
-        with_true_groups = self.means[:, :-1].T * sizes
-        with_true_groups[:groups] = self.products_of_all * self.shares
+            return np.eye(self.width)
+        return self.correction_from(self.products[:-1, :-1])
+
+    def correction_from(self, products: Floats) -> Floats:
+        """From the columns' sums of products, under whatever weights the fit gives its rows."""
+        groups, whole, of_all = self.groups, np.eye(self.width), self.products_of_all
+        by_group = inverse(of_all) @ products[:groups]
+        with_true_groups = by_group.T * of_all.sum(1)
+        with_true_groups[:groups] = of_all * by_group[:, :groups].sum(1)
         present = np.flatnonzero(self.is_used[:groups])
-        whole[:, present] = (self.unscaled_covariance @ with_true_groups)[:, present]
+        whole[:, present] = (self.inverse(products) @ with_true_groups)[:, present]
         return np.asarray(np.linalg.pinv(whole), float)
 
     def reveals_group(self, group: int, other: int) -> bool:

@@ -257,3 +257,8 @@ def test_without_controls_no_regression_library_is_loaded():
         "sys.exit('statsmodels.genmod' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_planted_odds_ratio_is_neither_shrunk_nor_stretched_by_probabilities():
+    t = applications(15, 150_000, odds=3, shift=1.3)
+    assert gap(t, protected=PROBABILITIES).value == approx(3, rel=0.06)
