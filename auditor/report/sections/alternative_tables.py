@@ -97,14 +97,18 @@ def _verdict(index: ReportIndex, search: AlternativeSearch, records: Sequence[Al
     if option.change in ("current", "baseline") or option.recommended:
         return say(f"alternatives.verdict.{'recommended' if option.recommended else option.change}")
     is_baseline = search.training and option.candidate == search.training.baseline
-    if is_baseline and "too_little_gain" in option.objections:
+    if is_baseline and option.objections and not option.chosen:
         return say("alternatives.verdict.baseline")
     codes = option.objections
     if not codes:
         missed = [say(f"alternatives.missed.{code}") for code in option.objections_when_choosing]
         return say(f"alternatives.verdict.{'missed' if missed else 'second_best'}", limits=missed)
     reasons = "; ".join(list(text.objections(index, option, search, codes))[:2])
-    return say(f"alternatives.verdict.{'unconfirmed' if option.chosen else 'no'}", reasons=reasons)
+    return say(
+        f"alternatives.verdict.{'unconfirmed' if option.chosen else 'no'}",
+        group=option.group,
+        reasons=reasons,
+    )
 
 
 def _remarks(index: ReportIndex, records: Sequence[Alternative]) -> Iterator[str]:

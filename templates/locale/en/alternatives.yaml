@@ -139,7 +139,7 @@ verdict:
   recommended: Recommended
   recommended_for: Recommended for {groups:listed}
   "no": "No: {reasons}"
-  unconfirmed: "Chosen, but on these rows {reasons}"
+  unconfirmed: "Chosen for {group}, but on these rows {reasons}"
   missed: "Meets the limits here, but on the choosing rows it failed on {limits:listed}"
   second_best: Meets the limits, but another change was preferred
 objection:

@@ -139,6 +139,11 @@ SAVED = {
         make_pipeline(SimpleImputer(), Ridge()).fit(t[INPUTS], 1 - t.y),
         {"better": "lower", "threshold": 0.4},
     ),
+    "native labels": lambda t: (trees(learning_rate=0.5).fit(t[MIXED], t.y), {}),
+    "xgboost": lambda t: (
+        XGBClassifier(n_estimators=5, max_depth=3, enable_categorical=True).fit(t[MIXED], t.y),
+        {},
+    ),
     "booster": lambda t: (
         XGBClassifier(n_estimators=5, enable_categorical=True).fit(t[MIXED], t.y).get_booster(),
         {},

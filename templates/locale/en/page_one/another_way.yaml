@@ -1,8 +1,8 @@
 none_found:
   default: None of the changes that were tried narrows the gap for {group} enough at low cost.
   barred: >-
-    Only training with a penalty narrowed the gap for {group} enough at low cost, and the profile
-    does not let that be recommended.
+    Short of a penalty, which the profile bars, no change that was tried narrows the gap for
+    {group} enough at low cost.
   borderline: >-
     No change narrowed the gap for {group} enough at low cost on both sets of rows that it was
     tried on.
@@ -62,10 +62,11 @@ rows:
   training_table: the training table
   audited_rows: the audited rows
 next:
-  without: Retrain without {features}, and audit again.
-  unchanged: Retrain on {rows}, and audit again.
-  simpler: Retrain at {settings}, and audit again.
-  simpler_without: Retrain at {settings} and without {features}, and audit again.
+  without: Retrain without {features}, select as many people as today, and audit again.
+  unchanged: Retrain on {rows}, select as many people as today, and audit again.
+  simpler: Retrain at {settings}, select as many people as today, and audit again.
+  simpler_without: >-
+    Retrain at {settings} and without {features}, select as many people as today, and audit again.
   penalty: Ask counsel whether {attributes} may be used in training, and weigh the penalised model.
   threshold: Weigh a cut-off of {threshold:number}.
   neutralise: Test a model retrained without {features}.
