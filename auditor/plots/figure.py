@@ -91,7 +91,8 @@ class Axes:
 
     def in_chart(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """In points from the chart's lower left corner."""
-        return self.across(x) + np.float64(self.left), self.up(y) + np.float64(self.bottom)
+        across, up = self.left + self.across(x), self.bottom + self.up(y)
+        return np.asarray(across, float), np.asarray(up, float)
 
     @property
     def row_depths(self) -> tuple[Floats, Floats]:

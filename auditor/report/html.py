@@ -73,7 +73,7 @@ class Page:
         say = self._index.say
         page = with_directions(page, say("language.direction"))
         if medium == "screen":
-            page = with_words_linked(with_charts_apart(page), self._index.data.features, say)
+            page = with_words_linked(with_charts_apart(page), self._index.data, say)
         return _CHART_OR_MARK.sub(lambda found: found[1] or "", with_targets(page))
 
 

@@ -4,13 +4,13 @@ The page is the templates' output, in which users' text is escaped, so `<` alway
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 from markupsafe import escape
 
 from auditor.report import anchors
-from auditor.schema.run import FeatureSummary
+from auditor.schema.report import ReportData
 from auditor.wording import Catalogue
 from auditor.wording.text import FIRST_PLACE, MENTION
 
@@ -54,17 +54,18 @@ def with_charts_apart(page: str) -> str:
     return _CHART.sub(lambda svg: _SHAPE_ID.sub(rf"\1c{next(numbers)}", svg[0]), page)
 
 
-def with_words_linked(page: str, features: Sequence[FeatureSummary], say: Catalogue) -> str:
+def with_words_linked(page: str, data: ReportData, say: Catalogue) -> str:
     """Each mention of a feature links to its page, and each section's first use of a term to the
     glossary. Like any other, such a link is dropped if the page lacks its target."""
-    terms, pieces = dict(_terms(say)), _MARKUP.split(page)
+    features, terms, pieces = data.features, dict(_terms(say)), _MARKUP.split(page)
+    own_words = _words_of_labels(data)
     spellings = "|".join(map(_spelling, sorted(terms, key=len, reverse=True)))
     any_term = re.compile(rf"(?<![\w/.:-])(?:{spellings})s?(?![\w/-]|\.\w)")
     explained, within = set[str](), ""
 
     def term(found: re.Match[str]) -> str:
         key = _key_of(found[0], terms)
-        if key is None or key in explained:
+        if key is None or key in explained or found[0] in own_words:
             return found[0]
         explained.add(key)
         return f'<a class="term" data-to="term-{key}">{found[0]}</a>'
@@ -90,6 +91,14 @@ def with_words_linked(page: str, features: Sequence[FeatureSummary], say: Catalo
         elif piece.startswith(("<section", "<details")):
             explained, within = set(), piece
     return "".join(pieces)
+
+
+def _words_of_labels(data: ReportData) -> set[str]:
+    """Where SD is a state, it is not taken for the standard deviation."""
+    labels = [f"{row.attribute} {row.group}" for row in data.groups]
+    labels += [row.segment for row in data.segments]
+    labels += [each.label for iv in data.iv for each in iv.bins]
+    return set(re.findall(r"\w+", " ".join(labels)))
 
 
 def _terms(say: Catalogue) -> Iterator[tuple[str, str]]:

@@ -102,6 +102,11 @@ def test_terms_link_to_their_own_entry_once_a_section(soup):
         assert link.text.lower().removesuffix("s") in soup.find(id=link["href"][1:]).text.lower()
 
 
+def test_a_group_is_not_taken_for_the_term_that_it_is_spelt_like(tmp_path):
+    soup = drawn_again(audit_counts(counted(ND=(50, 99), SD=(9, 99))), tmp_path / "out")
+    assert soup.find(id="term-sd") and not soup("a", href="#term-sd")
+
+
 def test_only_a_mention_of_a_feature_links_to_it_and_not_the_same_word(demo, tmp_path):
     report = stored(demo)
     renamed = [f | {"name": "gap"} if f["feature"] == "income" else f for f in report["features"]]
