@@ -53,6 +53,9 @@ def feature_rows(index: ReportIndex) -> list[FeatureRow]:
     """Ordered by the part of a raised gap, then by how much the feature moves the model."""
     data = index.data
     raised = [gap for gap in data.gaps if gap.raised]
+    # An intersection's gap is larger and less sure, and would hide those that page one tells of.
+    singles = {summary.attribute for summary in index.singles}
+    raised = [gap for gap in raised if gap.attribute in singles] or raised
     ivs = {iv.feature: iv for iv in data.iv}
     importances = {each.feature: each for each in (data.shap.importance if data.shap else [])}
     shap_gaps = worst_by_feature(index.findings("shap_gap"))

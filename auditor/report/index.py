@@ -67,7 +67,7 @@ class ReportIndex:
         return [finding for finding in self.findings(check, attribute) if finding.is_raised]
 
     def verdict(self, about: AboutGroup, check: str, measure: str | None = None) -> Finding | None:
-        findings = self._by_group[about.attribute, about.group]
+        findings = (f for f in self._by_group[about.attribute, about.group] if not f.segment)
         return next((f for f in findings if f.check == check and f.measure == measure), None)
 
     def impact(self, about: AboutGroup) -> Finding | None:

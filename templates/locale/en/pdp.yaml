@@ -79,8 +79,11 @@ more_crossing:
   one: "{count:whole} more feature has opposing effects; see the list of findings."
   other: "{count:whole} more features have opposing effects; see the list of findings."
 more_dividing:
-  one: The curves by group of {count:whole} more such feature are in report.json, under plots.
-  other: The curves by group of {count:whole} more such features are in report.json, under plots.
+  one: >-
+    {count:whole} more feature sets groups apart; its PDP by group is in report.json, under plots.
+  other: >-
+    {count:whole} more features set groups apart; their PDPs by group are in report.json, under
+    plots.
 more_pairs:
   one: "{count:whole} more pair is in report.json, under pdp_pairs."
   other: "{count:whole} more pairs are in report.json, under pdp_pairs."
