@@ -22,7 +22,7 @@ from auditor.models.base import Model, ModelSettings
 from auditor.models.columns import Column, Feed
 from auditor.models.formats import format_of_class, support_for
 from auditor.models.formats.unread import refuse_unread_object
-from auditor.models.load import Saved, other_version
+from auditor.models.load import Saved, Signed, other_version
 from auditor.models.wrapper import ScoredModel
 from auditor.schema.model import Description
 
@@ -49,16 +49,25 @@ def adapt(model: object, settings: ModelSettings, unstored: Unstored | None = No
 
 def live_model(model: object) -> Any:
     """Without what only holds it."""
-    model = model.model if isinstance(model, Saved) else model
-    while (inner := getattr(support_for(model), "unwrapped", lambda x: x)(model)) is not model:
-        model = inner
-    return model
+    return _layers(model)[-1]
+
+
+def _layers(model: Any) -> list[Any]:
+    """From whatever holds it, inwards to the model itself."""
+    if isinstance(model, Saved | Signed):
+        return [model, *_layers(model.model)]
+    inner = getattr(support_for(model), "unwrapped", lambda x: x)(model)
+    return [model] if inner is model else [model, *_layers(inner)]
 
 
 def _adapt(
     model: Any, settings: ModelSettings, unstored: Unstored, saved_with: str | None
 ) -> Model:
-    model = live_model(model)
+    *holders, model = _layers(model)
+    for holder in holders:
+        # Other names in `data.features` are those of a table whose columns were renamed.
+        if isinstance(holder, Signed) and set(settings.features) <= set(holder.names):
+            settings = replace(settings, features=holder.names)
     _require_a_model(model, settings.where)
     about = replace(_describe(model), saved_with_version=saved_with)
     adapted = _wrap(model, settings, unstored, about)

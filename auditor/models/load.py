@@ -31,6 +31,14 @@ class Saved:
     version: str
 
 
+@dataclass(frozen=True)
+class Signed:
+    """A model with the names, in order, that a signature beside it gives its columns."""
+
+    model: object
+    names: tuple[str, ...]
+
+
 def other_version(saved_with: str) -> str:
     return (
         f"the model was saved by scikit-learn {saved_with}, and {version('scikit-learn')} is "

@@ -153,12 +153,17 @@ class Catalogue:
         if not self.has(key):
             return self("language.unknown_code", code=note.kind)
         details = {
-            name: [self(f"{key}_{name}", **record) for record in value]
+            name: [self._record(f"{key}_{name}", record) for record in value]
             if self.has(f"{key}_{name}") and isinstance(value, list | tuple)
             else value
             for name, value in note.details.items()
         }
         return self(key, **{"column": note.column, "count": note.count, **details})
+
+    def _record(self, key: str, record: Mapping[str, Any]) -> str:
+        """A merge whose other spellings were too rare to list is said by its level alone."""
+        is_bare = not record.get("spellings", True)
+        return self.quoted([record["level"]]) if is_bare else self(key, **record)
 
     def span(self, interval: Sequence[float | None] | None, style: str = "decimal") -> str:
         if interval is None or not any(map(numbers.is_defined, interval)):

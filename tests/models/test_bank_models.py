@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,8 @@ from sklearn.svm import LinearSVC
 import auditor
 from auditor.errors import InputError
 from auditor.models.adapters.points_bins import Range, read_bin
+from auditor.pipeline.open_inputs import prepare
+from auditor.pipeline.scan import scan_sample
 from tests.helpers.model_cases import (
     AMOUNT,
     NUMBERS,
@@ -86,6 +89,9 @@ def test_a_scorecard_its_points_and_its_printed_table(tmp_path):
         ),
         (["65+", "≥ 65", "65 or more", "age >= 65"], Range(65)),
         (["> 0,5", "over 0.5", "(0.5, inf]"], Range(0.5, has_low=False)),
+        (["25-35 years", "25 yrs to 35 yrs"], Range(25, 35)),
+        (["1k+", "$1K or more", "1000+ days"], Range(1000)),
+        (["<=0,500"], Range(high=0.5)),
         (["-5--1", "-5 to -1"], Range(-5, -1)),
     ],
 )
@@ -139,6 +145,26 @@ def test_a_points_table_written_by_hand(tmp_path):
 def test_a_points_table_never_guesses(old, new, message, tmp_path):
     with pytest.raises(InputError, match=message):
         predicted(points(POINTS.replace(old, new), tmp_path), PEOPLE)
+
+
+@pytest.mark.parametrize(
+    ("bins", "cells", "message"),
+    [
+        (["<30%", "other"], [0.2, 0.4], "'<30%' is no range"),
+        (["<30%", ">=30%"], [0.2, 0.4], "'<30%' is no range"),
+        (["Owner", "Rent", "other"], ["Own", "Rent"], "none are 'Owner'"),
+        (["Yes", "other"], [True, False], "none are 'Yes'"),
+        (["<50.000", ">=50.000"], [20_000, 70_000], "between thousands"),
+        (["<20%", "36", "other"], ["<20%", "37"], None),
+        (["AAA", "Grade 1", "other"], ["AA", "Grade 12"], None),
+        (["<27.500", ">=27.500"], [20, 70], None),
+    ],
+)
+def test_a_bin_that_is_misread_does_not_send_its_people_elsewhere(bins, cells, message):
+    card = pd.DataFrame({"feature": "x", "bin": bins, "points": range(len(bins))})
+    config = {"data": {}, "model": {"better": "higher"}}
+    with pytest.raises(InputError, match=message) if message else nullcontext():
+        scan_sample(prepare(config, data=pd.DataFrame({"x": cells * 5}), model=card))
 
 
 def steps_of(library):
@@ -322,6 +348,19 @@ def test_an_mlflow_flavour_cannot_vouch_for_itself(tmp_path):
     with pytest.raises(InputError, match=r"python_function.*--trust-model"):
         loaded(flavoured(folder, python_function={"loader_module": "loader", "code": "."}))
     assert not (tmp_path / "mark").exists()
+
+
+def test_an_mlflow_signature_names_the_columns_of_an_array(tmp_path):
+    mlflow = pytest.importorskip("mlflow")
+    estimator = LogisticRegression().fit(PLAIN.to_numpy(), REPAID)
+    signature = mlflow.models.infer_signature(PLAIN)
+    mlflow.sklearn.save_model(estimator, tmp_path / "m", signature=signature, pip_requirements=[])
+    for model in tmp_path / "m", mlflow.pyfunc.load_model(str(tmp_path / "m")):
+        for features in [], list(PLAIN)[::-1]:
+            config = {"data": {"features": features}, "model": {"favourable": 1}}
+            inputs = prepare(config, data=TABLE, model=model, trust_model=True)
+            own = estimator.predict_proba(PLAIN.to_numpy())[:, 1]
+            assert_allclose(predicted(inputs.model, TABLE).score, own)
 
 
 def test_mlflow_folders_as_mlflow_saves_them(tmp_path):

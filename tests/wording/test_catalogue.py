@@ -114,3 +114,8 @@ def test_the_first_variant_that_applies_is_chosen():
 
 def test_codes_of_a_later_release_are_shown_as_they_are():
     assert "novel" in say.reason("novel") and "novel" in say.note(Note("novel"))
+
+
+def test_a_merge_without_listed_spellings_has_no_empty_brackets():
+    note = Note("spellings_merged", "area", 2, {"merges": [{"level": "North", "spellings": []}]})
+    assert catalogue().note(note).endswith("label: “North”.")

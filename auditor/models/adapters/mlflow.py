@@ -1,6 +1,7 @@
 """MLflow model folders. MLmodel says which file holds the model, and that file is read as any
 other would be: by its content, and with trust if it needs it. Only other flavours need MLflow."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import yaml
 
 from auditor.errors import InputError
-from auditor.models.load import ADD_TRUST, load_path, modules_beside
+from auditor.models.load import ADD_TRUST, Signed, load_path, modules_beside
 
 # The key under which each flavour names its file.
 _FILES = {
@@ -22,7 +23,8 @@ _FILES = {
 
 
 def load(path: Path, trust: bool) -> object:
-    flavours = yaml.safe_load((path / "MLmodel").read_bytes())["flavors"]
+    about = yaml.safe_load((path / "MLmodel").read_bytes())
+    flavours = about["flavors"]
     known = next((name for name in _FILES if name in flavours), None)
     if known is None:
         return _load_python_function(path, list(flavours), trust)
@@ -31,7 +33,14 @@ def load(path: Path, trust: bool) -> object:
     if not file.is_file():
         raise InputError(f"{path}: MLmodel names {file.name}, which is not a file there.")
     with modules_beside(_within(path, flavour.get("code") or "code"), trust):
-        return load_path(file, trust)
+        return _signed(load_path(file, trust), about)
+
+
+def _signed(model: object, about: dict[str, Any]) -> object:
+    """An estimator that was fitted on an array has its columns' names only in the signature."""
+    inputs = json.loads((about.get("signature") or {}).get("inputs") or "[]")
+    names = tuple(each.get("name") for each in inputs if each["type"] != "tensor")
+    return Signed(model, names) if names and all(isinstance(x, str) for x in names) else model
 
 
 def _within(folder: Path, name: str) -> Path:
@@ -60,7 +69,7 @@ def unwrapped(model: Any) -> object:
     """The library's own model where there is one, since MLflow's `predict` gives only labels."""
     if model.metadata.flavors.keys() & _FILES.keys():
         raw = model.get_raw_model()
-        return raw if raw is not None else PythonFunction(model)
+        return _signed(raw, model.metadata.to_dict()) if raw is not None else PythonFunction(model)
     return PythonFunction(model)
 
 

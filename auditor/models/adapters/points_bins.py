@@ -27,6 +27,8 @@ _RANGES = (
     rf"{_LOW}(?:\+|(?:or|and)(?:more|over|above|older)|<={_NAME}|(?P<open><){_NAME})",
     rf"{_HIGH}(?:or|and)(?:less|fewer|under|below|younger)",
 )
+_THOUSANDS = re.compile(r"(\d)k\b")
+_UNIT = re.compile(r"(?<=[\d+]) ?(?:years?(?: old)?|yrs?|months?|days?)\b")
 _SIGNS = str.maketrans(
     {"≤": "<=", "≥": ">=", "–": "-", "—": "-", "−": "-", "∞": "inf"} | dict.fromkeys("$€£ ")
 )
@@ -83,9 +85,9 @@ def number_in(text: str) -> float:
 
 
 def _range(text: str) -> Range | None:
-    text = text.casefold().translate(_SIGNS)
+    text = _THOUSANDS.sub(r"\1e3", _UNIT.sub("", text.casefold())).translate(_SIGNS)
     if text[:1] not in "([]" or text.count(",") > 1 or ";" in text:
-        text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
+        text = re.sub(r"(?<=\d)(?<!(?<!\d)0),(?=\d{3}(?!\d))", "", text)
         text = (
             re.sub(r"(?<=\d),(?=\d)", ".", text) if text[:1] not in "([]" or ";" in text else text
         )
