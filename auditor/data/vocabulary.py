@@ -66,6 +66,7 @@ _NOT_RECORDED = re.compile(
     r"|non (disponible|applicable)"
     r"|desconocid[oa]|sin (datos?|especificar)|no (consta|disponible|aplica|especificado)"
 )
+_FORMULA_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?|SPILL!)")
 _TELL = (
     r"(say|answer|state|respond|disclose|specify|share|report|provide|(self ?)?identify"
     r"|self disclose)( (this|that|it|my|the|an?)( .*)?| information| status)?"
@@ -106,7 +107,7 @@ def plain_words(text: str) -> str:
 
 def is_not_recorded(label: str) -> bool:
     """Whether it stands for a blank, in a column of any kind."""
-    return bool(_NOT_RECORDED.fullmatch(plain_words(label)))
+    return bool(_NOT_RECORDED.fullmatch(plain_words(label)) or _FORMULA_ERROR.fullmatch(label))
 
 
 def is_non_answer(label: str) -> bool:
@@ -120,7 +121,11 @@ def is_non_answer(label: str) -> bool:
         )
 
     parts = [part for part in _EITHER.split(label) if plain_words(part) not in ("", "other")]
-    return says_nothing(label) or (bool(parts) and all(map(says_nothing, parts)))
+    return (
+        is_not_recorded(label)
+        or says_nothing(label)
+        or (bool(parts) and all(map(says_nothing, parts)))
+    )
 
 
 def is_code(label: str) -> bool:
@@ -201,7 +206,7 @@ ATTRIBUTE_NAMES = {
     "origin": word_set(
         "nationality citizenship origin nativity herkunft herkunftsland staatsangehorigkeit "
         "staatsangehoerigkeit nationalitat nationalitaet migrationshintergrund geburtsland origine "
-        "nationalite origen nacionalidad birthplace native foreign"
+        "nationalite origen nacionalidad birthplace pobp native foreign"
     ),
     "religion": word_set("religion konfession"),
     "disability": word_set(

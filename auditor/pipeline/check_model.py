@@ -17,6 +17,7 @@ from auditor.stats.basic import auc_of_scores
 STANDARD_ERRORS_FOR_SURE = 3
 FEWEST_TO_TELL = 20
 ROWS_TRIED_AGAIN = 1_000
+ROWS_TO_CHECK_THE_READING = 4_000
 
 
 def refuse_reversed(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> None:
@@ -100,6 +101,13 @@ def refuse_other_version(inputs: Inputs, model: Model, sample: Sample, scores: F
             f"{inputs.origin.at('model')}: {other_version(saved_with)} The recorded scores do not "
             "confirm it."
         )
+
+
+def refuse_misread(inputs: Inputs, predictor: Predictor, sample: Sample, scores: Floats) -> None:
+    """Recorded scores that the model reproduces outweigh any sign of a wrong reading."""
+    if not _confirming_match(inputs, predictor.model, sample, scores):
+        some = sample.everyone[:ROWS_TO_CHECK_THE_READING]
+        predictor.model.check_reading(predictor.frame(sample.x[some]))
 
 
 def _confirming_match(

@@ -61,14 +61,19 @@ def protected_attribute(
         keys = tuple(protected_key(name, group) for group in groups)
         return Inferred(name, groups, reference, keys), []
     if settings.born:
-        if not settings.as_of and not getattr(config.data, "date", None):
+        return AgeFromBirth(name, groups, reference, key, settings.bins, settings.as_of), []
+    is_in_years = is_age(name) and settings.bins[0] > 1 and settings.bins[-1] <= OLDEST
+    return (Age if is_in_years else Banded)(name, groups, reference, key, settings.bins), []
+
+
+def check_day_of_ages(config: Config, origin: Origin) -> None:
+    """Only of a config without mistakes, since a mistaken `as_of` is dropped from it."""
+    for name, settings in config.protected.items():
+        if settings.born and not (settings.as_of or config.data.date):
             raise InputError(
                 f"{origin.at('protected', name, 'born')}: an age needs a day to be taken on. Name "
                 "the column with each row's date as `data.date`, or add `as_of: YYYY-MM-DD` here."
             )
-        return AgeFromBirth(name, groups, reference, key, settings.bins, settings.as_of), []
-    is_in_years = is_age(name) and settings.bins[0] > 1 and settings.bins[-1] <= OLDEST
-    return (Age if is_in_years else Banded)(name, groups, reference, key, settings.bins), []
 
 
 def _labelled(

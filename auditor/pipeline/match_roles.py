@@ -13,7 +13,7 @@ from auditor.models.base import Model
 from auditor.pipeline import match_labels
 from auditor.pipeline.match_columns import ColumnMatcher
 from auditor.pipeline.match_exclusions import with_exclusions
-from auditor.pipeline.match_groups import protected_attribute
+from auditor.pipeline.match_groups import check_day_of_ages, protected_attribute
 from auditor.scan.groups import Attribute, Inferred
 from auditor.scan.roles import ColumnRoles, Funnel, Role, feature_key
 from auditor.schema.notes import Note
@@ -77,6 +77,7 @@ def column_roles(
     model: Model | None,
     profile: Profile,
 ) -> tuple[ColumnRoles, list[str]]:
+    check_day_of_ages(config, origin)
     recorded, protected, strata, _ = matched
     levels = dataset.levels
     labelled = [attribute for attribute in protected if isinstance(attribute, Attribute)]

@@ -228,3 +228,10 @@ def test_the_hmda_register_goes_from_init_to_a_right_report(race):
     kinds = {feature["feature"]: feature["kind"] for feature in report["features"]}
     assert kinds["loan_to_value_ratio"] == kinds["income"] == "number"
     assert kinds["loan_purpose"] == kinds["debt_to_income_ratio"] == "label"
+
+
+def test_a_country_of_birth_is_origin_and_a_reply_to_an_offer_is_not_your_decision():
+    countries = [f"Land {letter}" for letter in "abcdefghijkl"]
+    text, config = init(table(country_of_birth=countries, offer_accepted=BINARY))
+    assert list(config["protected"]) == ["country_of_birth"]
+    assert config["data"]["decision"]["column"] == "" and "#   offer_accepted: 0, 1" in text

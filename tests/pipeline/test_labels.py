@@ -237,3 +237,15 @@ def test_an_impossible_age_is_refused(cell):
 def test_a_non_answer_among_ages_is_unknown():
     found = age_bands({"age": ["30", "50", "60", "Prefer not to say"]})
     assert found.group_sizes["age"] == {"under 40": 1, "40 and over": 2, "(missing)": 1}
+
+
+def test_a_formulas_error_is_neither_a_refusal_nor_a_group():
+    assert read_decisions("yes|no|#REF!", "yes") == [{"yes"}, {"no"}, {"#REF!"}]
+    assert is_non_answer("#DIV/0!")
+
+
+def test_a_mistaken_day_for_ages_gets_one_message():
+    table = pd.DataFrame({"dob": ["1980-01-31"] * 10})
+    with pytest.raises(auditor.InputError, match="as_of: found") as refusal:
+        age_bands(table, born="dob", as_of="yesterday")
+    assert "needs a day" not in str(refusal.value)

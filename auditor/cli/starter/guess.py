@@ -183,7 +183,7 @@ class Guesser:
         plain = [c for c in hinted if words[c] <= hints | names.OF_THE_RESULT]
         decisions = [c for c in plain if words[c] & names.DECISIONS or _has_verdicts(c)]
         outcomes = [c for c in hinted if words[c] & names.OUTCOMES and c not in decisions]
-        if len(decisions) == 1 and words[decisions[0]] != {"action"}:
+        if len(decisions) == 1 and _is_surely_yours(words[decisions[0]]):
             plan.decision = decisions[0]
             if waiting := [v for v in plan.decision.rows_of if plain_words(v) in NOT_DECIDED]:
                 plan.where = {plan.decision.name: {"not": waiting}}
@@ -228,6 +228,10 @@ class Guesser:
             self.plan.categorical.append(column.name)
             return True
         return False
+
+
+def _is_surely_yours(words: frozenset[str]) -> bool:
+    return words != {"action"} and not ("offer" in words and words & names.REPLIES)
 
 
 def _is_few(column: Column) -> bool:

@@ -20,6 +20,7 @@ OF_THE_PERSON = word_set(
     "situation etat estado grupo del pais solicitante cliente american"
 )
 BIRTH = word_set("dob born birth birthdate birthday dateofbirth geburtsdatum naissance nacimiento")
+PLACES = word_set("country place land ort pays lieu pais lugar")
 APPLIED = word_set("application applied decision antragsdatum candidature demande solicitud")
 
 DECISIONS = word_set(
@@ -28,6 +29,8 @@ DECISIONS = word_set(
     "disposition action entscheidung genehmigt bewilligt eingestellt abgelehnt zusage accorde "
     "approuve embauche admis aprobado concedido contratado admitido"
 )
+# Beside "offer", these are the person's decision about you.
+REPLIES = word_set("accepted declined rejected")
 OUTCOMES = word_set("repaid defaulted recid recidivism reoffended ausfall zuruckgezahlt rembourse")
 # Each may be a decision, an outcome or a feature.
 RESULTS = word_set(
@@ -51,7 +54,7 @@ PERSONAL = word_set(
     "name surname firstname lastname fullname forename username email mail phone telephone mobile "
     "address street ssn vorname nachname adresse anschrift strasse telefon nom prenom courriel "
     "nombre apellido apellidos direccion correo telefono recruiter interviewer reviewer "
-    "underwriter officer manager by"
+    "underwriter officer manager by sachbearbeiter berater conseiller gestor"
 )
 # By themselves, as the name of a column of text.
 PEOPLE = word_set(
@@ -71,4 +74,6 @@ def words_of(name: str) -> frozenset[str]:
     whole = "".join(words)
     if any(whole in known for known in (*ATTRIBUTE_NAMES.values(), WEIGHTS)):
         return frozenset([whole])
+    if BIRTH.intersection(words) and PLACES.intersection(words):
+        words = ["birthplace", *(word for word in words if word not in BIRTH | PLACES)]
     return frozenset(word for word in words if not word.isdigit())

@@ -8,6 +8,7 @@ import pandas as pd
 
 from auditor.data import Table
 from auditor.data.dataset import ColumnRequest, Dataset
+from auditor.data.typing.dates import date_label
 from auditor.data.typing.numbers import is_number
 from auditor.errors import InputError
 from auditor.labels import as_label
@@ -86,7 +87,10 @@ def _values(dataset: Dataset, names: Sequence[str]) -> dict[str, tuple[pd.Series
             if len(found) > MOST_VALUES_COUNTED:
                 del counts[name]
     rows_of = {
-        name: {as_label(value): int(rows) for value, rows in found.sort_index().items()}
+        name: {
+            (date_label if name in dataset.dates else as_label)(value): int(rows)
+            for value, rows in found.sort_index().items()
+        }
         for name, found in counts.items()
     }
     return {name: (first[name][:SAMPLE_ROWS].copy(), rows_of.get(name, {})) for name in names}
