@@ -67,6 +67,8 @@ class Attribution:
     baseline: float
     values: Floats
     """Rows by features."""
+    steps_a_row: float = 0
+    """What an exact method costs, in steps of a tree."""
 
 
 class Model(ABC):
@@ -178,4 +180,4 @@ class Predictor:
             return None
         values = np.zeros(x.shape)
         values[:, self.columns] = found.values
-        return Attribution(found.method, found.units, found.baseline, values)
+        return replace(found, values=values)

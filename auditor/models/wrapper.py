@@ -143,7 +143,7 @@ class ScoredModel(FedModel):
         spread = np.ptp(wanted) if found.units == "score" else 1
         if not np.allclose(total, wanted, rtol=1e-5, atol=_SHAP_TOLERANCE * spread):
             return None
-        return Attribution(found.method, found.units, baseline, values)
+        return Attribution(found.method, found.units, baseline, values, found.steps_a_row)
 
     def _weights(self, found: Contributions) -> Floats | None:
         """How the library's outputs add up to the favourable one, if they do."""

@@ -92,7 +92,7 @@ def _count(lists: Sequence[Ints]) -> int:
 
 
 def _affordable_rows(probe: Attribution) -> int:
-    by_time = MOST_TREE_STEPS if probe.method == "linear" else 0
+    by_time = int(MOST_TREE_STEPS / max(probe.steps_a_row, 1))
     return min(by_time, MOST_EXACT_CELLS // probe.values.shape[1])
 
 

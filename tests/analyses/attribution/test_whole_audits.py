@@ -63,7 +63,7 @@ def test_means_add_up_to_each_groups_output_among_many_rare_columns(rng, kind):
         parts = (x[g == "B"].mean() - x[g == "A"].mean()) * linear.coef_[0]
         [joint] = [record for record in shap.by_encoding if record.group == "B"]
         assert joint.difference == pytest.approx(parts.drop("x").sum(), abs=1e-6)
-    assert shap.rows > (2000 if kind == "linear" else 400)
+    assert shap.rows > (400 if kind == "sampled" else 2000)
 
 
 def test_dummies_are_one_proxy_and_one_cause(rng, tmp_path):

@@ -83,7 +83,10 @@ def test_identifiers_and_random_levels_are_no_proxies(rng, member):
     frame = {"id": np.arange(rows).astype(str), "level": rng.integers(500, size=rows).astype(str)}
     result, findings = audit(frame, member)
     assert all(proxy.auc == pytest.approx(0.5, abs=0.04) for proxy in result.proxies)
-    assert {finding.status for finding in findings.values()} == {"within"}
+    assert {(f.status, f.reason) for f in findings.values()} == {
+        ("within", None),
+        ("not_assessed", "one_bin"),
+    }
 
 
 @pytest.mark.parametrize(("weight", "status"), [(-1, "flagged"), (0, "review")])
