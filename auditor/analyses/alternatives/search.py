@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.stats import rankdata
+import pandas as pd
 
 from auditor.analyses.alternatives import penalty
 from auditor.analyses.alternatives.judging import CURRENT, Bench, Candidate, Terms
@@ -100,7 +100,7 @@ class Searcher:
     def _drops(self) -> tuple[list[Recipe], list[Recipe]]:
         """Those that carry today's gap, and all that are to be trained."""
         rows, scope, targets = self.plan.choosing, self.scope, self.terms.targets
-        screen = Screen(rows, rankdata(rows.scores), targets, scope.protected)
+        screen = Screen(rows, pd.Series(rows.scores).rank().to_numpy(), targets, scope.protected)
         paths = [list(screen.path(scope.keep, among)) for among in self._aims()]
         steps = list({frozenset(step): step for path in paths for step in path}.values())
         self.sets_screened = len(steps)
