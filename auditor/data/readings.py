@@ -195,10 +195,12 @@ def as_trained(
     """Each cell's label, None for a blank, and those that were matched to the model's spelling.
 
     `is_open`: nothing says how the table is read, so the model's own levels tell. A word that it
-    does not know, and that pandas or the config calls missing, was a blank in training.
+    does not know, and that pandas or the config calls missing, was a blank in training. If it
+    knows the empty text, as after `fillna("")`, that is what an empty cell is.
     """
     trained = model.levels or ()
-    labels = [None if pd.isna(cell) else as_label(cell) for cell in cells]
+    empty = "" if is_open and "" in trained else None
+    labels = [empty if pd.isna(cell) else as_label(cell) for cell in cells]
     if model.levels_are_numbers:
         by_value = {_as_number(level): level for level in trained}
         labels = [label and by_value.get(_as_number(label), label) for label in labels]

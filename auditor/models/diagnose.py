@@ -72,7 +72,8 @@ def _suspects(values: pd.Series, unseen: Unseen) -> Iterator[tuple[pd.Series, st
         yield (
             cell,
             f"{column} holds {level}, which the model was not trained on and "
-            "refuses. Correct its spelling, or leave those rows out of the table.",
+            "refuses. Correct its spelling, or leave those rows out of the table. If it was a "
+            "blank in training, list it under `data.missing` (from a typed source, blank it).",
         )
     if len(cell := values[values.isna()][:1]):
         yield (

@@ -367,6 +367,16 @@ def test_text_with_one_sensible_reading_needs_no_question(tmp_path, written, rea
     assert_allclose(found.score, model(table.assign(area=values)) if is_test else values + table.x)
 
 
+def test_an_empty_cell_is_the_empty_text_if_the_model_knows_that(tmp_path):
+    table = areas(("", "a", "b")).astype({"area": "category"})[["x", "area"]]
+    model = pytest.importorskip("lightgbm").LGBMClassifier(
+        n_estimators=4, min_data_per_group=5, verbose=-1, n_jobs=1
+    )
+    model.fit(table, table.area == "")
+    found = prediction_of(opened(save(table, "csv", tmp_path), model, {"favourable": True}))
+    assert_allclose(found.score, model.predict_proba(table)[:, 1])
+
+
 def test_a_level_is_respelled_only_where_the_table_lacks_the_models_spelling():
     table = areas(("north", "south", "AA"))
     encode = make_column_transformer((OneHotEncoder(handle_unknown="ignore"), ["area"]))
