@@ -103,6 +103,7 @@ def _figure(index: ReportIndex, attribute: str, rows: Sequence[JudgedProxy]) -> 
         title,
         say("proxies.how", reference=rows[0].proxy.reference),
         key=list({row.proxy.group: row.proxy for row in rows}.values()),
+        shows=[finding for finding in raised if finding.measure == "together"],
     )
 
 
