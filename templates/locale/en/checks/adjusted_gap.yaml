@@ -55,7 +55,7 @@ remark:
     The controls enter as curves for {group}, as straight lines fit worse and give another result.
 next_step:
   of_a_price: >-
-    Find who sets {price} for {group} beyond what the controls call for, and whether a legitimate
+    Find who sets {price} beyond what the controls call for, and whether a legitimate
     factor is missing from them.
   default: >-
     Compare the files of {group} with like files of {reference} (auditor pairs lists them), and find
