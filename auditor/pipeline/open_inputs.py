@@ -20,7 +20,7 @@ from auditor.models.base import Model
 from auditor.pipeline.match_columns import ColumnMatcher
 from auditor.pipeline.match_roles import column_roles, matched_labels
 from auditor.pipeline.open_model import open_model
-from auditor.pipeline.period import named_after, open_rows
+from auditor.pipeline.period import named_after, open_rows, with_labels_of_the_log
 from auditor.pipeline.settle_readings import settle_readings
 from auditor.scan.roles import ColumnRoles, feature_key
 
@@ -78,7 +78,12 @@ def prepare(
             matcher = ColumnMatcher(config, origin, table, adapted, mistakes)
             # After a mistake, the roles are still read, so that their labels are checked too.
             dataset = table.read(matcher.roles_found() if mistakes else matcher.wanted)
-            matched = matched_labels(config, origin, matcher, dataset, mistakes)
+            in_force = config
+            if period:
+                dataset, in_force = with_labels_of_the_log(
+                    dataset, table_source, config, matcher.wanted
+                )
+            matched = matched_labels(in_force, origin, matcher, dataset, mistakes)
     if mistakes:
         raise mistakes.as_error()
 

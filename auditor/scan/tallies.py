@@ -76,6 +76,8 @@ class GroupTallies:
     scores: ScoreTallies | None
     designs: Mapping[Measure, PersonSums]
     """Empty where rows are independent and of equal weight."""
+    recorded_in: Mapping[Axis, Decisions] = field(default_factory=dict)
+    """`recorded` by stratum and period, where some rows cannot be audited."""
 
     def effective(self, measure: Measure, sums: Floats) -> Floats:
         """Weighted sums that bear on a measure, at its effective sample size."""

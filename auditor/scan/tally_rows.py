@@ -133,7 +133,7 @@ class _GroupTallier:
             decisions = cells.decisions(self.decisions)
         else:
             decisions = Decisions(decided := heads.sum(2)[:, :UNKNOWN], decided, None)
-        segments = {}
+        segments, recorded_in = {}, {}
         for axis, layers in self.layers.items() if attribute is not EVERYONE else ():
             shape = (size, len(axis.levels))
             by_layer = (
@@ -141,6 +141,9 @@ class _GroupTallier:
                 for level, own in layers
             )
             segments[axis] = reduce(added, by_layer)
+            if self.recorded and axis.kind != "stage":
+                in_level = Cells(self.design, group * shape[1] + layers[0][0], shape)
+                recorded_in[axis] = in_level.decisions(self.recorded)
         weights = cells.total(rows.weights, *self.sides) if rows.roles.weight_key else heads
         if self.recorded:
             recorded = cells.decisions(self.recorded)
@@ -153,6 +156,7 @@ class _GroupTallier:
             cells=weights,
             decisions=decisions,
             recorded=recorded,
+            recorded_in=recorded_in,
             left_out=cells.total(rows.left_out) if rows.roles.left_out else np.zeros(size),
             segments=segments,
             scores=self.scores.tally(cells) if self.scores else None,

@@ -1,6 +1,6 @@
 """Are outcomes unequal? Every measure and verdict for each group, from the tallies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,9 +20,23 @@ from auditor.analyses.outcomes.compare_groups import (
 from auditor.analyses.outcomes.disclosure import Published, as_they_are, publishable
 from auditor.analyses.outcomes.group_probabilities import assess_inferred
 from auditor.analyses.outcomes.group_table import Columns, group_records, hidden, measures_of
-from auditor.analyses.outcomes.missing_data import Gaps, allowing_for_missing, judge_missing
+from auditor.analyses.outcomes.missing_data import (
+    Counts,
+    Gaps,
+    allowing_for_missing,
+    in_all_rows,
+    in_segments,
+    judge_missing,
+)
 from auditor.analyses.outcomes.obstacles import obstacles
-from auditor.analyses.outcomes.segments import SegmentTable, allowing_for_segments, judge_segments
+from auditor.analyses.outcomes.segments import (
+    SegmentTable,
+    allowing_for_harm,
+    allowing_for_segments,
+    denials_in_segments,
+    judge_segments,
+    segment_names,
+)
 from auditor.arrays import Floats
 from auditor.scan.groups import Attribute, Crossed
 from auditor.scan.segments import Strata
@@ -69,18 +83,18 @@ class OutcomeTests:
     def run(self) -> OutcomesPart:
         result, gaps = OutcomesPart(overall=self.overall), []
         published = publishable(self.roles, self.tallies, self.median)
-        tables: list[SegmentTable] = []
         for attribute in self.roles.attributes:
             own = published[attribute.name]
             group_set = self._assess(attribute, own, result)
             decisions = own.tally.decisions
             if not self.has_decisions and own.above is not None:
                 decisions = replace(decisions, weights=own.above)
-            gaps.append(
-                Gaps(group_set, decisions, own.tally.recorded, isinstance(attribute, Crossed))
+            unknown = int(decisions.heads[-1].sum())
+            found = in_all_rows(
+                group_set, Counts.of(decisions), Counts.of(own.tally.recorded), unknown
             )
-            tables += self._segment_tables(attribute, own)
-        self._qualify_pooled_ratios(tables, gaps, result)
+            gaps.append(replace(found, is_crossed=isinstance(attribute, Crossed)))
+        self._qualify_pooled_figures(published, gaps, result)
         self.findings += assess_inferred(self.context, self.cannot_run, result)
         self.findings = [self._qualified(finding) for finding in self.findings]
         return result
@@ -223,32 +237,61 @@ class OutcomeTests:
             )
         return columns, findings
 
-    def _segment_tables(self, attribute: Attribute, own: Published) -> Iterator[SegmentTable]:
+    def _segment_tables(
+        self, published: Mapping[str, Published], *, of_refusals: bool = False
+    ) -> Iterator[SegmentTable]:
         rule = self.standards.profile.reference
-        for axis, decisions in own.tally.segments.items():
-            if not (isinstance(axis, Strata) and len(axis.keys) > 1):
-                yield SegmentTable(attribute, axis, decisions, own.segment_covers[axis], rule)
+        for attribute in self.roles.single_attributes if of_refusals else self.roles.attributes:
+            own = published[attribute.name]
+            for axis, decisions in own.tally.segments.items():
+                if not (isinstance(axis, Strata) and len(axis.keys) > 1):
+                    cover = own.segment_covers[axis]
+                    yield SegmentTable(
+                        attribute, axis, decisions, cover, rule, of_refusals=of_refusals
+                    )
 
-    def _qualify_pooled_ratios(
-        self, tables: Sequence[SegmentTable], gaps: Sequence[Gaps], result: OutcomesPart
+    def _qualify_pooled_figures(
+        self, published: Mapping[str, Published], gaps: Sequence[Gaps], result: OutcomesPart
     ) -> None:
         """Judges the segments and what is missing, and takes back the passes that they belie."""
         measure, undefined = (
             None if self.has_decisions else "scoring_rate",
             "reference_never_selected",
         )
-        pooled: list[Finding] = []
+        rule, tables = self.standards.rule, list(self._segment_tables(published))
+        # The other view of the same results: refusals, or without decisions the mean score.
+        other_view = "denial_ratio" if self.has_decisions else "score_gap"
+        ratios: list[Finding] = []
+        views: list[Finding] = []
         others: list[Finding] = []
         for found in self.findings:
             is_ratio = found.check in ("impact_ratio", "conditional_impact")
-            (pooled if is_ratio and found.measure == measure else others).append(found)
-        rows, in_segments = judge_segments(
-            tables, self.standards.rule("segment_impact", undefined, measure)
+            rest = views if found.check == other_view else others
+            (ratios if is_ratio and found.measure == measure else rest).append(found)
+        rows, harms = judge_segments(tables, rule("segment_impact", undefined, measure))
+        names, gaps = segment_names({table.axis for table in tables}), list(gaps)
+        for table in tables:
+            recorded = published[table.attribute.name].tally.recorded_in.get(table.axis)
+            gaps += in_segments(table, names[table.axis], recorded)
+        missing = judge_missing(gaps, ratios, rule("missing_data", undefined))
+        ratios = allowing_for_segments(allowing_for_harm(ratios, harms), tables, rows, self.tallies)
+        if self.has_decisions:
+            refused = list(self._segment_tables(published, of_refusals=True))
+            denials = rule("denial_ratio", "reference_never_refused")
+            harms += denials_in_segments(refused, denials, [*ratios, *views, *harms])
+        judged = allowing_for_missing([*ratios, *harms, *allowing_for_harm(views, harms)], missing)
+        doubted = {
+            (f.attribute, f.group, f.segment)
+            for f in judged
+            if f.segment and f.reason == "uneven_missing_data"
+        }
+        result.segments.extend(
+            replace(row, status="inconclusive")
+            if (row.attribute, row.group, row.segment) in doubted
+            else row
+            for row in rows
         )
-        result.segments.extend(rows)
-        missing = judge_missing(gaps, pooled, self.standards.rule("missing_data", undefined))
-        pooled = allowing_for_segments(pooled, tables, rows, self.tallies)
-        self.findings = [*allowing_for_missing(pooled, missing), *in_segments, *missing, *others]
+        self.findings = [*judged, *missing, *others]
 
     def _qualified(self, finding: Finding) -> Finding:
         if self.roles.weight_key and finding.group:

@@ -139,14 +139,19 @@ def _nearest(values: Floats, step: Floats) -> Floats:
     return np.nan_to_num(step * np.round(divide(values, step)))
 
 
+def to_five_people(counts: Floats, people: Floats) -> Floats:
+    """By (..., no or yes). The total stays."""
+    total = counts.sum(-1)
+    step = FEWEST_PEOPLE_NAMED * divide(total, people)
+    yes = np.minimum(_nearest(counts[..., YES], step), total)
+    return np.stack([total - yes, yes], -1)
+
+
 def _covered_counts(counts: Floats, people: Floats, cover: Cover) -> Floats:
     """By (..., no or yes)."""
     if not cover.hidden.any():
         return counts
-    total = counts.sum(-1)
-    step = FEWEST_PEOPLE_NAMED * divide(total, people)
-    yes = np.minimum(_nearest(counts[..., YES], step), total)
-    rounded = np.where(cover.rounded[..., None], np.stack([total - yes, yes], -1), counts)
+    rounded = np.where(cover.rounded[..., None], to_five_people(counts, people), counts)
     return rounded * ~cover.withheld[..., None]
 
 

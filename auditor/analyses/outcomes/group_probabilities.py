@@ -19,7 +19,10 @@ from auditor.analyses.outcomes.compare_groups import (
     not_within,
 )
 from auditor.analyses.outcomes.group_table import Columns, group_records
+from auditor.analyses.outcomes.inferred_missing import gaps_of
+from auditor.analyses.outcomes.missing_data import allowing_for_missing, judge_missing
 from auditor.analyses.outcomes.refusals import judge_denials
+from auditor.analyses.outcomes.segments import allowing_for_harm
 from auditor.analyses.regression.fit import Regression, at_the_same
 from auditor.analyses.regression.group_means import GroupMeans, group_means
 from auditor.analyses.regression.rows import HEADS, Membership, Rows, every_row
@@ -79,6 +82,7 @@ class _Tests:
         self, context: Context, rows: Rows, membership: Membership, cannot_run: Mapping[str, str]
     ) -> None:
         self.context, self.rows, self.membership = context, membership.known(rows), membership
+        self.audited = rows
         self.cannot_run, self.name = cannot_run, membership.attribute.name
         self.standards = Standards(context.profile, context.thresholds)
         self.has_decisions = context.roles.basis != "score_median"
@@ -100,7 +104,6 @@ class _Tests:
         findings += [*self._selection(), *self._scores(), *self._errors(), *self._calibration()]
         rule = self.standards.rule("segment_impact", NO_RATIO, self.ratio_rule.measure)
         segments, in_segments = judge_segments(context, self.rows, self.membership, rule)
-        harmed = {finding.group for finding in in_segments if finding.is_raised}
         result.segments.extend(segments)
         result.groups.extend(group_records(group_set, self.columns))
         result.attributes.append(
@@ -113,11 +116,18 @@ class _Tests:
                 scoring_reference=group_set.reference_name if context.binning.scale else None,
             )
         )
-        return in_segments + [
-            not_within(f, "harm_in_segment")
-            if f.check == "impact_ratio" and f.group in harmed
-            else f
-            for f in findings
+        return in_segments + self._qualified(findings, in_segments)
+
+    def _qualified(self, findings: list[Finding], in_segments: list[Finding]) -> list[Finding]:
+        """With what is missing judged, and without the passes that it or a segment belies."""
+        views = ("impact_ratio", "denial_ratio" if self.has_decisions else "score_gap")
+        pooled = [f for f in findings if f.check in views]
+        gaps = gaps_of(self.context.scan, self.audited, self.membership, self.group_set, self.rates)
+        missing = judge_missing([gaps], [], self.standards.rule("missing_data", NO_RATIO))
+        return [
+            *allowing_for_missing(allowing_for_harm(pooled, in_segments), missing),
+            *missing,
+            *(f for f in findings if f.check not in views),
         ]
 
     def _means(self, key: str, *, is_rate: bool = True) -> GroupMeans:

@@ -27,7 +27,7 @@ def assess_refusals(
 ) -> tuple[Columns, list[Finding]]:
     """From effective counts by group and decision."""
     refusals = counts[:, ::-1]
-    rates, pairs = rate(refusals).value, Pairs(group_set, from_sums(_denial_ratio, refusals))
+    rates, pairs = rate(refusals).value, Pairs(group_set, from_sums(denial_ratio, refusals))
     columns: Columns = {}
     if rates[group_set.reference] > 0:
         columns["denial_ratio"] = pairs.against_reference()
@@ -36,7 +36,7 @@ def assess_refusals(
     return columns, judge_denials(pairs, rates, impacts, standards)
 
 
-def _denial_ratio(group: Floats, other: Floats) -> Contrast:
+def denial_ratio(group: Floats, other: Floats) -> Contrast:
     """If only the group is ever refused, the reference is given half a refusal (Haldane)."""
     exact = rate_ratio(group, other)
     is_infinite = (other[:, YES] == 0) & (other.sum(1) > 0) & (group[:, YES] > 0)

@@ -15,6 +15,7 @@ from auditor.analyses.outcomes.compare_groups import (
     with_details,
 )
 from auditor.analyses.outcomes.disclosure import Cover
+from auditor.analyses.outcomes.refusals import denial_ratio
 from auditor.arrays import ALPHA, Floats, Ints
 from auditor.checks import RAISED, Status
 from auditor.config.profile import ReferenceRule
@@ -29,7 +30,10 @@ from auditor.stats.two_groups import breslow_day, rate, rate_ratio
 
 
 class SegmentTable:
-    """One attribute's groups in one axis's segments, and the comparisons to be made."""
+    """One attribute's groups in one axis's segments, and the comparisons to be made.
+
+    The rates are of selection, or with `of_refusals` of refusal.
+    """
 
     def __init__(
         self,
@@ -38,6 +42,8 @@ class SegmentTable:
         decisions: Decisions,
         cover: Cover,
         rule: ReferenceRule,
+        *,
+        of_refusals: bool = False,
     ) -> None:
         self.attribute, self.axis, self.decisions, self.cover = attribute, axis, decisions, cover
         counts, self.rows = decisions.effective, decisions.heads.sum(-1)
@@ -57,9 +63,11 @@ class SegmentTable:
         self.others: Ints = np.array(
             [reference, *(np.where(is_settled, reference, o[segment]) for o in (best, largest))]
         )
-        self.contrasts = [
-            rate_ratio(counts[group, segment], counts[o, segment]) for o in self.others
-        ]
+        ratio = denial_ratio if of_refusals else rate_ratio
+        if of_refusals:
+            counts = counts[..., ::-1]
+            self.rates = rate(counts)
+        self.contrasts = [ratio(counts[group, segment], counts[o, segment]) for o in self.others]
         sizes = is_compared.sum(0)
         self.family = int(np.where(is_firm, sizes - 1, sizes * (sizes - 1) // 2).sum())
 
@@ -101,6 +109,28 @@ def judge_segments(
             if verdict.status in RAISED or len(table.attribute.singles) == 1
         ]
     return rows, findings
+
+
+def denials_in_segments(
+    tables: Sequence[SegmentTable], rule: Rule, others: Sequence[Finding]
+) -> list[Finding]:
+    """Those that are past the threshold beyond chance, where none of the others says as much.
+
+    A product that nearly everyone gets has an impact ratio near 1, however uneven its refusals.
+    """
+    told = {
+        (f.attribute, f.group, f.segment)
+        for f in others
+        if f.check in ("impact_ratio", "segment_impact", rule.check)
+        and f.status in ("flagged", rule.at_worst)
+    }
+    return [
+        found
+        for found in judge_segments(tables, rule)[1]
+        if found.is_raised
+        and rule.is_past(np.array(found.value))
+        and not told & {(found.attribute, found.group, each) for each in (found.segment, None)}
+    ]
 
 
 def segment_names(axes: set[Axis]) -> dict[Axis, list[str]]:
@@ -201,13 +231,26 @@ def _finding(
     )
 
 
+def pair_of(finding: Finding) -> tuple[str | None, frozenset[str | None]]:
+    """Its attribute and its two groups, either way round."""
+    return finding.attribute, frozenset((finding.group, finding.reference))
+
+
+def allowing_for_harm(pooled: Sequence[Finding], in_segments: Sequence[Finding]) -> list[Finding]:
+    """No pooled figure passes while a segment shows harm to its group."""
+    harmed = {(f.attribute, f.group) for f in in_segments if f.is_raised}
+    return [
+        not_within(f, "harm_in_segment") if (f.attribute, f.group) in harmed else f for f in pooled
+    ]
+
+
 def allowing_for_segments(
     ratios: Sequence[Finding],
     tables: Sequence[SegmentTable],
     rows: Sequence[SegmentRow],
     tallies: Tallies,
 ) -> list[Finding]:
-    """No pooled ratio passes while a segment shows harm to its group, or segments disagree."""
+    """No pooled ratio passes while segments disagree."""
     statuses: dict[tuple[str | None, str | None], set[Status]] = defaultdict(set)
     for row in rows:
         statuses[row.attribute, row.group].add(row.status or "within")
@@ -222,8 +265,6 @@ def allowing_for_segments(
 
     def allowed_for(found: Finding) -> Finding:
         own, theirs = (statuses[found.attribute, g] for g in (found.group, found.reference))
-        if own & set(RAISED):
-            return not_within(found, "harm_in_segment")
         p = adjusted.get((found.attribute, found.group, found.reference), 1)
         # The raw ratio claims no common value, so it may pass where every segment does.
         is_harmless = found.check == "impact_ratio" and own | theirs == {"within"}

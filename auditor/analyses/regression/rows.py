@@ -136,13 +136,20 @@ def memberships(roles: ColumnRoles) -> list[Membership]:
 
 
 def every_row(
-    scan: ScanResult, columns: Columns, more_keys: Sequence[str] = (), *, needs_model: bool = False
+    scan: ScanResult,
+    columns: Columns,
+    more_keys: Sequence[str] = (),
+    *,
+    needs_model: bool = False,
+    with_unrecorded: bool = False,
 ) -> Rows:
     """One more pass over the table, unless the sample holds all that is wanted."""
     roles, sample = scan.row_counts.roles, scan.sample
-    if sample.is_whole_table and not more_keys:
+    if sample.is_whole_table and not more_keys and not with_unrecorded:
         return stored([kept_of(roles, columns, sample.role_columns, scan.prediction)])
-    work = partial(_read, roles, columns, more_keys, scan.predictor if needs_model else None)
+    work = partial(
+        _read, roles, columns, more_keys, scan.predictor if needs_model else None, with_unrecorded
+    )
     frames = (frame for frame in scan.mapper(work, scan.partitions) if frame is not None)
     if roles.id_key is None:
         return stored(frames)
@@ -158,10 +165,12 @@ def _read(
     columns: Columns,
     more_keys: Sequence[str],
     predictor: Predictor | None,
+    with_unrecorded: bool,
     partition: Partition,
 ) -> pd.DataFrame | None:
     frame = partition.read([*(roles.keys if predictor else roles.role_keys), *more_keys])
-    is_audited = (roles.audited(frame) > 0) & ~roles.is_left_out(frame)
+    people = roles.counts(frame) if with_unrecorded else roles.audited(frame)
+    is_audited = (people > 0) & ~roles.is_left_out(frame)
     if not is_audited.any():
         return None
     frame = frame if is_audited.all() else frame[is_audited]

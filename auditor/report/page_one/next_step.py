@@ -3,6 +3,7 @@
 from auditor.report.finding_text import FindingText, audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.another_way import AnotherWay
+from auditor.report.page_one.cause import to_justify
 from auditor.report.page_one.held_equal import (
     raised_override,
     raised_with_controls,
@@ -24,7 +25,7 @@ def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
     if way.next_step:
         return way.next_step
     if key.cause:
-        feature = index.name(key.cause.feature)
+        feature = to_justify(index, key.cause)
         return say.variant("page_one.next_step.justify_feature", cases, feature=feature)
     unexplained = [raised_with_controls(index, key.lead), *unexplained_elsewhere(index, key.lead)]
     return FindingText(index, next(filter(None, unexplained), key.lead)).next_step

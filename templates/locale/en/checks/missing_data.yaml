@@ -6,16 +6,28 @@ raised_when: >-
 conclusion: Missing data could hide a gap by {attributes:listed} that is beyond the threshold.
 headline: Missing data could hide a gap between {who} and {reference}
 size:
-  unknown_rows: >-
-    The {unknown_rows:whole} rows whose {attribute} is unknown have a rate of
-    {unknown_rate:percent}, against {known_rate:percent} for the rest.
-  unrecorded_unevenly: >-
-    No result is recorded for {unrecorded_share:percent} of {group}, against
-    {reference_unrecorded_share:percent} of {reference}.
+  unknown_rows:
+    segment: >-
+      In {segment}, the {unknown_rows:whole} rows whose {attribute} is unknown have a rate of about
+      {unknown_rate:percent0}, against {known_rate:percent0} for the rest.
+    default: >-
+      The {unknown_rows:whole} rows whose {attribute} is unknown have a rate of
+      {unknown_rate:percent}, against {known_rate:percent} for the rest.
+  unrecorded_unevenly:
+    segment: >-
+      In {segment}, no result is recorded for {unrecorded_share:percent} of {group}, against
+      {reference_unrecorded_share:percent} of {reference}.
+    default: >-
+      No result is recorded for {unrecorded_share:percent} of {group}, against
+      {reference_unrecorded_share:percent} of {reference}.
   default: Nothing is missing unevenly enough to change the ratio of {group} to {reference}.
-small_print: >-
-  If all that is unevenly missing counts against {group}, its ratio to {reference} of
-  {raw_ratio:decimal} becomes {value:decimal}; the threshold is {threshold:decimal}.
+small_print:
+  segment: >-
+    If all that is unevenly missing in {segment} counts against {group}, its ratio there to
+    {reference} of {raw_ratio:decimal} becomes {value:decimal}; the threshold is {threshold:decimal}.
+  default: >-
+    If all that is unevenly missing counts against {group}, its ratio to {reference} of
+    {raw_ratio:decimal} becomes {value:decimal}; the threshold is {threshold:decimal}.
 next_step:
   unknown_rows: Find out why the group was not recorded for these people, and fill it in.
   default: Find out what became of those without a recorded result, and audit again.

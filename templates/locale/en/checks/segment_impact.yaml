@@ -50,5 +50,5 @@ next_step:
   segment_kind_period: Find what changed in this period.
   default: Find how decisions are made in this segment, and whether the gap is justified.
 reasons:
-  harm_in_segment: The pooled ratio is clear of the threshold, but that of one segment is not.
+  harm_in_segment: The pooled figure is clear of the threshold, but one segment shows a gap.
   segments_disagree: The gap differs between segments, so one pooled ratio does not describe them.

@@ -12,6 +12,10 @@ headline:
   default: Where {segment}, {who} is {selected} less often than {reference}
 size:
   not_found: The search tried {tried:whole} combinations of a group with one or two conditions.
+  in_rows: >-
+    The subgroup has about {people:whole} rows. On rows that played no part in the search, its rate
+    is {rate:percent} ({selected_people:whole} of {rows:whole}) against {reference_rate:percent}
+    ({reference_selected:whole} of {reference_rows:whole}), a ratio of {value:decimal}.
   default: >-
     The subgroup has {people:whole} people. On rows that played no part in the search, its rate
     is {rate:percent} ({selected_people:whole} of {rows:whole}) against {reference_rate:percent}

@@ -1,0 +1,89 @@
+"""Harm that two settings together could hide: blanks in a segment, or behind probabilities."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import auditor
+from tests.helpers.outcomes import outcomes, raised
+
+DECIDED = {"decision": {"column": "d", "favourable": 1}}
+BY_PRODUCT = DECIDED | {"count": "n", "strata": ["product"]}
+NAMED = {"g": {"reference": "A"}}
+INFERRED = {"g": {"probabilities": {"A": "pa", "B": "pb"}, "reference": "A"}}
+
+
+def table_of(*cells):
+    """Each cell: group, product, and how many were selected, refused and left blank."""
+    rows = [(g, p, d, n) for g, p, *ns in cells for d, n in zip((1, 0, None), ns, strict=True)]
+    return pd.DataFrame(rows, columns=["g", "product", "d", "n"]).query("n > 0")
+
+
+def by_id(report):
+    return {f["id"]: f for f in report["findings"]}
+
+
+CARDS = [("A", "card", 6000, 4000, 0), ("B", "card", 6000, 4000, 0), ("A", "home", 600, 400, 0)]
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [[("B", "home", 300, 200, 500)], [("B", "home", 300, 200, 0), (None, "home", 0, 500, 0)]],
+)
+def test_refusals_that_go_missing_in_one_segment(hidden):
+    report = outcomes(table_of(*CARDS, *hidden), BY_PRODUCT, NAMED)
+    found = by_id(report)
+    assert raised(report, "missing_data") == ["missing_data:g:b:home"]
+    assert found["missing_data:g:b:home"]["value"] == pytest.approx(0.5)
+    for name in ("impact_ratio:g:b", "denial_ratio:g:b", "segment_impact:g:b:home"):
+        assert found[name]["reason"] == "uneven_missing_data"
+    assert found["segment_impact:g:b:card"]["status"] == "within"
+    statuses = {r["segment"]: r["status"] for r in report["segments"] if r["group"] == "B"}
+    assert statuses == {"card": "within", "home": "inconclusive"}
+
+
+def test_blanks_that_fall_evenly_in_a_segment_change_nothing():
+    cells = [*CARDS[:2], ("A", "home", 600, 400, 900), ("B", "home", 600, 400, 900)]
+    report = outcomes(table_of(*cells), BY_PRODUCT, NAMED)
+    assert {f["status"] for f in report["findings"] if f["group"]} == {"within"}
+
+
+@pytest.mark.parametrize(
+    ("profile", "status"), [("default", "review"), ("fair-lending", "flagged")]
+)
+def test_five_times_as_many_refusals_in_one_segment(profile, status, tmp_path):
+    cells = [*CARDS[:2], ("A", "home", 970, 30, 0), ("B", "home", 850, 150, 0)]
+    config = {"data": BY_PRODUCT, "protected": NAMED, "profile": profile}
+    report = auditor.audit(config, data=table_of(*cells))
+    found = by_id(report.contents)
+    assert found["denial_ratio:g:b:home"]["value"] == pytest.approx(5)
+    assert found["denial_ratio:g:b:home"]["status"] == status
+    assert found["denial_ratio:g:b"]["reason"] == "harm_in_segment"
+    page = (report.save(tmp_path / "r", formats=("html",)) / "report.html").read_text()
+    assert "In home, 15.0% of the 1,000 in B have an unfavourable result" in page
+
+
+def with_probabilities(rates, seed=0, n=10_000):
+    rng = np.random.default_rng(seed)
+    chance = rng.beta(0.4, 0.6, n)
+    is_b = rng.random(n) < chance
+    d = (rng.random(n) < np.where(is_b, rates[1], rates[0])).astype(float)
+    return pd.DataFrame({"pa": 1 - chance, "pb": chance, "d": d}), is_b, rng.random(n)
+
+
+@pytest.mark.parametrize("columns", [["d"], ["pa", "pb"]])
+def test_refusals_that_go_missing_behind_probabilities(columns):
+    table, is_b, luck = with_probabilities((0.7, 0.4))
+    table.loc[is_b & (table.d == 0) & (luck < 0.7), columns] = np.nan
+    found = by_id(outcomes(table, DECIDED, INFERRED))
+    assert found["missing_data:g:b"]["status"] == "review"
+    assert found["missing_data:g:b"]["value"] == pytest.approx(0.4 / 0.7, abs=0.07)
+    assert found["impact_ratio:g:b"]["status"] == "inconclusive"
+
+
+def test_blanks_by_chance_behind_probabilities_change_nothing():
+    table, _, luck = with_probabilities((0.6, 0.6))
+    table.loc[luck < 0.2, "d"] = np.nan
+    table.loc[luck > 0.8, ["pa", "pb"]] = np.nan
+    found = by_id(outcomes(table, DECIDED, INFERRED))
+    assert found["missing_data:g:b"]["status"] == found["impact_ratio:g:b"]["status"] == "within"

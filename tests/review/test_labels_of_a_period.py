@@ -1,0 +1,42 @@
+"""One config serves every period, though a period may lack a label that it names."""
+
+import pandas as pd
+import pytest
+
+import auditor
+
+MAY = [("A", "approved", 60), ("A", "denied", 40), ("B", "approved", 30), ("B", "denied", 70)]
+APRIL = [*MAY, ("Cee", "counter", 2), ("Dee", "denied", 1)]
+LOG = pd.DataFrame(
+    [(day, *row) for day, rows in (("2026-04-09", APRIL), ("2026-05-09", MAY)) for row in rows],
+    columns=["day", "g", "d", "n"],
+)
+
+
+def may(favourable="approved", **group):
+    data = {"decision": {"column": "d", "favourable": favourable}, "date": "day", "count": "n"}
+    return auditor.audit({"data": data, "protected": {"g": group}}, data=LOG, period="2026-05")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"favourable": ["approved", "counter"]},
+        {"merge": {"B": ["B", "Cee"]}},
+        {"merge": {"Other": ["Cee", "Dee"]}},
+        {"unknown": ["Dee"]},
+        {"reference": "Cee"},
+    ],
+)
+def test_a_label_of_another_period(settings, tmp_path):
+    report = may(**settings)
+    found = next(f for f in report.findings if f["id"] == "impact_ratio:g:b")
+    assert (found["value"], found["reference"], found["status"]) == (0.5, "A", "flagged")
+    assert not report.contents["attributes"][0]["reference_is_named"]
+    report.save(tmp_path / "r", formats=("html",))
+
+
+@pytest.mark.parametrize("settings", [{"favourable": ["approved", "cuonter"]}, {"reference": "E"}])
+def test_a_label_of_no_period_is_still_a_mistake(settings):
+    with pytest.raises(auditor.InputError, match=r"no (label )?'(cuonter|E)'"):
+        may(**settings)
