@@ -20,7 +20,12 @@ from auditor.models.base import Model
 from auditor.pipeline.match_columns import ColumnMatcher
 from auditor.pipeline.match_roles import column_roles, matched_labels
 from auditor.pipeline.open_model import open_model
-from auditor.pipeline.period import named_after, open_rows, with_labels_of_the_log
+from auditor.pipeline.period import (
+    named_after,
+    open_rows,
+    refuse_uneven_dates,
+    with_labels_of_the_log,
+)
 from auditor.pipeline.settle_readings import settle_readings
 from auditor.scan.roles import ColumnRoles, feature_key
 
@@ -89,6 +94,8 @@ def prepare(
 
     roles, too_large = column_roles(config, origin, matcher, dataset, matched, adapted, profile)
     if period:
+        assert table_source is not None
+        refuse_uneven_dates(table, table_source, config, origin, matcher.wanted)
         roles = replace(roles, date_key=None)
     roles = replace(roles, features=tuple(_described(f, dataset) for f in roles.features))
     for feature in roles.features:

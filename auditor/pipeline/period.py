@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from auditor.config.period import Period
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
@@ -10,7 +12,13 @@ from auditor.data import DataSource, NoRowsLeft, Rule, Table, open_table
 from auditor.data.dataset import ColumnRequest, Dataset
 from auditor.errors import InputError
 from auditor.labels import find_label
-from auditor.pipeline.match_labels import protected_key
+from auditor.pipeline.match_labels import labelled_role, protected_key
+from auditor.scan.cells import count_cells, three_way
+from auditor.scan.tallies import NO, YES
+from auditor.stats.two_groups import rate, rate_difference
+
+# Between the shares of refusals and of selections that have no date.
+UNEVENLY_DATED = 0.05
 
 
 @dataclass
@@ -40,6 +48,37 @@ def open_rows(
         if is_sound:
             raise EmptyPeriod(config, origin, error) from None
         raise
+
+
+def refuse_uneven_dates(
+    table: Table,
+    source: DataSource,
+    config: Config,
+    origin: Origin,
+    wanted: Mapping[str, ColumnRequest],
+) -> None:
+    """A date that goes with one result, such as that of funding, would leave the others out."""
+    data = config.data
+    key, settings = ("stage:0", data.stages[0]) if data.stages else ("decision", data.decision)
+    if not settings or not any(entry.undated for entry in table.selection.left_out):
+        return
+    keys = [each for each in (key, "date", "count") if each in wanted]
+    log = open_table(source, data).read({each: wanted[each] for each in keys})
+    where = origin.at("data", "date")
+    role, _ = labelled_role(key, settings, wanted[key].name, log.levels[key], where)
+    counts = np.zeros((3, 2))
+    for frame in (partition.read(keys) for partition in log.partitions):
+        people = np.nan_to_num(frame["count"].to_numpy()) if data.count else np.ones(len(frame))
+        cell = (three_way(role.values(frame)), frame["date"].isna().to_numpy(np.int64))
+        counts += count_cells(people, cell, counts.shape)
+    gap = rate_difference(counts[[NO]], counts[[YES]])
+    if gap.low[0] > UNEVENLY_DATED or gap.high[0] < -UNEVENLY_DATED:
+        if_refused, if_selected = rate(counts[[NO, YES]]).value
+        raise InputError(
+            f"{where}: {if_refused:.0%} of unfavourable decisions have no date, against "
+            f"{if_selected:.0%} of favourable ones, so no period's rates would be true. Name a "
+            "date that every row has, such as that of the application."
+        )
 
 
 def with_labels_of_the_log(

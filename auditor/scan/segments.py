@@ -15,6 +15,7 @@ from auditor.scan.roles import ColumnRoles, Role
 from auditor.schema.outcomes import SegmentKind
 
 MOST_PERIODS = 40
+MOST_STRATA_BY_STAGE = 100
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,19 @@ class Stages(Axis):
             yield np.full(len(frame), level), np.where(reached, stage.values(frame), np.nan)
 
 
+@dataclass(frozen=True)
+class StagesInStrata(Axis):
+    """Each stage within each level of one column, stage by stage."""
+
+    stages: Stages
+    strata: Strata
+
+    def layers(self, frame: pd.DataFrame, selected: Floats) -> Iterator[tuple[Ints, Floats]]:
+        [(stratum, _)] = self.strata.layers(frame, selected)
+        for stage, passed in self.stages.layers(frame, selected):
+            yield stage * len(self.strata.levels) + stratum, passed
+
+
 def months_of(days: Floats) -> Ints:
     """Both since 1970."""
     return np.floor(days).astype(np.int64).astype("M8[D]").astype("M8[M]").astype(np.int64)
@@ -77,11 +91,16 @@ def strata_of(roles: ColumnRoles, *keys: str) -> Strata:
 
 
 def segment_axes(roles: ColumnRoles, months: Ints) -> list[Axis]:
-    """The stages, each stratum column by itself, and the periods."""
-    axes: list[Axis] = [strata_of(roles, key) for key in roles.strata]
+    """The stages, each stratum column by itself, the stages within each, and the periods."""
+    strata = [strata_of(roles, key) for key in roles.strata]
+    axes: list[Axis] = [*strata]
     if roles.decision and roles.stages:
-        names = tuple(stage.column for stage in roles.stages)
-        axes.insert(0, Stages("stage", "", names, roles.decision))
+        stages = Stages("stage", "", tuple(stage.column for stage in roles.stages), roles.decision)
+        axes.insert(0, stages)
+        for each in strata if not roles.inferred else ():
+            if len(each.levels) <= MOST_STRATA_BY_STAGE:
+                levels = tuple(map(CROSS.join, product(stages.levels, each.levels)))
+                axes.append(StagesInStrata("stage", each.column, levels, stages, each))
     if roles.date_key and len(months) > 1:
         axes.append(_periods(roles.date_key, months))
     return axes

@@ -40,3 +40,15 @@ def test_a_label_of_another_period(settings, tmp_path):
 def test_a_label_of_no_period_is_still_a_mistake(settings):
     with pytest.raises(auditor.InputError, match=r"no (label )?'(cuonter|E)'"):
         may(**settings)
+
+
+@pytest.mark.parametrize("undated", [["denied"], ["approved", "denied"]])
+def test_a_date_that_only_the_selected_have(undated):
+    more = pd.DataFrame([(None, "B", d, 200) for d in undated], columns=LOG.columns)
+    data = {"decision": {"column": "d", "favourable": "approved"}, "date": "day", "count": "n"}
+    config, log = {"data": data, "protected": ["g"]}, pd.concat([LOG, more])
+    if len(undated) == 2:
+        assert auditor.audit(config, data=log, period="2026-05").contents["rows"]["audited"] == 200
+    else:
+        with pytest.raises(auditor.InputError, match="47% of unfavourable decisions have no date"):
+            auditor.audit(config, data=log, period="2026-05")

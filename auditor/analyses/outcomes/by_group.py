@@ -1,6 +1,6 @@
 """Are outcomes unequal? Every measure and verdict for each group, from the tallies."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -33,13 +33,13 @@ from auditor.analyses.outcomes.segments import (
     SegmentTable,
     allowing_for_harm,
     allowing_for_segments,
-    denials_in_segments,
     judge_segments,
     segment_names,
+    untold_harms,
 )
 from auditor.arrays import Floats
 from auditor.scan.groups import Attribute, Crossed
-from auditor.scan.segments import Strata
+from auditor.scan.segments import StagesInStrata, Strata
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.outcomes import AttributeSummary, OutcomePlots, OutcomesPart, Overall
 from auditor.stats.two_groups import mean_difference, rate, rate_ratio
@@ -238,17 +238,36 @@ class OutcomeTests:
         return columns, findings
 
     def _segment_tables(
-        self, published: Mapping[str, Published], *, of_refusals: bool = False
-    ) -> Iterator[SegmentTable]:
-        rule = self.standards.profile.reference
-        for attribute in self.roles.single_attributes if of_refusals else self.roles.attributes:
-            own = published[attribute.name]
-            for axis, decisions in own.tally.segments.items():
-                if not (isinstance(axis, Strata) and len(axis.keys) > 1):
-                    cover = own.segment_covers[axis]
-                    yield SegmentTable(
-                        attribute, axis, decisions, cover, rule, of_refusals=of_refusals
-                    )
+        self,
+        published: Mapping[str, Published],
+        *,
+        of_refusals: bool = False,
+        stages_in_strata: bool = False,
+    ) -> list[SegmentTable]:
+        rule, is_closer = self.standards.profile.reference, of_refusals or stages_in_strata
+        return [
+            SegmentTable(
+                attribute, axis, decisions, own.segment_covers[axis], rule, of_refusals=of_refusals
+            )
+            for attribute in (self.roles.single_attributes if is_closer else self.roles.attributes)
+            for own in [published[attribute.name]]
+            for axis, decisions in own.tally.segments.items()
+            if isinstance(axis, StagesInStrata) == stages_in_strata
+            and not (isinstance(axis, Strata) and len(axis.keys) > 1)
+        ]
+
+    def _closer_look(
+        self, published: Mapping[str, Published], told: Sequence[Finding]
+    ) -> list[Finding]:
+        """A later stage can make up for an earlier one within a job, and a product that nearly
+        everyone gets has an impact ratio near 1, however uneven its refusals."""
+        if not self.has_decisions:
+            return []
+        impact = self.standards.rule("segment_impact", "reference_never_selected")
+        denial = self.standards.rule("denial_ratio", "reference_never_refused")
+        found = untold_harms(self._segment_tables(published, stages_in_strata=True), impact, told)
+        refusals = self._segment_tables(published, of_refusals=True)
+        return found + untold_harms(refusals, denial, [*told, *found])
 
     def _qualify_pooled_figures(
         self, published: Mapping[str, Published], gaps: Sequence[Gaps], result: OutcomesPart
@@ -258,7 +277,7 @@ class OutcomeTests:
             None if self.has_decisions else "scoring_rate",
             "reference_never_selected",
         )
-        rule, tables = self.standards.rule, list(self._segment_tables(published))
+        rule, tables = self.standards.rule, self._segment_tables(published)
         # The other view of the same results: refusals, or without decisions the mean score.
         other_view = "denial_ratio" if self.has_decisions else "score_gap"
         ratios: list[Finding] = []
@@ -274,11 +293,9 @@ class OutcomeTests:
             recorded = published[table.attribute.name].tally.recorded_in.get(table.axis)
             gaps += in_segments(table, names[table.axis], recorded)
         missing = judge_missing(gaps, ratios, rule("missing_data", undefined))
-        ratios = allowing_for_segments(allowing_for_harm(ratios, harms), tables, rows, self.tallies)
-        if self.has_decisions:
-            refused = list(self._segment_tables(published, of_refusals=True))
-            denials = rule("denial_ratio", "reference_never_refused")
-            harms += denials_in_segments(refused, denials, [*ratios, *views, *harms])
+        harms += self._closer_look(published, [*ratios, *views, *harms])
+        ratios = allowing_for_harm(ratios, [f for f in harms if f.check == "segment_impact"])
+        ratios = allowing_for_segments(ratios, tables, rows, self.tallies)
         judged = allowing_for_missing([*ratios, *harms, *allowing_for_harm(views, harms)], missing)
         doubted = {
             (f.attribute, f.group, f.segment)

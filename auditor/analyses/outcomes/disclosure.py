@@ -14,7 +14,7 @@ from auditor.arrays import Bools, Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.groups import Attribute
 from auditor.scan.roles import ColumnRoles
-from auditor.scan.segments import Axis, Strata
+from auditor.scan.segments import Axis, StagesInStrata, Strata
 from auditor.scan.tallies import UNKNOWN, YES, Decisions, GroupTallies, ScoreTallies, Tallies
 from auditor.schema.outcomes import Disclosure
 from auditor.stats.basic import divide
@@ -118,6 +118,11 @@ class _Planner:
     ) -> Cover:
         if isinstance(axis, Strata):
             return self.cover(attribute, people, dict(zip(axis.keys, axis.shape, strict=True)))
+        if isinstance(axis, StagesInStrata):
+            at_first = people[:, : len(axis.strata.levels)]
+            hidden = self.segment_cover(attribute, axis.strata, at_first, whole).hidden
+            withheld = np.tile(hidden, len(axis.stages.levels)) | (people < FEWEST_TO_ROUND)
+            return Cover(is_small(people), withheld, np.zeros_like(withheld))
         if axis.kind == "period":
             return self.cover(attribute, people, {axis: len(axis.levels)})
         # How many reach a stage is itself a result, and the last stage's is the whole process's.

@@ -19,7 +19,7 @@ from auditor.analyses.outcomes.refusals import denial_ratio
 from auditor.arrays import ALPHA, Floats, Ints
 from auditor.checks import RAISED, Status
 from auditor.config.profile import ReferenceRule
-from auditor.labels import label_key
+from auditor.labels import CROSS, label_key
 from auditor.scan.groups import Attribute
 from auditor.scan.segments import Axis
 from auditor.scan.tallies import YES, Decisions, GroupTallies, Tallies
@@ -111,25 +111,24 @@ def judge_segments(
     return rows, findings
 
 
-def denials_in_segments(
+def untold_harms(
     tables: Sequence[SegmentTable], rule: Rule, others: Sequence[Finding]
 ) -> list[Finding]:
-    """Those that are past the threshold beyond chance, where none of the others says as much.
-
-    A product that nearly everyone gets has an impact ratio near 1, however uneven its refusals.
-    """
+    """Of a closer look, what is past the threshold beyond chance and no other finding says."""
     told = {
         (f.attribute, f.group, f.segment)
         for f in others
         if f.check in ("impact_ratio", "segment_impact", rule.check)
         and f.status in ("flagged", rule.at_worst)
     }
+
+    def is_told(found: Finding) -> bool:
+        wider = (None, found.segment, *(found.segment or "").split(CROSS))
+        return any((found.attribute, found.group, each) in told for each in wider)
+
+    findings = judge_segments(tables, rule)[1]
     return [
-        found
-        for found in judge_segments(tables, rule)[1]
-        if found.is_raised
-        and rule.is_past(np.array(found.value))
-        and not told & {(found.attribute, found.group, each) for each in (found.segment, None)}
+        f for f in findings if f.is_raised and rule.is_past(np.array(f.value)) and not is_told(f)
     ]
 
 

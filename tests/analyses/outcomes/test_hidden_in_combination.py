@@ -87,3 +87,26 @@ def test_blanks_by_chance_behind_probabilities_change_nothing():
     table.loc[luck > 0.8, ["pa", "pb"]] = np.nan
     found = by_id(outcomes(table, DECIDED, INFERRED))
     assert found["missing_data:g:b"]["status"] == found["impact_ratio:g:b"]["status"] == "within"
+
+
+def test_a_stage_that_a_later_one_makes_up_for_within_one_job(tmp_path):
+    rows = [
+        (g, job, *results, n)
+        for g, job, *ns in [
+            ("A", "clerk", 4000, 4000, 2000),
+            ("B", "clerk", 4000, 4000, 2000),
+            ("A", "driver", 400, 400, 200),
+            ("B", "driver", 400, 40, 560),
+        ]
+        for results, n in zip([(1, 1), (1, 0), (0, None)], ns, strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["g", "job", "test", "offer", "n"])
+    stages = [{"column": name, "favourable": 1} for name in ("test", "offer")]
+    data = {"stages": stages, "strata": ["job"], "count": "n"}
+    report = auditor.audit({"data": data, "protected": NAMED}, data=table)
+    found = by_id(report.contents)
+    assert found["segment_impact:g:b:test × driver"]["value"] == pytest.approx(0.55)
+    assert found["segment_impact:g:b:test × driver"]["status"] == "flagged"
+    assert found["impact_ratio:g:b"]["reason"] == "harm_in_segment"
+    page = (report.save(tmp_path / "r", formats=("html",)) / "report.html").read_text()
+    assert "44.0% of the 1,000 in B who reach “test × driver” pass it" in page
