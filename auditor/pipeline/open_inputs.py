@@ -18,6 +18,7 @@ from auditor.data.features import Feature
 from auditor.errors import InputError, Mistakes
 from auditor.models.base import Model
 from auditor.pipeline.match_columns import ColumnMatcher
+from auditor.pipeline.match_labels import position_of
 from auditor.pipeline.match_roles import column_roles, matched_labels
 from auditor.pipeline.open_model import open_model
 from auditor.pipeline.period import (
@@ -93,6 +94,12 @@ def prepare(
         raise mistakes.as_error()
 
     roles, too_large = column_roles(config, origin, matcher, dataset, matched, adapted, profile)
+    for attribute in roles.single_attributes:
+        allowed = config.protected[attribute.name].allowed_input
+        for label in () if isinstance(allowed, bool) else allowed:
+            position_of(
+                label, attribute.groups, origin.at("protected", attribute.name, "allowed_input")
+            )
     if period:
         assert table_source is not None
         refuse_uneven_dates(table, table_source, config, origin, matcher.wanted)

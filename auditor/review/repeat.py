@@ -24,6 +24,10 @@ def compare_repeat(stored: Stored, repeated: ReportData) -> str:
     if was.get("auditor") == is_now.get("auditor") and has_same_keys:
         then, now = _of_the_inputs(stored.data), _of_the_inputs(repeated)
         outcome = "A repeat of the audit gives the same results."
+        if stored.data.run.hashes.get("data") != repeated.run.hashes.get("data"):
+            for report in (then, now):
+                report["rows"] = {"audited": report["rows"]["audited"]}
+            outcome += " The log has changed since, so rows outside the period were not compared."
     else:
         then, now, outcome = _across_releases(stored.data, repeated)
     if places := list(_differing(then, now)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from auditor.errors import InputError
@@ -17,7 +17,7 @@ from auditor.storage.manifest import (
     file_state,
     read_manifest,
 )
-from auditor.storage.read import folder_of
+from auditor.storage.read import folder_of, read_report
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,14 @@ def check_folder(
     folder = folder_of(folder)
     manifest = read_manifest(folder)
     inputs = _check_inputs(folder, manifest, given, all_inputs)
+    if all_inputs and _is_of_a_period(folder):
+        # A log grows. Whether the period's rows are as they were is for the repeat to show.
+        inputs = [
+            replace(each, is_required=False)
+            if (each.name, each.state) == ("data", "changed")
+            else each
+            for each in inputs
+        ]
     for name in sorted({name for name in given if given[name]} - {each.name for each in inputs}):
         raise InputError(f"--{name}: the audit's {name} was not a file, so none can match it.")
     outputs = [
@@ -74,6 +82,12 @@ def check_folder(
     return Verification(
         folder, outputs, inputs, unlisted, manifest.signed, sha256_of_files([folder / MANIFEST])
     )
+
+
+def _is_of_a_period(folder: Path) -> bool:
+    with suppress(InputError):
+        return read_report(folder).data.period is not None
+    return False
 
 
 def _unlisted_files(folder: Path, outputs: list[str]) -> list[str]:

@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 import auditor
+from auditor.api import repeat_audit
+from auditor.storage.verify import check_folder
 
 MAY = [("A", "approved", 60), ("A", "denied", 40), ("B", "approved", 30), ("B", "denied", 70)]
 APRIL = [*MAY, ("Cee", "counter", 2), ("Dee", "denied", 1)]
@@ -52,3 +54,29 @@ def test_a_date_that_only_the_selected_have(undated):
     else:
         with pytest.raises(auditor.InputError, match="47% of unfavourable decisions have no date"):
             auditor.audit(config, data=log, period="2026-05")
+
+
+def test_a_mistyped_allowed_input_is_refused_before_any_model_is_run():
+    with pytest.raises(auditor.InputError, match="allowed_input: there is no 'Bee'"):
+        may(allowed_input=["Bee"])
+
+
+def test_a_period_can_be_repeated_after_the_log_has_grown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "audit.yaml").write_text(
+        "data: {path: log.csv, date: day, count: n, decision: {column: d, favourable: approved}}\n"
+        "protected: [g]"
+    )
+    LOG.to_csv("log.csv", index=False)
+    folder = auditor.audit("audit.yaml", period="2026-05").save("may", formats=())
+
+    def repeated_with(day):
+        late = pd.DataFrame([(day, "B", "denied", 50)], columns=LOG.columns)
+        pd.concat([LOG, late]).to_csv("log.csv", index=False)
+        found = check_folder(folder, {}, all_inputs=True)
+        found.refuse_faults()
+        return repeat_audit(found, trust_model=False)
+
+    assert "same results. The log has changed since" in repeated_with("2026-06-01")
+    with pytest.raises(auditor.InputError, match="a repeat of the audit differs"):
+        repeated_with("2026-05-31")

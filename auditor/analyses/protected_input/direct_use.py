@@ -7,7 +7,6 @@ from auditor.analyses.inputs import ModelData
 from auditor.analyses.protected_input import flip_test, marked_down, stand_in_use
 from auditor.analyses.protected_input.spelled_out import with_spellings
 from auditor.analyses.sample_data import Explainable, explainable
-from auditor.errors import InputError, suggest
 from auditor.labels import find_label
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.protected_input import DirectUsePart, Flip
@@ -58,16 +57,9 @@ def _protected_groups(name: str, context: Context, model: ModelData) -> list[str
     if groups is None:
         return []
     if not isinstance(settings.allowed_input, bool):
-        return [_group(label, groups, name) for label in settings.allowed_input]
+        places = {find_label(label, groups) for label in settings.allowed_input}
+        return [group for place, group in enumerate(groups) if place in places]
     if not settings.allowed_input:
         return []
     references = {c.reference.name for c in model.comparisons if c.attribute == name}
     return [groups[-1]] if settings.bins else [g for g in groups if g not in references]
-
-
-def _group(label: str, groups: tuple[str, ...], name: str) -> str:
-    place = find_label(label, groups)
-    if place is None:
-        where = f"protected.{name}.allowed_input"
-        raise InputError(f"{where}: there is no {label!r}. {suggest(label, groups)}")
-    return groups[place]

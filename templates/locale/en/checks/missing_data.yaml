@@ -24,7 +24,8 @@ size:
 small_print:
   segment: >-
     If all that is unevenly missing in {segment} counts against {group}, its ratio there to
-    {reference} of {raw_ratio:decimal} becomes {value:decimal}; the threshold is {threshold:decimal}.
+    {reference} of {raw_ratio:decimal} becomes {value:decimal}; the threshold is
+    {threshold:decimal}.
   default: >-
     If all that is unevenly missing counts against {group}, its ratio to {reference} of
     {raw_ratio:decimal} becomes {value:decimal}; the threshold is {threshold:decimal}.
