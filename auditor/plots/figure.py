@@ -91,14 +91,13 @@ class Axes:
 
     def in_chart(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """In points from the chart's lower left corner."""
-        across, up = self.left + self.across(x), self.bottom + self.up(y)
-        return np.asarray(across, float), np.asarray(up, float)
+        return self.left + self.across(x), self.bottom + self.up(y)
 
     @property
     def row_depths(self) -> tuple[Floats, Floats]:
         """The rows' edges, and how far down each lies, from 0 to 1."""
         depths = np.cumsum([0.0, *self.row_heights])
-        return np.arange(len(depths)) - 0.5, depths / depths[-1]
+        return np.linspace(-0.5, len(depths) - 1.5, len(depths)), depths / depths[-1]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from auditor.schema.shap_by_value import ShapByValue
 def shap_by_value(curve: ShapByValue, units: str | None, style: ChartStyle) -> Canvas:
     is_label, is_date = isinstance(curve.values[0], str), curve.feature in style.dates
     frame = GridChart(curve.values, is_label, (HALF, 135), grid_is_dates=is_date)
-    title = style.say("shap.chart.value", units=units_name(units, style.say))
+    title = style.say("features.by_value.axis", units=units_name(units, style.say))
     frame.scales(style.name(curve.feature), title, [[0], curve.mean, curve.low, curve.high])
     frame.spread(curve.low, curve.high, HELPS)
     if is_label:

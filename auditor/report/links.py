@@ -60,7 +60,7 @@ def with_words_linked(page: str, data: ReportData, say: Catalogue) -> str:
     features, terms, pieces = data.features, dict(_terms(say)), _MARKUP.split(page)
     own_words = _words_of_labels(data)
     spellings = "|".join(map(_spelling, sorted(terms, key=len, reverse=True)))
-    any_term = re.compile(rf"(?<![\w/.:-])(?:{spellings})s?(?![\w/-]|\.\w)")
+    any_term = re.compile(rf"(?<![\w/.:-])(?:{spellings})s?(?![\w/-]|[.:]\w)")
     explained, within = set[str](), ""
 
     def term(found: re.Match[str]) -> str:

@@ -79,7 +79,10 @@ def test_a_findings_link_lands_on_a_row_or_chart_of_its_group_and_feature(demo, 
     raised = {f["id"]: f for f in report["findings"] if f["status"] in RAISED}
     for row in soup.select(".findings tbody tr"):
         found = raised.pop(row.select_one(".wraps").text)
-        target = soup.find(id=row.select_one("a:not(.mention, .term)")["href"][1:])
+        link = row.select_one("a:not(.mention, .term)")
+        if link is None and found["measure"] == "together":
+            continue  # this row says all that is known
+        target = soup.find(id=link["href"][1:])
         place = target.find_parent(["tr", "figure", "li", "p"])
         if found["feature"] in names:
             whole = target.find_parent("details") or place
@@ -98,6 +101,7 @@ def test_page_ones_links_land_within_their_sections(soup):
 def test_terms_link_to_their_own_entry_once_a_section(soup):
     links = soup.select("#pdp a.term")
     assert len({link["href"] for link in links}) == len(links) >= 3
+    assert not soup.select(".findings small a.term")
     for link in soup.select("a.term"):
         assert link.text.lower().removesuffix("s") in soup.find(id=link["href"][1:]).text.lower()
 

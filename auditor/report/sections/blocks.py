@@ -111,7 +111,3 @@ def left_to_pages(index: ReportIndex, count: int, file: str) -> str:
     chosen = index.data.config.report.sections
     where = "on_pages" if chosen is None or "features" in chosen else "in_file"
     return index.say(f"page.more_features.{where}", count=count, file=file) if count > 0 else ""
-
-
-def some_reference_is_chosen(index: ReportIndex) -> bool:
-    return not all(summary.reference_is_named for summary in index.singles)

@@ -168,6 +168,8 @@ def _by_value(index: ReportIndex, curve: ShapByValue) -> Figure:
     ends = {"lowest": np.argmin(curve.mean), "highest": np.argmax(curve.mean)}
     named = {end: style.value(curve.feature, values[int(at)]) for end, at in ends.items()}
     how = [worded(index, "features.by_value.how", rows=curve.rows.sum())]
+    if isinstance(values[0], str):
+        how.append(say("features.by_value.levels"))
     if curve.missing_mean is not None:
         how.append(say("features.by_value.missing", mean=curve.missing_mean))
     units = index.data.shap.units if index.data.shap else None

@@ -62,10 +62,12 @@ by_value:
   how:
     no_protected: >-
       Each dot is the mean of a bin, with the middle half of its rows around it; {rows:whole} rows
-      in all. Rare levels are left out.
+      in all.
     default: >-
       Each dot is the mean of a bin, with the middle half of its people around it; {rows:whole}
-      people in all. Rare levels are left out.
+      people in all.
+  levels: Only the commonest levels are drawn.
+  axis: SHAP value ({units}); positive is favourable
   missing: Where it is missing, the mean is {mean:number}.
 
 left_out:
