@@ -81,8 +81,7 @@ class CellList:
         values = [int(v) if isinstance(v, float) and v.is_integer() else v for v in cells]
         return pd.Series(values, dtype=object)
 
-    def as_stored(self, stored: pd.Series) -> pd.Series:
-        dtype = stored.dtype
+    def as_stored(self, stored: pd.Series, dtype: Any) -> pd.Series:
         is_category = isinstance(dtype, pd.CategoricalDtype)
         if any(pa.types.is_struct(examples.type) for examples in self._examples):
             # Arrow cannot hold every Python object, so these come from the user's own column.

@@ -4,7 +4,7 @@ Numbers and timestamps that a float holds exactly are cast back. Anything else i
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from auditor.data.dataset import ColumnRequest
 from auditor.data.forms import AS_STORED, Cast, Form, Moments
 from auditor.data.listing import CellList, apart, has_twins, level_names
 from auditor.data.readers.base import MOST_LABELS, Source
+from auditor.data.readers.statistical import CODES_OF_LABELS
 from auditor.data.readings import Reading, TextColumn, as_trained, readings_of_numbers
 from auditor.data.typing.cells import distinct, is_temporal, is_text, tidy
 from auditor.data.typing.dates import Dates
@@ -54,8 +55,12 @@ class Originals:
         self._where = f"{source.name}, column {wanted.name!r}"
         self._declared = settings.type_of(wanted.name)
         self._stored = source.stored(wanted.name)
+        self._codes: Mapping[str, float] | None = None
+        takes_codes = self._input.kind == "number" or self._input.levels_are_numbers
+        if takes_codes and self._stored is not None and CODES_OF_LABELS in self._stored.attrs:
+            self._codes, self._stored = self._stored.attrs[CODES_OF_LABELS], pd.Series(dtype=float)
         self._dtype: Any = None if self._stored is None else self._stored.dtype
-        self._is_sheet = False
+        self._is_sheet, self._comes_in_parts = False, source.is_parquet or not source.fits_in_memory
         self._takes_floats = self._input.kind == "number" and self._declared is None
         if isinstance(self._dtype, pd.CategoricalDtype) and wanted.kind == "either":
             wanted = replace(wanted, kind="label")
@@ -89,6 +94,10 @@ class Originals:
         if self._stored is not None and self._stored.empty and self._dtype == np.object_:
             # In a sheet each cell has a type, and the column has none.
             self._is_sheet |= pa.types.is_struct(cells.type) or pa.types.is_floating(cells.type)
+        if self._codes:
+            cells = pa.array(cells.to_pandas().map(self._codes), pa.float64(), from_pandas=True)
+        if self._is_typed and self._comes_in_parts and cells.null_count < len(cells):
+            self._widen(cells.type)
         kept = self.inference.add(cells, first_row)
         is_plain = kept.type == pa.float64()
         if not self._takes_floats:
@@ -108,6 +117,25 @@ class Originals:
                 "timestamps without a zone or nanoseconds."
             )
         return kept, kept if is_compact else cells
+
+    def _widen(self, kind: pa.DataType) -> None:
+        """A source tells the type of its first rows or file. Later ones may need a wider one."""
+        own = getattr(self._dtype, "numpy_dtype", self._dtype)
+        is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
+        if isinstance(self._dtype, pd.StringDtype):
+            fits = is_text(getattr(kind, "value_type", kind)) or pa.types.is_string_view(kind)
+        elif isinstance(own, np.dtype) and own.kind in "iufb" and not self._takes_floats:
+            fits = pa.types.is_boolean(kind) if own.kind == "b" else is_number
+        else:
+            fits = True
+        if not fits:
+            raise InputError(
+                f"{self._where}: is stored as one type in some rows and as another in others. "
+                "Store it in one way, or say under `data.types` how the model takes it."
+            )
+        if is_number and isinstance(own, np.dtype) and own.kind in "iuf":
+            wider = np.result_type(own, kind.to_pandas_dtype())
+            self._dtype = self._dtype if wider == own else wider
 
     def _look_at(self, cells: pa.Array, values: Floats | None) -> None:
         if values is not None:
@@ -170,7 +198,7 @@ class Originals:
 
     def _readings(self, cells: CellList, parsed: Floats | None) -> list[Reading]:
         if self._stored is not None and self._is_typed:
-            return [Reading(AS_STORED, cells.as_stored(self._stored))]
+            return [Reading(AS_STORED, cells.as_stored(self._stored, self._dtype))]
         column = TextColumn(
             cells.as_written(),
             self._listed_as_missing(cells),

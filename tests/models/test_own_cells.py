@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyreadstat
 import pytest
 import skops.io
 import statsmodels.formula.api as smf
@@ -375,6 +376,35 @@ def test_an_empty_cell_is_the_empty_text_if_the_model_knows_that(tmp_path):
     model.fit(table, table.area == "")
     found = prediction_of(opened(save(table, "csv", tmp_path), model, {"favourable": True}))
     assert_allclose(found.score, model.predict_proba(table)[:, 1])
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [([1, 2], [2.5, 3]), (np.int8([1, 2]), [1000, 3]), (np.float32([1, 2]), [123456.789, 3])],
+)
+def test_a_later_file_may_need_a_wider_type(tmp_path, first, later):
+    for name, values in enumerate([first, later]):
+        pd.DataFrame({"x": values}).to_parquet(tmp_path / f"{name}.parquet")
+    assert given(tmp_path, ["x"]).x.tolist() == [*first, *later]
+    pd.DataFrame({"x": ["a", "b"]}).to_parquet(tmp_path / "2.parquet")
+    with pytest.raises(InputError, match="one type in some rows"):
+        given(tmp_path, ["x"])
+
+
+@pytest.mark.parametrize("encoded", [False, True])
+def test_a_model_that_takes_codes_gets_them_and_groups_keep_their_value_labels(tmp_path, encoded):
+    table = areas((1.0, 2.0))
+    labels = {"area": {1: "North", 2: "South"}}
+    pyreadstat.write_sav(table, tmp_path / "t.sav", variable_value_labels=labels)
+    step = OneHotEncoder(handle_unknown="ignore") if encoded else "passthrough"
+    encode = make_column_transformer((step, ["area"]), remainder="passthrough")
+    model = make_pipeline(encode, LogisticRegression()).fit(table, table.x + table.area > 1.5)
+    config = {"data": {}, "protected": ["area"], "model": {"favourable": True, "budget": 10_000}}
+    report = auditor.audit(config, data=tmp_path / "t.sav", model=model)
+    own = pd.Series(model.predict(table)).groupby(table.area.map(labels["area"])).mean()
+    rates = {row["group"]: row["selection_rate"] for row in report.contents["groups"]}
+    assert rates == pytest.approx(own.to_dict())
+    assert "flagged" in {f["status"] for f in report.findings if f["check"] == "protected_input"}
 
 
 def test_a_level_is_respelled_only_where_the_table_lacks_the_models_spelling():

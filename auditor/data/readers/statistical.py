@@ -13,6 +13,8 @@ from auditor.errors import InputError
 from auditor.schema.notes import Note
 
 _FIRST_ROWS = 2**18
+# In the `attrs` of a stored column that is read as value labels, for a model that takes the codes.
+CODES_OF_LABELS = "codes of value labels"
 
 READERS = {
     "SAS": "read_sas7bdat",
@@ -64,6 +66,11 @@ class StatisticalFile(Source):
                 frame[column] = frame[column].map(self._labels[column]).astype("string")
             rows = Frame(frame.infer_objects())
             self._types |= {name: rows.stored(name).iloc[:0].copy() for name in names}
+            for column in labelled:
+                codes = {label: code for code, label in self._labels[column].items()}
+                is_numeric = not any(isinstance(code, str) for code in codes.values())
+                if is_numeric and len(codes) == len(self._labels[column]):
+                    self._types[tidy(column)].attrs[CODES_OF_LABELS] = codes
             yield from rows.batches(names, most_rows)
         self.notes = [Note("value_labels_read", tidy(column)) for column in labelled]
 
