@@ -70,7 +70,9 @@ def effects_of(context: Context, only: Collection[str] | None = None) -> Result[
     if subject.data is None:
         assert subject.obstacle
         return Result(EffectsPart(), [not_assessed(c, None, subject.obstacle) for c in JUDGED])
-    result = measure(subject.data, context.pairs, only)
+    fitted_on = subject.fitted_on
+    more = None if fitted_on is None else context.scan.sample.x[fitted_on[:MOST_ROWS]]
+    result = measure(subject.data, context.pairs, only, more)
     part = EffectsPart(
         pdp=result.pdp,
         pdp_pairs=result.pairs,
@@ -81,8 +83,12 @@ def effects_of(context: Context, only: Collection[str] | None = None) -> Result[
 
 
 def measure(
-    data: ModelData, pairs: Sequence[tuple[str, str]] = (), only: Collection[str] | None = None
+    data: ModelData,
+    pairs: Sequence[tuple[str, str]] = (),
+    only: Collection[str] | None = None,
+    more: Floats | None = None,
 ) -> PdpResult:
+    """`more`: the rows that a stand-in was fitted on, which still show what is realistic."""
     inputs = data.predictor.columns.tolist()
     names = {column: data.features[column].name for column in inputs}
     rows = data.everyone[:MOST_ROWS]
@@ -109,7 +115,8 @@ def measure(
         else:
             grids[column] = grid
     by_input = {inputs.index(column): grid for column, grid in grids.items()}
-    realism = assess([data.features[k] for k in inputs], x[:, inputs], by_input, data.seed)
+    known = x if more is None else np.vstack([x, more])[:MOST_ROWS]
+    realism = assess([data.features[k] for k in inputs], known[:, inputs], by_input, data.seed)
     drawn = [
         _draw(data, rows, x, column, grid, realism[inputs.index(column)], sizes[column])
         for column, grid in grids.items()
@@ -161,7 +168,8 @@ def _draw(
     average, reach = curves.mean(0), Z * ice.standard_error(curves, len(rows))
     bounds = (0, 1) if data.predictor.description.units == "probability" else (-np.inf, np.inf)
 
-    unrealistic = realism.unrealistic[drawn]
+    marks = realism.unrealistic[: len(x)]
+    unrealistic = marks[drawn]
     count = unrealistic.sum(0)
     left = len(drawn) - count
     realistic = divide((curves * ~unrealistic).sum(0), np.where(left < FEWEST_REALISTIC, 0, left))
@@ -172,7 +180,7 @@ def _draw(
     mean_unrealistic = float(realism.unrealistic.mean())
     excess = mean_unrealistic - realism.shuffled_share
     warned = _correlation(excess, realism.standard_error, data.thresholds) == "review"
-    is_stuck = realism.is_determined or _steps_are_unrealistic(values, grid, realism.unrealistic)
+    is_stuck = realism.is_determined or _steps_are_unrealistic(values, grid, marks)
     partners = data.predictor.columns[realism.partners].tolist()
     movement = data.thresholds["ice_movement"] * scores.std()
     effect = Effect(
@@ -194,7 +202,7 @@ def _draw(
         missing_average=float(outputs[:, -1].mean()) if has_missing else None,
         missing_share=float(np.isnan(values).mean()),
         believe="pdp" if not warned else "ale" if is_number and not is_stuck else "neither",
-        realism_rows=len(rows),
+        realism_rows=len(realism.unrealistic),
         mean_unrealistic=mean_unrealistic,
         shuffled_unrealistic=realism.shuffled_share,
         excess_standard_error=realism.standard_error,
@@ -205,7 +213,7 @@ def _draw(
         feature.name,
         some_curves(data, column, curves),
         group_curves(data, column, grid, rows[drawn], curves, spare),
-        scatter(data, (column, partners[0]), x, realism.unrealistic) if partners else None,
+        scatter(data, (column, partners[0]), x, marks) if partners else None,
     )
 
 
