@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from auditor.analyses.context import Context, Result
 from auditor.arrays import Bools, Floats
@@ -94,6 +93,8 @@ def judge(
     match = compare(recorded, direction, scores, model)
     if match is None:
         return not_assessed("score_mismatch", None, "no_score")
+    from scipy.stats import spearmanr
+
     known = ~np.isnan(recorded)
     recorded, scores = recorded[known], scores[known]
     share = match.missed / match.rows

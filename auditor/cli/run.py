@@ -1,7 +1,5 @@
 """The command that runs an audit."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +7,7 @@ from typing import Annotated
 import typer
 
 from auditor.cli import options
+from auditor.cli.progress import shown_stages
 
 GATE_TRIPPED = 3
 
@@ -62,7 +61,7 @@ def run(
     from auditor.cli.render_worker import render_worker
 
     wanted = options.format_list(formats)
-    with render_worker(wanted) as worker, _progress() as stage:
+    with render_worker(wanted) as worker, shown_stages() as stage:
         stage("Reading the inputs")
         from auditor.api import audit, save_with
         from auditor.cli.summaries import SummaryFiles
@@ -107,18 +106,3 @@ def run(
     typer.echo(terminal_text("run", summary, say, documents=documents))
     if summary.stopping:
         raise typer.Exit(GATE_TRIPPED)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield console.print
-        return
-    columns = (SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True) as progress:
-        task = progress.add_task("")
-        yield lambda stage: progress.update(task, description=stage)

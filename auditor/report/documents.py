@@ -3,7 +3,7 @@
 import gc
 import json
 import logging
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field
 from functools import partial
@@ -79,13 +79,17 @@ def write_folder(
     files = {REPORT: as_json(contents), **models}
     save = partial(publish, files, report, overwrite=overwrite, parent=parent)
     try:
-        drawn = _start(partial(draw, report, formats, templates), worker)
+        # The PDF takes longest, so a worker lays it out while this process makes all the rest.
+        apart = _share_of_worker(formats) if worker else ()
+        coming = worker and worker.submit(draw, report, apart, templates)
         files |= _copy_of(templates)
         files |= _card_and_tables(report, sha256_of_bytes(files[REPORT]), templates)
-        made = drawn()
-        files |= made.files
-        if made.obstacle:
-            raise InputError(made.obstacle)
+        made = [draw(report, [each for each in formats if each not in apart], templates)]
+        made += [coming.result()] if coming else []
+        for documents in made:
+            files |= documents.files
+        for obstacle in filter(None, (documents.obstacle for documents in made)):
+            raise InputError(obstacle)
     except Exception as error:
         saved = save(out / UNFINISHED if out and holds_report(out) else out)
         advice = (
@@ -101,14 +105,13 @@ def write_folder(
             raise InputError(f"{error} {advice}") from None
         error.add_note(advice)
         raise
-    for warning in made.warnings:
+    for warning in (warning for documents in made for warning in documents.warnings):
         log.warning(warning)
     return save(out)
 
 
-def _start(drawing: Callable[[], Documents], worker: Executor | None) -> Callable[[], Documents]:
-    """A worker draws while this process writes the rest. The result waits for the documents."""
-    return worker.submit(drawing).result if worker else drawing
+def _share_of_worker(formats: Collection[str]) -> Collection[str]:
+    return ["pdf"] if "pdf" in formats else formats
 
 
 def _copy_of(templates: Path | None) -> dict[str, bytes]:

@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc
-from scipy.stats import hypergeom
-from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from auditor.arrays import Floats
 from auditor.schema.base import Interval
@@ -47,6 +45,8 @@ def _people(counts: Floats) -> Floats:
 
 def rate(counts: Floats) -> Estimate:
     """The share of yes among counts of (no, yes), with Wilson's interval."""
+    from statsmodels.stats.proportion import proportion_confint
+
     yes, people = counts[..., 1], _people(counts)
     low, high = proportion_confint(yes, people, ALPHA, method="wilson")
     value = yes / people
@@ -71,6 +71,8 @@ def _rate_p(group: Floats, other: Floats) -> Floats:
     p = normal_p(group[:, 1] / n_group - other[:, 1] / n_other, error)
     expected = np.minimum(n_group, n_other) * np.minimum(yes, total - yes) / total
     if (small := expected < FEWEST_EXPECTED).any():
+        from scipy.stats import hypergeom
+
         (no_g, yes_g), (no_o, yes_o) = np.round(group[small]).T, np.round(other[small]).T
         table = (yes_g + no_g + yes_o + no_o, yes_g + yes_o, yes_g + no_g)
         tail = np.minimum(hypergeom.cdf(yes_g, *table), hypergeom.sf(yes_g - 1, *table))
@@ -104,6 +106,8 @@ def rate_ratio(group: Floats, other: Floats) -> Contrast:
 
 def rate_difference(group: Floats, other: Floats, alpha: float = ALPHA) -> Contrast:
     """With Newcombe's interval."""
+    from statsmodels.stats.proportion import confint_proportions_2indep
+
     n_group, n_other = _people(group), _people(other)
     value = (group[:, 1] * n_other - other[:, 1] * n_group) / (n_group * n_other)
     low, high = confint_proportions_2indep(
