@@ -256,9 +256,11 @@ def _audit_alone(
     from auditor.pipeline.period import EmptyPeriod
     from auditor.pipeline.run import run_audit
     from auditor.report.overrides import check_templates
+    from auditor.scan.dask import tables_read_at
 
     try:
-        inputs = prepare(config, data=data, model=model, trust_model=trust_model, period=period)
+        with tables_read_at(scheduler):
+            inputs = prepare(config, data=data, model=model, trust_model=trust_model, period=period)
     except EmptyPeriod as empty:
         contents, look, models = plain(empty_report(empty)), empty.config.report, {}
     else:

@@ -1,6 +1,7 @@
 """Files and tables in memory, all read into the same typed columns."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -9,6 +10,8 @@ import pandas as pd
 
 from auditor.config.data import Data
 from auditor.data import table
+from auditor.data.dataset import ColumnRequest, Dataset
+from auditor.data.elsewhere import Runner, current_runner, here
 from auditor.data.readers.base import Source, reading
 from auditor.data.readers.dataframe import ArrowTable, Frame
 from auditor.data.readers.formats import open_file
@@ -42,16 +45,24 @@ DataSource: TypeAlias = str | PathLike[str] | pd.DataFrame | _ArrowStream | _Laz
 class Table(table.Table):
     """With only the rows that the review is about. `selection` accounts for the others."""
 
-    def __init__(self, selection: Selection, settings: Data) -> None:
+    def __init__(self, selection: Selection, settings: Data, run: Runner = here) -> None:
         super().__init__(selection.source, settings)
-        self.selection = selection
+        self.selection, self._run = selection, run
+
+    def read(self, wanted: Mapping[str, ColumnRequest]) -> Dataset:
+        return self._run(partial(table.Table.read, self, wanted))
+
+    def checksum(self) -> str:
+        return self._run(self.source.checksum)
 
 
 def open_table(given: DataSource, settings: Data, more_rules: Sequence[Rule] = ()) -> Table:
     """Finds the header, chooses the rows and matches keys. The cells wait for `Table.read`."""
     source = _open(given, settings)
+    # A join keeps its matches in a temporary file, which only this machine can see.
+    run = current_runner.get() if source.is_parquet and not settings.join else here
     with reading(source.name):
-        return Table(Selection(source, settings, more_rules), settings)
+        return Table(run(partial(Selection, source, settings, more_rules)), settings, run)
 
 
 def checksum_of(path: Path, parts: Collection[str] = ()) -> str:

@@ -75,7 +75,7 @@ def input_hashes(inputs: Inputs) -> dict[str, str | None]:
     selection = inputs.table.selection
     return {
         "config": inputs.origin.sha256,
-        "data": selection.source.checksum(),
+        "data": inputs.table.checksum(),
         "model": inputs.model.sha256 if inputs.model else None,
         **({"join": selection.joined.other.checksum()} if selection.joined else {}),
     }

@@ -1,10 +1,12 @@
-"""The scan's `map`, on a Dask cluster."""
+"""The reading of a table, and the scan's `map`, on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from auditor.data.dataset import Partition
+from auditor.data.elsewhere import here, tables_read_by
 from auditor.errors import InputError
 from auditor.scan.count import Mapper, Result
 
@@ -15,8 +17,7 @@ def _apply(partition: Partition, work: Callable[[Partition], Result]) -> Result:
     return work(partition)
 
 
-@contextmanager
-def cluster_mapper(address: str) -> Iterator[Mapper]:
+def _connected(address: str) -> Any:
     try:
         import distributed
     except ImportError:
@@ -30,6 +31,26 @@ def cluster_mapper(address: str) -> Iterator[Mapper]:
         raise InputError(
             f"--scheduler: no Dask scheduler with a worker answered at {address} ({error})."
         ) from None
+    return client
+
+
+@dataclass(frozen=True)
+class _OneWorker:
+    address: str
+
+    def __call__(self, job: Callable[[], Result]) -> Result:
+        with _connected(self.address) as client:
+            return client.submit(here, job, pure=False).result()
+
+
+def tables_read_at(address: str | None) -> AbstractContextManager[None]:
+    """Choosing rows, settling types and hashing each go through the table in order, as one task."""
+    return tables_read_by(_OneWorker(address) if address else here)
+
+
+@contextmanager
+def cluster_mapper(address: str) -> Iterator[Mapper]:
+    client = _connected(address)
 
     def mapper(work: Callable[[Partition], Any], partitions: Sequence[Partition]) -> Iterator[Any]:
         # The work holds the model. As a task of its own it is sent once, and unlike scattered

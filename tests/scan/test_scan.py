@@ -1,5 +1,6 @@
 """Tallies count every row, and neither they nor the sample depend on how the table is cut."""
 
+import hashlib
 import os
 import signal
 import socket
@@ -13,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 import auditor
 from auditor.data import table as tables
+from auditor.data.readers.parquet import ParquetPart
 from auditor.errors import InputError
 from auditor.pipeline import scan
 from auditor.pipeline.open_inputs import prepare
@@ -134,6 +136,29 @@ def test_a_cluster_gives_the_same_report_although_a_worker_dies(population, tmp_
         shared = results(config, **inputs, scheduler=workers.scheduler_address)
     assert (tmp_path / "killed").exists()
     assert shared == alone
+
+
+def test_on_a_cluster_the_caller_reads_no_column(population, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    table, model = population
+    days = pd.Timestamp("2026-01-01") + pd.to_timedelta(table.index % 90, "D")
+    table.assign(day=days, w=1 + table.flag).to_parquet(tmp_path / "log.parquet")
+    rows = {"date": "day", "weight": "w", "strata": ["site"], "where": {"x": {"from": -1}}}
+    config = CONFIG | {
+        "data": CONFIG["data"] | {"features": ["x", "flag"], **rows},
+        "model": {"budget": 100_000},
+    }
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    ) as workers:
+        monkeypatch.chdir(tmp_path)
+        inputs = {"data": "log.parquet", "model": model}
+        alone = results(config, **inputs, period="2026-02")
+        monkeypatch.delattr(ParquetPart, "batches")
+        inputs["scheduler"] = workers.scheduler_address
+        assert auditor.audit(config, **inputs, period="2025-02").data.groups == []
+        monkeypatch.delattr(hashlib, "file_digest")
+        assert results(config, **inputs, period="2026-02") == alone
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(population, tmp_path, monkeypatch, unused_port):

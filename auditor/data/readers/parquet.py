@@ -124,6 +124,7 @@ class Parquet(Source):
 
     def __init__(self, path: Path) -> None:
         self.name = path.name or path.resolve().name
+        path = path.absolute()  # A cluster's worker has another working folder.
         self.watch(files_in(path))
         root = path if path.is_dir() else path.parent
         inside = {file: file.relative_to(root) for file in self.files}

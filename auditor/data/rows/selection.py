@@ -28,6 +28,11 @@ class NoRowsLeft(InputError):
         super().__init__(f"No row of {table} is left to audit: {'; '.join(counts)}.")
         self.read = sum(entry.people for entry in left_out)
         self.excluded = exclusions(left_out)
+        self._given = table, left_out
+
+    def __reduce__(self) -> tuple[type["NoRowsLeft"], tuple[str, Sequence[LeftOut]]]:
+        """So that a cluster's worker can raise it."""
+        return NoRowsLeft, self._given
 
 
 def exclusions(left_out: Sequence[LeftOut]) -> list[Exclusion]:
