@@ -6,10 +6,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from measure import Cost, measure
+from measure import AUDITOR, Cost, measure
 
 HERE = Path(__file__).parent
-AUDITOR = Path(sys.executable).with_name("auditor")
 ROUNDS = 3
 
 

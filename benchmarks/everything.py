@@ -1,12 +1,12 @@
 """Times each command, file format and kind of model: python everything.py [CASE]...
 
-With no argument it runs all but the two cases of ten million rows, which need 10 GB of disk.
+With no argument it runs all but `long_log` and `ten_million`, which need 10 GB of disk.
 """
 
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,10 @@ import pyarrow.parquet
 import skops.io
 import yaml
 from catboost import CatBoostClassifier
-from compare import AUDITOR, HERE
+from compare import HERE
 from lightgbm import LGBMClassifier
-from measure import measure
+from loan_book import large_book, long_log, small_book
+from measure import AUDITOR, Commands, measure
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -37,7 +38,6 @@ def score(frame):
     return 1 / (1 + 2.7 ** (0.6 * frame.f0 + 0.3 * frame.f1 - 0.2 * frame.f2 * frame.f3))
 """
 API = "import auditor, sys; auditor.audit(sys.argv[1])"
-Commands = Iterator[tuple[str, list[Any]]]
 
 
 def workload(folder: Path, rows: int = 50_000) -> pd.DataFrame:
@@ -137,14 +137,15 @@ def ten_million(folder: Path) -> Commands:
 
 
 CASES: dict[str, Callable[[Path], Commands]] = {
-    case.__name__: case for case in (commands, formats, models, wide, ten_million)
+    case.__name__: case
+    for case in (commands, formats, models, wide, small_book, large_book, long_log, ten_million)
 }
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or list(CASES)[:-1]:
+    for chosen in sys.argv[1:] or list(CASES)[:-2]:
         with tempfile.TemporaryDirectory() as scratch:
             for label, command in CASES[chosen](Path(scratch)):
-                seconds, megabytes = measure(*command)
+                seconds, cpu, megabytes = measure(*command)
                 # Memory is sampled, which says nothing of a command that is over at once.
                 memory = f"{megabytes:6,.0f} MB" if seconds > 2 else ""
-                print(f"{label:44}{seconds:6.1f} s {memory}", flush=True)
+                print(f"{label:48}{seconds:6.1f} s {cpu:6.1f} s of CPU {memory}", flush=True)
