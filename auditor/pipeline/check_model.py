@@ -16,6 +16,7 @@ from auditor.stats.basic import auc_of_scores
 
 STANDARD_ERRORS_FOR_SURE = 3
 FEWEST_TO_TELL = 20
+FEWEST_TO_CONFIRM = 100
 ROWS_TRIED_AGAIN = 1_000
 ROWS_TO_CHECK_THE_READING = 4_000
 
@@ -96,18 +97,24 @@ def steadied(
 def refuse_other_version(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> None:
     """A file from another version of scikit-learn may load, and silently score otherwise."""
     saved_with = model.description.saved_with_version
-    if saved_with and not _confirming_match(inputs, model, sample, scores):
+    if saved_with and not _is_confirmed(inputs, model, sample, scores):
         raise InputError(
             f"{inputs.origin.at('model')}: {other_version(saved_with)} The recorded scores do not "
-            "confirm it."
+            "confirm it: they differ, or are too few."
         )
 
 
 def refuse_misread(inputs: Inputs, predictor: Predictor, sample: Sample, scores: Floats) -> None:
     """Recorded scores that the model reproduces outweigh any sign of a wrong reading."""
-    if not _confirming_match(inputs, predictor.model, sample, scores):
+    if not _is_confirmed(inputs, predictor.model, sample, scores):
         some = sample.everyone[:ROWS_TO_CHECK_THE_READING]
         predictor.model.check_reading(predictor.frame(sample.x[some]))
+
+
+def _is_confirmed(inputs: Inputs, model: Model, sample: Sample, scores: Floats) -> bool:
+    """A handful of recorded scores would miss a fault that touches some of the rows."""
+    match = _confirming_match(inputs, model, sample, scores)
+    return match is not None and match.rows >= min(FEWEST_TO_CONFIRM, len(scores) / 2)
 
 
 def _confirming_match(
