@@ -3,6 +3,7 @@
 from auditor.errors import InputError
 from auditor.models.base import Predictor
 from auditor.pipeline.check_model import (
+    refuse_misread,
     refuse_other_version,
     refuse_reversed,
     steadied,
@@ -14,7 +15,6 @@ from auditor.scan.result import ScanResult
 from auditor.scan.sample import draw_sample
 
 UNIFORM_PEOPLE = 200_000
-ROWS_TO_CHECK_THE_READING = 4_000
 
 
 def scan_sample(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -> ScanResult:
@@ -37,8 +37,7 @@ def scan_sample(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -
     predictor = Predictor(inputs.model, roles.features)
     prediction = predictor.predict(sample.x)
     refuse_other_version(inputs, inputs.model, sample, prediction.score)
-    some = sample.everyone[:ROWS_TO_CHECK_THE_READING]
-    inputs.model.check_reading(predictor.frame(sample.x[some]))
+    refuse_misread(inputs, predictor, sample, prediction.score)
     if in_use := steadied(inputs, predictor, sample.x, prediction):
         predictor, prediction = Predictor(in_use, roles.features), in_use.decide(prediction.score)
     refuse_reversed(inputs, inputs.model, sample, prediction.score)

@@ -12,6 +12,8 @@ import auditor
 from auditor.errors import InputError
 from auditor.models.adapt import adapt
 from auditor.models.adapters.base import Unstored
+from auditor.pipeline.open_inputs import prepare
+from auditor.pipeline.scan import scan_sample
 from tests.helpers.model_cases import explained, predicted, reading, total
 from tests.models.test_boosters import LIBRARIES, catboost, forms, make
 
@@ -141,3 +143,16 @@ def test_the_config_reaches_the_model_and_never_does_nothing(tmp_path):
     )
     with pytest.raises(InputError, match="only for a booster"):
         auditor.audit(config, data=table, model=LogisticRegression().fit(X, Y))
+
+
+def test_recorded_scores_outweigh_the_trees_if_there_are_enough_of_them():
+    estimator = make("xgboost").fit(CODED.to_numpy(), Y)
+    order = ["years", "debt", "owner"]
+    scores = pd.Series(estimator.predict_proba(CODED[order].to_numpy())[:, 1])
+    data = {"features": order, "score": {"column": "s", "better": "higher"}}
+    config = {"data": data, "model": {"favourable": 1}}
+    scan_sample(prepare(config, data=CODED.assign(s=scores), model=estimator))
+    few = CODED.assign(s=scores[:50], approved=Y)
+    data["decision"] = {"column": "approved", "favourable": 1}
+    with pytest.raises(InputError, match="change places"):
+        scan_sample(prepare(config, data=few, model=estimator))

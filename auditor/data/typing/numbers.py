@@ -45,7 +45,8 @@ _CURRENCY = (
 _AMOUNT = (
     rf"^(?P<open>\(?)(?P<sign>[+-]?)(?P<before>{_CURRENCY})?{_SPACE}*(?P<inner>[-(]?)"
     rf"(?P<digits>[\d.,](?:[\d.,{_THOUSANDS}]*\d)?)(?P<shut>\)?)"
-    rf"(?:{_SPACE}*(?P<after>{_CURRENCY}|%)|(?P<word>{_SPACE}+[\pL/²]+\.?|k|m|bn|[kcm][gm]))?"
+    rf"(?:{_SPACE}*(?P<after>{_CURRENCY}|%)"
+    rf"|(?P<word>{_SPACE}+[\pL/²][\pL/².]*|/\pL+|k|m|bn|x|yrs?|[kcm][gm]))?"
     r"(?P<close>[-)]?)$"
 )
 # Where these are written, nobody writes a decimal comma before three digits.

@@ -194,5 +194,6 @@ def _swap(fit: Callable[[Floats], Fit], numbers: Floats, splits: Ints, names: An
     return (
         "the model does not name its columns, and the table's rows divide among its leaves as the "
         f"training rows did only if {', '.join(map(repr, moved[:6]))} change places. List "
-        "`data.features` in the order of training. If they are, name the model's features."
+        "`data.features` in the order of training. If they are, name the model's features, or "
+        "confirm it with its recorded scores as `data.score`."
     )
