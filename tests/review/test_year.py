@@ -93,7 +93,7 @@ def test_later_reviews_use_the_restatement_and_keep_the_months_in_order(review):
 
 def test_the_empty_month_is_on_record_and_is_not_the_last_review(review):
     assert all(review(EMPTY).gate(level) for level in ("flagged", "review", "inconclusive"))
-    assert "No rows fall in 2027-07" in words(review(EMPTY))
+    assert "No rows that can be audited fall in 2027-07" in words(review(EMPTY))
     after = review(EMPTY + 1).data.review
     assert after.last_review.period == "2027-06"
     [trend] = [trend for trend in after.trends if trend.id == RATIO]

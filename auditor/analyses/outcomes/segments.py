@@ -128,7 +128,11 @@ def untold_harms(
 
     findings = judge_segments(tables, rule)[1]
     return [
-        f for f in findings if f.is_raised and rule.is_past(np.array(f.value)) and not is_told(f)
+        f
+        for f in findings
+        if (f.is_raised and rule.is_past(np.array(f.value)) and not is_told(f))
+        # These have no row in `segments[]` from which a later review could tell that all is well.
+        or (f.status == "within" and f.check == "segment_impact")
     ]
 
 

@@ -15,6 +15,7 @@ from auditor.wording import Beside, brief
 MOST = 0.5
 CLOSE = 0.7
 FAR_OUTWEIGHS = 4
+SAME_TO_THE_READER = 0.0005
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def is_mostly_outside(gap: Gap | None) -> bool:
 
 def outside_sentence(index: ReportIndex, gap: Gap) -> str:
     recorded = -(gap.recorded or 0)
-    return index.say.variant(
+    sentence = index.say.variant(
         "page_one.cause.outside",
         audit_cases(index),
         group=gap.group,
@@ -120,6 +121,10 @@ def outside_sentence(index: ReportIndex, gap: Gap) -> str:
         recorded=recorded,
         outside=min(recorded, -(gap.not_from_model or 0)),
     )
+    own, theirs = (index.rate(index.group(gap.attribute, g)) for g in (gap.group, gap.reference))
+    if own is None or theirs is None or abs(theirs - own - recorded) < SAME_TO_THE_READER:
+        return sentence
+    return f"{sentence} {index.say('page_one.cause.on_a_sample', whole=theirs - own)}"
 
 
 def cause_in_brief(

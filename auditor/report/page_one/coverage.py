@@ -10,6 +10,7 @@ from auditor.schema.findings import Finding
 
 MOST_REASONS = 4
 MOST_CHECKS_IN_WORDS = 9
+FEWEST_TO_COUNT_IN_GRID = 30
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,13 @@ def _grid(index: ReportIndex) -> Grid:
         if any(f.attribute for f in index.findings(check)) and not index.obstacle(check)
     ]
 
+    tiny = {(g.attribute, g.group) for g in index.data.groups if g.rows < FEWEST_TO_COUNT_IN_GRID}
+
     def cell(check: str, names: list[str]) -> Status | None:
-        return worst_status(f for f in index.findings(check) if f.attribute in names)
+        own = [f for f in index.findings(check) if f.attribute in names]
+        # A handful of people, who are named below the grid, do not hide how the rest fare.
+        rest = (f for f in own if f.status != "not_assessed" or (f.attribute, f.group) not in tiny)
+        return worst_status(rest) or worst_status(own)
 
     return Grid(
         [title(index.say, check) for check in checks],

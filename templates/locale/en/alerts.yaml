@@ -2,7 +2,7 @@
 counts: >-
   {flagged:whole} flagged, {review:whole} review, {inconclusive:whole} inconclusive,
   {not_assessed:whole} not assessed, {within:whole} within.
-empty: No rows fall in {period}, so nothing was assessed.
+empty: No rows that can be audited fall in {period}, so nothing was assessed.
 gate_line: "Gate: {line}"
 paste: >-
   # To accept a finding, paste its entry into the config and fill in the blanks.

@@ -71,8 +71,8 @@ compared:
   other: Compared with “{title:brief}” of {when:brief} ({count:whole} people).
 another_system: That is a review of another system, and no earlier review of this one.
 empty_periods:
-  one: "{periods:listed} had no rows."
-  other: "{periods:listed} had no rows."
+  one: "{periods:listed} had no rows to audit."
+  other: "{periods:listed} had no rows to audit."
 method: >-
   A change is a test of the difference, Holm-adjusted over all findings; a status can move while
   the finding stays unchanged.
@@ -216,4 +216,4 @@ states:
 nearest: "nearest: {id}"
 
 reasons:
-  empty_period: No rows fall in the period.
+  empty_period: No rows that can be audited fall in the period.

@@ -11,7 +11,7 @@ fault: "A report could not be read, and is left out. {why}"
 late:
   title: Late and missing reviews
   late: The latest review is that of {latest}, and the next was due by {due}.
-  empty: "{latest} had no rows."
+  empty: "{latest} had no rows to audit."
   missing: There is no review of {periods:listed}.
   none: No review is late, among the systems whose schedule is known.
 deadlines:
@@ -32,7 +32,7 @@ heads:
   worst: Worst findings
   new: Since the review before
   trend: Trend
-results_of: No rows. The results are those of {period}.
+results_of: No rows to audit. The results are those of {period}.
 reviews: {one: "{count:whole} review", other: "{count:whole} reviews"}
 next_due: Next due by {due}
 no_schedule: Schedule not known

@@ -5,6 +5,10 @@ import pandas as pd
 import pytest
 
 import auditor
+from auditor.report.index import ReportIndex
+from auditor.report.page_one.cause import outside_sentence
+from auditor.report.page_one.coverage import coverage
+from auditor.wording import catalogue
 from tests.helpers.outcomes import outcomes, raised
 
 DECIDED = {"decision": {"column": "d", "favourable": 1}}
@@ -108,5 +112,22 @@ def test_a_stage_that_a_later_one_makes_up_for_within_one_job(tmp_path):
     assert found["segment_impact:g:b:test × driver"]["value"] == pytest.approx(0.55)
     assert found["segment_impact:g:b:test × driver"]["status"] == "flagged"
     assert found["impact_ratio:g:b"]["reason"] == "harm_in_segment"
+    assert found["segment_impact:g:b:test × clerk"]["status"] == "within"
     page = (report.save(tmp_path / "r", formats=("html",)) / "report.html").read_text()
     assert "44.0% of the 1,000 in B who reach “test × driver” pass it" in page
+
+
+def test_a_gap_taken_from_a_sample_says_so_and_a_tiny_group_hides_no_status():
+    rng, n = np.random.default_rng(0), 1500
+    table = pd.DataFrame({"g": ["C"] * 6 + ["A", "B"] * 747, "x": rng.normal(size=n)})
+    table["d"] = ((table.x > 0) & ((table.g != "B") | (rng.random(n) < 0.5))).astype(int)
+    table["w"] = rng.lognormal(0, 0.5, n)
+    data = DECIDED | {"features": ["x"], "weight": "w"}
+    config = {"data": data, "protected": NAMED, "model": {"better": "higher", "threshold": 0}}
+    report = auditor.audit(config, data=table, model=lambda rows: rows["x"])
+    index = ReportIndex(report.data, catalogue("en", None))
+    rate = {g: np.average(rows.d, weights=rows.w) for g, rows in table.groupby("g")}
+    told = outside_sentence(index, next(gap for gap in report.data.gaps if gap.group == "B"))
+    assert f"over all rows the gap is {100 * (rate['A'] - rate['B']):.1f} points" in told
+    grid = coverage(index).grid
+    assert grid.rows[0][1][grid.checks.index("Proxies")] == "within"

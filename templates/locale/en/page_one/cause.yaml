@@ -38,6 +38,7 @@ worth:
   default: Alone, {feature} says a lot about the outcome.
 auc: "{feature} tells {group} from {reference} with AUC {auc:decimal}, where 0.5 is chance."
 iv: "{feature} has an Information Value of {iv:decimal}."
+on_a_sample: That is on a sample; over all rows the gap is {whole:plain_points} points.
 outside:
   stand_in: >-
     The features do not account for most of the gap: the recorded decisions put {group}

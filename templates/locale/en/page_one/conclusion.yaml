@@ -1,5 +1,5 @@
 labels: {why: "Why:", decide: "To decide:"}
-empty_period: No rows fall in {period}, so nothing was assessed.
+empty_period: No rows that can be audited fall in {period}, so nothing was assessed.
 no_protected:
   no_model: No protected attribute was named, so this report says nothing of fairness.
   stand_in: >-
