@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 import auditor
 from tests.helpers.audits import findings
@@ -46,7 +47,7 @@ def test_a_planted_subgroup_is_named_with_its_counts(rng, tmp_path):
     assert found.rows == pytest.approx(harmed.sum() / 2, rel=0.15)
     assert found.impact_ratio_interval[0] < 1 / 3 < found.impact_ratio_interval[1]
     page = (report.save(tmp_path / "out", formats=["html"]) / "report.html").read_text()
-    text = " ".join(page.split())
+    text = " ".join(BeautifulSoup(page, "html.parser").get_text().split())
     assert "Where income is under 20,000 and channel is broker, B (race)" in text
     assert f"({found.selected} of {found.rows})" in text
 

@@ -12,7 +12,7 @@ from tests.helpers.audits import command
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 GUIDES = [DOCS / "tutorial.md", *sorted((DOCS / "how-to").glob("*.md"))]
-BLOCK = re.compile(r"(?:Save this as (\S+?)[.:]?\s(?:(?!```).)*?)?```(\w+)\n(.*?)```", re.S)
+BLOCK = re.compile(r"(?:Save this as (\S+?)[.,:]?\s(?:(?!```).)*?)?```(\w+)\n(.*?)```", re.S)
 
 
 def run_line(line):
