@@ -15,6 +15,7 @@ from auditor.labels import find_label
 from auditor.pipeline.match_labels import labelled_role, protected_key
 from auditor.scan.cells import count_cells, three_way
 from auditor.scan.tallies import NO, YES
+from auditor.schema.run import Exclusion
 from auditor.stats.two_groups import rate, rate_difference
 
 # Between the shares of refusals and of selections that have no date.
@@ -48,6 +49,19 @@ def open_rows(
         if is_sound:
             raise EmptyPeriod(config, origin, error) from None
         raise
+
+
+def stop_if_undecided(dataset: Dataset, table: Table, config: Config, origin: Origin) -> None:
+    """A period in which no decision is recorded yet leaves a record, as one without rows does."""
+    if dataset.levels.get("stage:0" if config.data.stages else "decision") != ():
+        return
+    people = dataset.rows
+    if config.data.count:
+        people = int(sum(part.read(["count"])["count"].sum() for part in dataset.partitions))
+    rows = NoRowsLeft(table.name, table.selection.left_out)
+    rows.read += people
+    rows.excluded.append(Exclusion("no_decision", people))
+    raise EmptyPeriod(config, origin, rows)
 
 
 def refuse_uneven_dates(

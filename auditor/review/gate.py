@@ -1,9 +1,11 @@
 """Which findings stop a scheduled run."""
 
 from collections import defaultdict
+from functools import partial
 
 from auditor.checks import WORST_FIRST
 from auditor.errors import InputError, suggest
+from auditor.labels import label_key
 from auditor.review.dispositions import real_today
 from auditor.review.findings import is_assessed
 from auditor.schema.findings import Finding, not_assessed
@@ -27,7 +29,19 @@ def tripped(report: ReportData, fail_on: str) -> list[Finding]:
     found = [f for f in report.findings if f.status in failing and f.id not in accepted]
     for check in report.profile.required_checks:
         found += _did_not_run(report, check)
+    found += filter(partial(_is_absent_reference, report), report.findings)
     return sorted(found, key=lambda finding: WORST_FIRST.index(finding.status))
+
+
+def _is_absent_reference(report: ReportData, finding: Finding) -> bool:
+    """A period without the named reference could not make the comparison that was asked for."""
+    settings = report.config.protected.get(finding.attribute or "")
+    return (
+        (finding.check, finding.reason) == ("impact_ratio", "empty_group")
+        and settings is not None
+        and settings.reference is not None
+        and label_key(settings.reference) == label_key(finding.group or "")
+    )
 
 
 def _did_not_run(report: ReportData, check: str) -> list[Finding]:

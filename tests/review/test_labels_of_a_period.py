@@ -35,6 +35,8 @@ def test_a_label_of_another_period(settings, tmp_path):
     found = next(f for f in report.findings if f["id"] == "impact_ratio:g:b")
     assert (found["value"], found["reference"], found["status"]) == (0.5, "A", "flagged")
     assert not report.contents["attributes"][0]["reference_is_named"]
+    stopped = {f["id"] for f in report.gate("flagged")}
+    assert ("impact_ratio:g:cee" in stopped) == ("reference" in settings)
     report.save(tmp_path / "r", formats=("html",))
 
 
@@ -80,3 +82,12 @@ def test_a_period_can_be_repeated_after_the_log_has_grown(tmp_path, monkeypatch)
     assert "same results. The log has changed since" in repeated_with("2026-06-01")
     with pytest.raises(auditor.InputError, match="a repeat of the audit differs"):
         repeated_with("2026-05-31")
+
+
+def test_a_period_without_any_decision_leaves_a_record_and_trips_the_gate():
+    data = {"decision": {"column": "d", "favourable": "approved"}, "date": "day", "count": "n"}
+    log = LOG.assign(d=LOG.d.mask(LOG.day > "2026-05"))
+    report = auditor.audit({"data": data, "protected": ["g"]}, data=log, period="2026-05")
+    left_out = {each["reason"]: each["count"] for each in report.contents["rows"]["excluded"]}
+    assert left_out == {"outside_period": 203, "no_decision": 200}
+    assert report.gate("flagged")
