@@ -21,4 +21,4 @@ def prepared(
     try:
         return prepare(config, data=data, model=model, trust_model=trust_model, period=chosen)
     except EmptyPeriod:
-        raise InputError(f"--period: no row of the table falls in {period}.") from None
+        raise InputError(f"--period: no row that can be audited falls in {period}.") from None

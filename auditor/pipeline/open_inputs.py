@@ -25,6 +25,7 @@ from auditor.pipeline.period import (
     named_after,
     open_rows,
     refuse_uneven_dates,
+    stop_if_undecided,
     with_labels_of_the_log,
 )
 from auditor.pipeline.settle_readings import settle_readings
@@ -84,6 +85,8 @@ def prepare(
             matcher = ColumnMatcher(config, origin, table, adapted, mistakes)
             # After a mistake, the roles are still read, so that their labels are checked too.
             dataset = table.read(matcher.roles_found() if mistakes else matcher.wanted)
+            if period and not mistakes:
+                stop_if_undecided(dataset, table, config, origin)
             in_force = config
             if period:
                 dataset, in_force = with_labels_of_the_log(
