@@ -97,7 +97,7 @@ def _compared(report: ReportData, history: History, last: Filed, baseline: Filed
         report.review,
         last=history.earlier.index(last),
         baseline=history.earlier.index(baseline),
-        same_system=is_same_system(report, last.data),
+        same_system=is_same_system(report, last.data, is_named=last.is_named),
         same_data=is_same_input(last.data, report, "data") and last.data.period == report.period,
         same_model=is_same_input(last.data, report, "model"),
         differences=differences_between(last.data, report),

@@ -78,7 +78,7 @@ def history_of(
     for each in _each_run_once(filed):
         if is_finished and each.is_named:
             chosen.append(each)
-        elif not is_same_system(report, each.data):
+        elif not is_same_system(report, each.data, is_named=each.is_named):
             _refuse_if_named(each, report)
             passed_over.append(_passed_over(each, "another_system"))
         elif not is_finished or _precedes(each, report):

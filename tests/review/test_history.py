@@ -153,6 +153,8 @@ HIRED = {"decision": {"column": "hired", "favourable": 1}, "count": "n"}
         ({}, {"data": HIRED}, False),
         ({"about": {"name": "Loans"}}, {"about": {"name": " loans"}, "data": HIRED}, True),
         ({"title": "Loans, Q1 2027"}, {"title": "Loans (May 2027)"}, True),
+        ({"title": "Loans, third quarter"}, {"title": "Loans, fourth quarter"}, True),
+        ({"title": "Loans (UK)"}, {"title": "Loans (US)"}, False),
         ({}, {"about": {"name": "Loans"}}, True),
         ({"title": "Loans"}, {"title": "Credit", "review": {"formerly": "Loans"}}, True),
     ],
@@ -166,6 +168,12 @@ def test_another_system_is_never_the_last_review(old, new, is_same):
         assert "another system" in told and folder.name in told
         with pytest.raises(auditor.InputError, match="another system"):
             review(previous=folder, **new)
+
+
+def test_a_title_that_gained_words_is_the_same_system_only_if_its_report_is_named():
+    folder = filed(None, 300, title="Loans")
+    assert not review(title="Car loans").data.review.earlier
+    assert review(previous=folder, title="Car loans").data.review.same_system
 
 
 def test_two_systems_can_share_a_folder_and_a_period():
