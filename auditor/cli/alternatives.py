@@ -27,17 +27,21 @@ def alternatives(
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from auditor.api import audit
+    from auditor.api import audit, save_with
+    from auditor.cli.render_worker import render_worker
     from auditor.report.documents import check_formats
     from auditor.report.sections.alternatives import in_the_terminal
-    from auditor.storage.write import check_destination
+    from auditor.storage.write import DEFAULT_PARENT, check_destination
 
     wanted = options.format_list(formats)
     check_formats(wanted)
     check_destination(out, overwrite)
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn()
-    with Progress(*columns, TimeElapsedColumn(), console=console) as bar:
+    with (
+        render_worker(wanted) as worker,
+        Progress(*columns, TimeElapsedColumn(), console=console) as bar,
+    ):
         task = bar.add_task("Reading the inputs", total=None)
         report = audit(
             config,
@@ -52,7 +56,8 @@ def alternatives(
                 task, description="Training candidates", completed=done, total=total
             ),
         )
-    folder = report.save(out, formats=wanted, overwrite=overwrite)
+        bar.update(task, description="Writing the report")
+        folder = save_with(worker, report, out, wanted, overwrite, DEFAULT_PARENT)
     typer.echo("\n".join(in_the_terminal(report.data)))
     for name in (*(f"report.{ending}" for ending in (*wanted, "json")), *report.models):
         typer.echo(folder / name)

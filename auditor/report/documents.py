@@ -3,7 +3,7 @@
 import gc
 import json
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field
 from functools import partial
@@ -55,10 +55,21 @@ def draw(report: ReportData, formats: Collection[str], templates: Path | None) -
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return documents(report, formats, templates)
+        return _with_room_on_the_stack(partial(documents, report, formats, templates))
     finally:
         if was_collecting:
             gc.enable()
+
+
+def _with_room_on_the_stack(work: Callable[[], Documents]) -> Documents:
+    """CPython maps a chunk for its frames each time that a recursion crosses a chunk's end, and
+    layout does so all the time. One large frame gets a chunk with room for all the rest."""
+
+    def call(job: Callable[[], Documents]) -> Documents:
+        return job()
+
+    call.__code__ = call.__code__.replace(co_stacksize=2**16)
+    return call(work)
 
 
 def write_folder(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from auditor.errors import InputError
@@ -14,12 +15,15 @@ from auditor.report.index import ReportIndex
 from auditor.report.overrides import check_templates
 from auditor.report.pdf import NoPangoError, to_pdf
 from auditor.report.public_summary import add_public_summary
+from auditor.report.sections import SECTIONS
 from auditor.schema.report import ReportData
 from auditor.wording import catalogue
 
 
 def warm_up(formats: Collection[str]) -> None:
     """Does what needs no report: reads the catalogue, compiles the templates, loads the fonts."""
+    for section in SECTIONS:
+        import_module(f"auditor.report.sections.{section}")
     jinja = page_environment(None, catalogue())
     for name in jinja.list_templates(["html", "css", "js"]):
         jinja.get_template(name)
