@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from math import ceil
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from auditor.scan.count import Mapper, RowCounts, without_model
 from auditor.scan.fingerprints import bucket_of, fingerprints
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.sample import Sample
+from auditor.scan.scorer import Scorer
 from auditor.scan.tallies import Tallies, added
 from auditor.scan.tally_rows import ScoredRows, with_results
 from auditor.threads import on_threads
@@ -39,6 +40,10 @@ class ScanResult:
     """The user's own model."""
     prediction: Prediction | None = None
     """Its scores for the sample."""
+
+    @cached_property
+    def scorer(self) -> Scorer | None:
+        return self.predictor and Scorer(self.row_counts.roles, self.predictor)
 
     def fit_binning(self, bins: Sequence[Bins]) -> Binning:
         description = self.predictor.description if self.predictor else None
@@ -70,7 +75,7 @@ class ScanResult:
             if len(sample.x) == self.row_counts.read:
                 return total
         needs_model = roles.score is None or roles.basis == "model"
-        work = _Pass(roles, binning, self.predictor if needs_model else None, sample.is_whole_table)
+        work = _Pass(roles, binning, self.scorer if needs_model else None, sample.is_whole_table)
         people = ByPerson(roles, ceil(self.row_counts.read / ROWS_A_BUCKET))
         for tallies, frame_left in work.over(self.partitions, self.mapper):
             total = added(total, tallies)
@@ -97,18 +102,18 @@ class _Pass:
 
     roles: ColumnRoles
     binning: Binning
-    predictor: Predictor | None
+    scorer: Scorer | None
     has_sample_tallied: bool
 
     def over(self, partitions: Sequence[Partition], mapper: Mapper) -> Iterable[_Tallied]:
-        if mapper is not map or self.predictor is None:
+        if mapper is not map or self.scorer is None:
             return without_model(mapper)(self, partitions)
         # A user's model need not be safe for threads, so it alone stays on the caller's.
-        scored = map(self._score, on_threads(self._read, partitions, threads=1))
+        scored = map(self._score, partitions, on_threads(self._read, partitions, threads=1))
         return on_threads(self._tally, scored, threads=1)
 
     def __call__(self, partition: Partition) -> _Tallied:
-        return self._tally(self._score(self._read(partition)))
+        return self._tally(self._score(partition, self._read(partition)))
 
     def _read(self, partition: Partition) -> list[_Rows]:
         roles, frame = self.roles, partition.read(self.roles.keys)
@@ -122,13 +127,13 @@ class _Pass:
         ]
         return [rows for rows in parts if len(rows.role_columns)]
 
-    def _score(self, parts: list[_Rows]) -> list[_Rows]:
-        return [
-            rows._replace(prediction=self.predictor.predict(rows.x))
-            if self.predictor and rows.x is not None
-            else rows
-            for rows in parts
-        ]
+    def _score(self, partition: Partition, parts: list[_Rows]) -> list[_Rows]:
+        if not (self.scorer and parts) or parts[0].x is None:
+            return parts
+        prediction = self.scorer.predictor.predict(parts[0].x)
+        if not self.has_sample_tallied:
+            self.scorer.keep(partition, prediction)
+        return [parts[0]._replace(prediction=prediction), *parts[1:]]
 
     def _tally(self, parts: list[_Rows]) -> _Tallied:
         roles, scored, tallies = self.roles, [], Tallies()

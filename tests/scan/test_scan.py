@@ -13,11 +13,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import auditor
+from auditor.analyses.regression.rows import every_row
 from auditor.data import table as tables
 from auditor.data.readers.parquet import ParquetPart
 from auditor.errors import InputError
+from auditor.models.base import Predictor
 from auditor.pipeline import scan
 from auditor.pipeline.open_inputs import prepare
+from auditor.pipeline.run import scanned
+from auditor.pipeline.stages import Stages
 from auditor.scan import dask
 from tests.helpers.audits import group
 from tests.helpers.outcomes import assert_same
@@ -136,6 +140,21 @@ def test_a_cluster_gives_the_same_report_although_a_worker_dies(population, tmp_
         shared = results(config, **inputs, scheduler=workers.scheduler_address)
     assert (tmp_path / "killed").exists()
     assert shared == alone
+
+
+def test_a_second_pass_takes_the_scores_of_the_first(population, monkeypatch):
+    monkeypatch.setattr(tables, "PARTITION_ROWS", 7_000)
+    table, model = population
+    table = table.assign(made=table.y.where(table.index % 7 > 0))
+    table.loc[:1, "race"] = "too few"
+    decided = CONFIG | {"data": {"decision": {"column": "made", "favourable": 1}}}
+    with scanned(prepare(decided, data=table, model=model), Stages()) as context:
+        assert context.tallies
+        monkeypatch.delattr(Predictor, "predict")
+        rows = every_row(context.scan, lambda _, found: {"p": found.score}, needs_model=True)
+    shown = table[table.made.notna() & (table.race != "too few")]
+    expected = model.predict_proba(shown[["x", "flag"]])[:, 1]
+    np.testing.assert_allclose(np.concatenate([block["p"] for block in rows]), expected)
 
 
 def test_on_a_cluster_the_caller_reads_no_column(population, tmp_path, monkeypatch):
