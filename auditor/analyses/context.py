@@ -16,6 +16,7 @@ from auditor.scan.result import ScanResult
 from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import Tallies
 from auditor.schema.findings import Finding
+from auditor.threads import on_threads
 
 Part = TypeVar("Part")
 
@@ -53,10 +54,13 @@ class Context:
     @cached_property
     def binning(self) -> Binning:
         x, everyone = self.scan.sample.x, self.scan.sample.everyone
-        bins = [
-            Bins.fit(feature, x[everyone, column], self.bins.get(feature.name))
-            for column, feature in enumerate(self.roles.features if self.needs_bins else ())
-        ]
+
+        def fitted(column: int) -> Bins:
+            feature = self.roles.features[column]
+            return Bins.fit(feature, x[:, column][everyone], self.bins.get(feature.name))
+
+        columns = range(len(self.roles.features) if self.needs_bins else 0)
+        bins = list(on_threads(fitted, columns))
         return self.scan.fit_binning(bins)
 
     @cached_property
