@@ -43,7 +43,7 @@ class ScanResult:
 
     @cached_property
     def scorer(self) -> Scorer | None:
-        return self.predictor and Scorer(self.row_counts.roles, self.predictor)
+        return Scorer(self.row_counts.roles, self.predictor) if self.predictor else None
 
     def fit_binning(self, bins: Sequence[Bins]) -> Binning:
         description = self.predictor.description if self.predictor else None

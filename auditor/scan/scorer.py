@@ -1,4 +1,4 @@
-"""The model's scores for every row, kept on disk so that no later pass has to ask for them again."""
+"""The model's scores for every row, kept on disk so that no later pass asks for them again."""
 
 import pandas as pd
 import pyarrow as pa

@@ -52,8 +52,8 @@ class ScoreTallies:
     """By group, score bin and outcome."""
     sums: Floats
     """Weight, sum and sum of squares, of the score less `ScoreScale.centre`."""
-    near_median: pd.Series
-    """Weight by group and score. Scores far from the median are infinite."""
+    near_median: pd.DataFrame
+    """Rows of `group`, `score` and `weight`. Scores far from the median are infinite."""
     residuals: Floats | None
     """Weight, then of observed less predicted: the sum, the sum of squares, and the sum of sizes
     or, for probabilities, the sum of squares that they lead one to expect."""
@@ -112,7 +112,7 @@ class Tallies:
         """Of the oriented scores, exactly. Infinite if it lies outside the median's window."""
         if not (scores := self.everyone.scores) or scores.near_median.empty:
             return np.nan
-        weights = scores.near_median.groupby(level=1).sum()
+        weights = scores.near_median.groupby("score")["weight"].sum()
         reached = weights.cumsum().to_numpy()
         middle = [np.searchsorted(reached, reached[-1] / 2, side) for side in ("left", "right")]
         low, high = weights.index.to_numpy()[middle].tolist()
@@ -132,8 +132,8 @@ def added(first: Tally, second: Tally) -> Tally:
         total = replace(first, **{n: added(getattr(first, n), getattr(second, n)) for n in names})
     elif isinstance(first, Mapping) and isinstance(second, Mapping):
         total = {key: added(first.get(key), second.get(key)) for key in {**first, **second}}
-    elif isinstance(first, pd.Series) and isinstance(second, pd.Series):
-        total = first.add(second, fill_value=0)
+    elif isinstance(first, pd.DataFrame) and isinstance(second, pd.DataFrame):
+        total = pd.concat([first, second], ignore_index=True)
     else:
         total = np.add(np.asarray(first), np.asarray(second))
     return total

@@ -217,7 +217,9 @@ class _ScoreTallier:
             else near.sum(1),
             histogram=cells.total(self.scored, self.bins, self.outcome),
             sums=sums(self.terms),
-            near_median=pd.Series(near[groups, codes], [groups, self.near_values[codes]]),
+            near_median=pd.DataFrame(
+                {"group": groups, "score": self.near_values[codes], "weight": near[groups, codes]}
+            ),
             residuals=sums(self.residual_terms) if self.residual_terms else None,
             actual_to_expected=cells.person_sums(cells.design.mean(*pair)) if pair else None,
         )

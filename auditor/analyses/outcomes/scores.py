@@ -18,10 +18,10 @@ CALIBRATION_BANDS = np.linspace(0, 0.9, 10)
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
 
-def counts_above(near_median: pd.Series, cut: float, groups: int) -> Floats:
+def counts_above(near_median: pd.DataFrame, cut: float, groups: int) -> Floats:
     """People by group, at or below the cut and above it."""
-    group, score = (near_median.index.get_level_values(level).to_numpy() for level in (0, 1))
-    cells = np.bincount(group * 2 + (score > cut), near_median.to_numpy(), groups * 2)
+    group, score, weight = (near_median[name].to_numpy() for name in ("group", "score", "weight"))
+    cells = np.bincount(group * 2 + (score > cut), weight, groups * 2)
     return cells.astype(float).reshape(groups, 2)
 
 

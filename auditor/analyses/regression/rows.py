@@ -13,10 +13,12 @@ import pyarrow as pa
 from auditor.arrays import Bools, Floats
 from auditor.data.dataset import Partition
 from auditor.data.spool import Held, Spool, Spooled
-from auditor.models.base import Prediction, Predictor
+from auditor.models.base import Prediction
+from auditor.scan.count import without_model
 from auditor.scan.groups import Attribute, Inferred
 from auditor.scan.result import ROWS_A_BUCKET, ByPerson, ScanResult
 from auditor.scan.roles import ColumnRoles
+from auditor.scan.scorer import Scorer
 
 ROWS_A_BLOCK = 2**14
 HEADS, WEIGHT, PERSON = "heads", "weight", "person"
@@ -147,10 +149,10 @@ def every_row(
     roles, sample = scan.row_counts.roles, scan.sample
     if sample.is_whole_table and not more_keys and not with_unrecorded:
         return stored([kept_of(roles, columns, sample.role_columns, scan.prediction)])
-    work = partial(
-        _read, roles, columns, more_keys, scan.predictor if needs_model else None, with_unrecorded
-    )
-    frames = (frame for frame in scan.mapper(work, scan.partitions) if frame is not None)
+    scorer = scan.scorer if needs_model else None
+    work = partial(_read, roles, columns, more_keys, scorer, with_unrecorded)
+    mapper = scan.mapper if scorer else without_model(scan.mapper)
+    frames = (frame for frame in mapper(work, scan.partitions) if frame is not None)
     if roles.id_key is None:
         return stored(frames)
     people = ByPerson(roles, ceil(scan.row_counts.read / ROWS_A_BUCKET))
@@ -164,18 +166,17 @@ def _read(
     roles: ColumnRoles,
     columns: Columns,
     more_keys: Sequence[str],
-    predictor: Predictor | None,
+    scorer: Scorer | None,
     with_unrecorded: bool,
     partition: Partition,
 ) -> pd.DataFrame | None:
-    frame = partition.read([*(roles.keys if predictor else roles.role_keys), *more_keys])
+    frame = partition.read([*(scorer.keys(partition) if scorer else roles.role_keys), *more_keys])
     people = roles.counts(frame) if with_unrecorded else roles.audited(frame)
     is_audited = (people > 0) & ~roles.is_left_out(frame)
     if not is_audited.any():
         return None
-    frame = frame if is_audited.all() else frame[is_audited]
-    prediction = predictor.predict(roles.matrix(frame)) if predictor else None
-    return kept_of(roles, columns, frame, prediction)
+    prediction = scorer.predict(partition, frame, is_audited) if scorer else None
+    return kept_of(roles, columns, frame if is_audited.all() else frame[is_audited], prediction)
 
 
 def kept_of(
