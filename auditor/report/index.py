@@ -20,7 +20,6 @@ from auditor.wording.text import mention
 MOST_ATTRIBUTES_CHARTED = 4
 MOST_INTERSECTIONS = 3
 MOST_GROUPS_LISTED = 16
-MOST_RATIOS_CHARTED = 24
 
 
 def severity(status: str | None) -> int:

@@ -6,7 +6,6 @@ compared with, or one for each attribute; by default it is chosen as in an audit
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from auditor.analyses.attribution import shap_by_group as shap
 from auditor.analyses.effects import pdp
 from auditor.analyses.outcomes import by_group
 from auditor.analyses.proxies import detection
+from auditor.config.data import Better
 from auditor.errors import InputError, suggest
 from auditor.standalone.arguments import Arguments
 from auditor.standalone.results import (
@@ -24,8 +24,6 @@ from auditor.standalone.results import (
     Proxies,
     ShapByGroup,
 )
-
-Better = Literal["higher", "lower"]
 
 
 def information_value(

@@ -32,11 +32,6 @@ def student_reach(standard_error: ArrayLike, freedom: ArrayLike) -> Floats:
     return stdtrit(freedom, 1 - ALPHA / 2) * standard_error
 
 
-def student_interval(value: float, standard_error: float, freedom: float) -> Interval:
-    reach = student_reach(standard_error, freedom)
-    return float(value - reach), float(value + reach)
-
-
 def student_p(difference: ArrayLike, standard_error: ArrayLike, freedom: ArrayLike) -> Floats:
     """As `normal_p`, for a standard error that is itself estimated from few values."""
     size = np.abs(np.asarray(difference, float))

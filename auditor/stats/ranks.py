@@ -5,6 +5,7 @@ from scipy.special import ndtri
 
 from auditor.arrays import Floats, Ints, order_of_magnitude
 from auditor.labels import FEWEST_PEOPLE_NAMED
+from auditor.stats.basic import placements
 
 
 def ranks(values: Floats) -> Floats:
@@ -12,7 +13,7 @@ def ranks(values: Floats) -> Floats:
     known = ~np.isnan(values)
     _, position, counts = np.unique(values[known], return_inverse=True, return_counts=True)
     shares = np.full(len(values), np.nan)
-    shares[known] = ((np.cumsum(counts) - counts / 2) / max(1, int(known.sum())))[position]
+    shares[known] = placements(counts.astype(float))[position]
     return shares
 
 

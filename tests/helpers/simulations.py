@@ -1,4 +1,4 @@
-"""How often the impact-ratio verdict errs. `python tests/simulations.py` prints the figures."""
+"""How often the impact-ratio verdict errs. `python -m tests.helpers.simulations` prints it."""
 
 import numpy as np
 

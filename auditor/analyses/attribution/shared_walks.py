@@ -6,10 +6,10 @@ random numbers. So a person's values depend on their own row, and not on who els
 
 import numpy as np
 
+from auditor.analyses.attribution.permutation_shap import METHOD
 from auditor.arrays import Floats, Ints
 from auditor.models.base import CELLS_PER_CALL, Attribution, Predictor
 
-METHOD = "permutation sampler"
 FEWEST_WALKS = 8
 # Walks are doubled until no standard error is over this share of the person's largest value.
 PRECISION = 0.1

@@ -1,7 +1,5 @@
 """A plan as commented YAML. No label is shown that fewer than five people share."""
 
-import json
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Any
 from auditor.cli.starter.guess import MOST_LABELS
 from auditor.cli.starter.plan import Attribute, Plan
 from auditor.cli.starter.survey import Column
+from auditor.cli.terminal import yaml_text
 from auditor.config.data import Data
 from auditor.config.profile import Profile
 from auditor.config.protected import Protected
@@ -26,8 +25,6 @@ MOST_CANDIDATES = 12
 # The attributes of a rulebook that asks for their impact ratios, and for nothing of the model.
 ONLY_RATES_BY = {"nyc-ll144": ("sex", "race", "ethnicity")}
 
-_NEEDS_NO_QUOTES = re.compile(r"(?!null$)\w[\w./-]*")
-
 
 def flow(value: object) -> str:
     """As YAML on one line."""
@@ -36,9 +33,7 @@ def flow(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(flow, value))}]"
     text = str(value)
-    if _NEEDS_NO_QUOTES.fullmatch(text):
-        return text
-    return json.dumps(text, ensure_ascii=not text.isprintable())
+    return yaml_text(text, as_ascii=not text.isprintable())
 
 
 def _line(setting: str, sentence: str, **arguments: Any) -> str:

@@ -1,11 +1,11 @@
 """What the workbook's cells hold, and how a number is shown."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from auditor.arrays import order_of_magnitude
 from auditor.wording import Catalogue, numbers
 
 NumberStyle = Literal["percent", "points", "decimal", "p_value"]
@@ -68,7 +68,7 @@ def decimals_for(values: Iterable[float]) -> int:
     sizes = [abs(value) for value in values]
     if all(float(size).is_integer() for size in sizes):
         return 0
-    return min(max(3 - math.floor(math.log10(max(sizes))), 0), numbers.MOST_DECIMALS)
+    return min(max(3 - order_of_magnitude(max(sizes)), 0), numbers.MOST_DECIMALS)
 
 
 def _like(text: str) -> str:
