@@ -1,4 +1,4 @@
-"""How each feature and the score are spread: enough for a later review to measure drift."""
+"""Histograms of each feature and the score, from which a later review measures drift."""
 
 import numpy as np
 

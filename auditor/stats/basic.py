@@ -17,33 +17,38 @@ def divide(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
 
 
 def normal_interval(value: float, standard_error: float) -> Interval:
+    """Wald's 95% interval."""
     return float(value - Z * standard_error), float(value + Z * standard_error)
 
 
 def normal_p(difference: ArrayLike, standard_error: ArrayLike) -> Floats:
-    """Two-sided. A difference that has no error at all is certain; none at all has p = 1."""
+    """The two-sided z test.
+
+    A difference that has no error at all is certain; no difference at all has p = 1.
+    """
     size = np.abs(np.asarray(difference, float))
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(size == 0, 1.0, 2 * ndtr(-size / np.asarray(standard_error, float)))
 
 
 def student_reach(standard_error: ArrayLike, freedom: ArrayLike) -> Floats:
-    """Half the width of a t interval."""
+    """Half the width of Student's t interval."""
     return stdtrit(freedom, 1 - ALPHA / 2) * standard_error
 
 
 def student_p(difference: ArrayLike, standard_error: ArrayLike, freedom: ArrayLike) -> Floats:
-    """As `normal_p`, for a standard error that is itself estimated from few values."""
+    """Student's t test: as `normal_p`, for a standard error that is estimated from few values."""
     size = np.abs(np.asarray(difference, float))
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(size == 0, 1.0, 2 * stdtr(freedom, -size / np.asarray(standard_error)))
 
 
 def holm(p_values: ArrayLike, untried: int = 0) -> Floats:
-    """Holm-adjusted p-values. A NaN is a test that could not be made: it stays and does not count.
+    """Holm's (1979) step-down adjustment of p-values.
 
-    `untried` more tests belong to the family, and are taken as p = 1.
-    statsmodels has this too, but runs the garbage collector on every call.
+    A NaN is a test that could not be made: it stays and does not count.
+    `untried` more tests belong to the family, and are taken as p = 1. statsmodels has this too, but
+    runs the garbage collector on every call.
     """
     p = np.asarray(p_values, float)
     tests = int(np.count_nonzero(~np.isnan(p)))
@@ -54,12 +59,18 @@ def holm(p_values: ArrayLike, untried: int = 0) -> Floats:
 
 
 def placements(counts: Floats) -> Floats:
-    """The share of people below each score, ties as half, from counts along the last axis."""
+    """Placement values (DeLong et al., 1988), from counts along the last axis.
+
+    Each is the share of people below a score, ties as half.
+    """
     return divide(np.cumsum(counts, -1) - counts / 2, counts.sum(-1, keepdims=True))
 
 
 def aucs(positives: ArrayLike, negatives: ArrayLike) -> tuple[Floats, Floats]:
-    """AUCs and DeLong's standard errors, from counts at ascending scores along the last axis."""
+    """Areas under the ROC curve, with the standard errors of DeLong et al. (1988).
+
+    From counts at ascending scores along the last axis.
+    """
     good, bad = np.asarray(positives, float), np.asarray(negatives, float)
     n_good, n_bad = good.sum(-1), bad.sum(-1)
     beats, beaten_by = placements(bad), 1 - placements(good)

@@ -9,7 +9,7 @@ from auditor.stats.basic import placements
 
 
 def ranks(values: Floats) -> Floats:
-    """The share of known values below each one, ties as half. Missing stays NaN."""
+    """Mid-ranks, as the share of known values below each one, ties as half. Missing stays NaN."""
     known = ~np.isnan(values)
     _, position, counts = np.unique(values[known], return_inverse=True, return_counts=True)
     shares = np.full(len(values), np.nan)
@@ -18,7 +18,7 @@ def ranks(values: Floats) -> Floats:
 
 
 def normal_scores(shares: Floats) -> Floats:
-    """Ranks on a bell curve, where skewed features relate almost linearly. Missing is 0."""
+    """Normal scores (rankits), on which skewed features relate almost linearly. Missing is 0."""
     return ndtri(np.where(np.isnan(shares), 0.5, shares))
 
 

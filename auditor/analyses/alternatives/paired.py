@@ -1,4 +1,4 @@
-"""The paired test by which any two ways of deciding on the same rows are compared.
+"""A paired z test by influence functions, for any two ways of deciding on the same rows.
 
 Each figure carries its influence function (the delta method; for AUC, DeLong et al. 1988). The
 error of a difference then comes from the rows on which the two disagree, summed by person.

@@ -1,4 +1,7 @@
-"""Splits the gap between a group and its reference among the features, by Shapley values."""
+"""Shapley decomposition of a disparity (Shapley, 1953; Lundberg and Lee, 2017).
+
+The gap between a group and its reference is split among the features.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

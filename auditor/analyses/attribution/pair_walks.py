@@ -1,4 +1,8 @@
-"""Walks from a reference's rows to a group's, and each feature's mean credit with its variance."""
+"""Permutation sampling of Shapley values (Štrumbelj and Kononenko, 2010), between two groups.
+
+Walks go from a reference's rows to a group's, and give each feature's mean credit with its
+variance.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

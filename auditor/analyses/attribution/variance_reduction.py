@@ -56,7 +56,7 @@ def slopes(x: Floats, y: Floats) -> Floats:
 
 
 def weighted_variance(weights: Floats, residuals: Floats) -> Floats:
-    """Of `weights @ values`: White's (1980), and no less than if all rows varied alike."""
+    """White's (1980) variance of `weights @ values`, and no less than if all rows varied alike."""
     squares = residuals**2
     alike = np.multiply.outer((weights**2).sum(axis=-1), squares.mean(axis=0))
     return np.maximum(weights**2 @ squares, alike)

@@ -1,4 +1,4 @@
-"""Dependence between inputs that an additive regression on ranks cannot see."""
+"""Exact collinearity and parity (XOR) between inputs, which a regression on ranks cannot see."""
 
 from collections.abc import Sequence
 

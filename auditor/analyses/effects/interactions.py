@@ -1,4 +1,7 @@
-"""Which features move the model most, which two act together, and their joint effect."""
+"""Pairwise interactions by second-order differences, and two-way partial dependence.
+
+Which features move the model most, which two act together, and their joint effect (Friedman, 2001).
+"""
 
 from itertools import combinations
 

@@ -1,4 +1,4 @@
-"""Permutation importance: how much worse the model does once a feature is shuffled."""
+"""Permutation importance (Breiman, 2001): what the model loses when a feature is shuffled."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal

@@ -1,4 +1,7 @@
-"""Which rows could not have a given value of a feature, considering their other features."""
+"""Extrapolation in partial dependence (Hooker, Mentch and Zhou, 2021).
+
+Which rows could not have a given value of a feature, considering their other features.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,5 +1,6 @@
-"""The tallies as they may be published: nothing in them gives the results of under 5 people.
+"""Statistical disclosure control (Hundepool et al., 2012), by cell suppression and rounding.
 
+The tallies as they may be published: nothing in them gives the results of under 5 people.
 Every measure, finding and chart is computed from these, so none needs a rule of its own. A small
 cell is emptied. Its complements are rounded to five people, which keeps their gaps in sight.
 """

@@ -1,7 +1,8 @@
-"""Could what is missing reverse a pass? A worst case (Manski bound) for the uneven part alone.
+"""Worst-case bounds (Manski, 1989), for the uneven part of what is missing.
 
-Of those whose group is unknown, as many as fare like everyone else are set aside, and so are as
-many unrecorded decisions as both groups have. What remains is all counted against the group.
+Could what is missing reverse a pass? Of those whose group is unknown, as many as fare like everyone
+else are set aside, and so are as many unrecorded decisions as both groups have. What remains is all
+counted against the group.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""Refusals: the denial ratio and odds ratio, and how well the selected did (the outcome test)."""
+"""The denial ratio, the odds ratio of refusal, and Becker's (1957) outcome test.
+
+The outcome test asks how well those who were selected did.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The impact ratio within each segment, and what segments mean for the pooled ratios."""
+"""Stratified analysis: each segment's impact ratio, and what it means for the pooled ratio."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence

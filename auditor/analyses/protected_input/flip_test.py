@@ -1,4 +1,7 @@
-"""The flip test: what changes when only a protected attribute does."""
+"""The flip test, or causal discrimination (Galhotra, Brun and Meliou, 2017).
+
+What changes when only a protected attribute does.
+"""
 
 from dataclasses import replace
 

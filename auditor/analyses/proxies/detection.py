@@ -1,4 +1,7 @@
-"""How well the features tell each group from its reference, and whether that matters."""
+"""Proxy detection by predicting the protected attribute (Feldman et al., 2015).
+
+How well the features tell each group from its reference, and whether that matters.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

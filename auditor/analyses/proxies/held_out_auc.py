@@ -1,4 +1,7 @@
-"""Telling a group from its reference by binned values, scored on people that were held out."""
+"""Cross-validated AUC, as a classifier two-sample test (Lopez-Paz and Oquab, 2017).
+
+A group is told from its reference by binned values, and scored on people that were held out.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

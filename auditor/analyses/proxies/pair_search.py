@@ -1,4 +1,7 @@
-"""Screens every pair of features for a two-way table that differs between two groups."""
+"""Triangular discrimination (Topsøe, 2000) between two groups' two-way tables.
+
+Every pair of features is screened for a table that differs.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, pairwise

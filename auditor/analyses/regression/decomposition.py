@@ -1,8 +1,9 @@
-"""An adjusted gap in the target's own units, and each control's part of the raw gap.
+"""Gelbach's (2016) decomposition, and integrated gradients (Sundararajan et al., 2017).
 
-For least squares the parts are Gelbach's (2016). For a logit, each row's chance is split among
-its controls by integrated gradients from the reference's average row, which is exact for a single
-index. Neither depends on the order of the controls.
+They give an adjusted gap in the target's own units, and each control's part of the raw gap: the
+first for least squares, the second for a logit. There each row's chance is split among its controls
+from the reference's average row, which is exact for a single index. Neither depends on the order of
+the controls.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Each group's mean of something, where people have group probabilities and no labels.
+"""Ecological regression (Goodman, 1953): group means from group probabilities, without labels.
 
 Weighting by the probabilities pulls every group towards the average, and so shrinks a real gap
 (Chen et al., 2019). Regressing on them does not, if they are calibrated and, within a group, say

@@ -1,4 +1,7 @@
-"""How alike two groups are in the controls: which control tells them apart, and their overlap."""
+"""Covariate balance and common support: each control's AUC, and the overlapping coefficient.
+
+They say which control tells two groups apart, and how alike the groups are.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
