@@ -10,7 +10,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 def tune_own_process() -> None:
     """For a process that is auditor's own, before it imports numpy."""
-    # Idle BLAS threads otherwise spin for a while, on the core that the model or the PDF needs.
+    # Idle BLAS and OpenMP threads otherwise spin for a while, on a core that other work needs.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
