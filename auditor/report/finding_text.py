@@ -78,7 +78,7 @@ def audit_cases(index: ReportIndex) -> set[str]:
         "stand_in": data.stand_in is not None,
         "no_model": data.explained_model is None,
         "no_protected": not data.config.protected,
-        "in_rows": not data.config.protected or data.overall.people is not None,
+        "in_rows": not data.config.protected or data.overall.has_repeats,
     }
     return {data.basis, *(case for case, is_so in holds.items() if is_so)}
 

@@ -108,6 +108,11 @@ class Overall(Measures):
     fit_suggests_training: bool = False
     """The model fits these rows as it would those that it was trained on."""
 
+    @property
+    def has_repeats(self) -> bool:
+        """Some person has several rows, so that counts are of rows and not of people."""
+        return self.people is not None and self.people < self.rows
+
 
 @dataclass(frozen=True, kw_only=True)
 class GroupIdentity:

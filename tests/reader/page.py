@@ -406,8 +406,14 @@ class Page:
         return self._sections[section]
 
     @property
+    def box(self):
+        """Its paragraphs."""
+        return [_text(p) for p in self._html.select(".conclusion p")]
+
+    @property
     def conclusion(self):
-        return _text(self._html.select_one(".conclusion"))
+        """The box, and the notes under it."""
+        return " ".join(map(_text, self._html.select(".conclusion, .under-box")))
 
     @cached_property
     def key_findings(self):

@@ -37,7 +37,8 @@ def test_odds_raw_and_adjusted_and_whose_rows_lack_a_control(page):
     assert (
         "12 rows lack a control" in shown["adjusted"].text and "12 of B" in shown["adjusted"].text
     )
-    assert says(shown.conclusion, "B", "less often", "odds", round(raw, 2), round(held, 2))
+    assert says(shown.conclusion, "B", "less often") and "odds" not in shown.conclusion
+    assert says(shown.key_findings[0].body, "odds", round(raw, 2), round(held, 2))
 
 
 def test_a_price_leads_with_the_gap_that_the_controls_leave(page):
@@ -48,6 +49,8 @@ def test_a_price_leads_with_the_gap_that_the_controls_leave(page):
     shown = page(t, PRICED | CONTROLS)
     assert shown.conclusion.index("C (race)") < shown.conclusion.index("B (race)")
     assert f"{100 * gap:.1f} basis points higher" in shown.conclusion
+    assert "C (race)" in shown.box[0] and "B (race)" not in " ".join(shown.box)
+    assert shown["summary"].text.count("For B (race)") == 1
     assert "credit accounts for most of the raw gap for B" in shown.conclusion
 
 
@@ -64,6 +67,9 @@ def test_vetoes_are_not_blamed_on_a_feature(page, has_model):
     assert says(shown.conclusion, "anyway", "does not come from", "overrides", "who departs")
     assert "credit" not in shown.conclusion and "Another way" not in shown.key_findings[0].body
     vetoed = 100 * (1 - t[passes & (t.race == "B")].approved.mean())
+    _, why, _ = shown.box
+    assert says(why, "why", "B", round(vetoed), "anyway")
+    assert shown["summary"].text.count("anyway") == 1
     assert shown["overrides"].table("Group")["B"]["Passed, yet refused"].value == approx(
         vetoed, abs=0.5
     )

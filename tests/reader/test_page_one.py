@@ -29,6 +29,13 @@ def test_the_box_says_who_by_how_many_people_why_and_what_to_decide(read):
     assert says(page.conclusion, "South", LOWER, "North", 30, 60, (0.6 - 0.3) * 500, "people")
 
 
+@pytest.mark.parametrize(("rows_each", "unit"), [(1, "people"), (2, "cases")])
+def test_rows_are_called_people_unless_someone_has_several(read, rows_each, unit):
+    data = GAP.data.assign(person=np.arange(len(GAP.data)) // rows_each)
+    page = read(replace(GAP, data=data), data={"decision": cases.APPROVED, "id": "person"})
+    assert f"a shortfall of about 150 {unit}" in page.box[0]
+
+
 def test_the_chart_shows_the_main_gap(read):
     panel = read(GAP)["summary"].chart("region").panel()
     south, north = panel.row("South"), panel.row("North")

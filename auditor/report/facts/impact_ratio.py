@@ -28,7 +28,7 @@ def facts(index: ReportIndex, finding: Finding) -> Facts:
 
 def shortfall(index: ReportIndex, gap: float, people: float | None) -> str:
     """How many more would fare well at the reference's rate."""
-    cases = ["in_rows"] if index.data.overall.people else []
+    cases = ["in_rows"] if index.data.overall.has_repeats else []
     count = max(1, round(gap * (people or 0)))
     return index.say.variant("checks.impact_ratio.shortfall", cases, count=count)
 

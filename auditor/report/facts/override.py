@@ -6,7 +6,7 @@ from auditor.schema.findings import Finding
 
 
 def facts(index: ReportIndex, finding: Finding) -> Facts:
-    say, cases = index.say, ["in_rows"] if index.data.overall.people else []
+    say, cases = index.say, ["in_rows"] if index.data.overall.has_repeats else []
     count = max(1, round((finding.value or 0) * finding.details.get("rows", 0)))
     arguments = {
         "source": say(f"overrides.source.{index.data.overridden or 'model'}"),

@@ -86,7 +86,7 @@ def _is_close(proxy: Finding | None) -> bool:
     return bool(proxy and (proxy.value or 0) >= CLOSE)
 
 
-def _worst_stage(index: ReportIndex, lead: Finding) -> str | None:
+def worst_stage(index: ReportIndex, lead: Finding) -> str | None:
     """Of a process in stages, the one that holds the group back most, if it is raised."""
     stages = [r for r in index.data.segments if (r.kind, r.attribute) == ("stage", lead.attribute)]
     own = (row for row in stages if row.group == lead.group and row.impact_ratio is not None)
@@ -131,7 +131,7 @@ def cause_in_brief(
     index: ReportIndex, lead: Finding, cause: Cause | None, *, is_outside: bool, is_direct: bool
 ) -> str:
     """One sentence, for the conclusion."""
-    if not (cause or is_outside or is_direct) and (stage := _worst_stage(index, lead)):
+    if not (cause or is_outside or is_direct) and (stage := worst_stage(index, lead)):
         return stage
     holds = {"outside": is_outside, "direct": is_direct}
     names = {"attribute": lead.attribute, "group": lead.group}

@@ -9,14 +9,14 @@ from auditor.report.finding_order import by_concern, is_outcome
 from auditor.report.finding_text import FindingText, audit_cases, check_name
 from auditor.report.index import ReportIndex, severity
 from auditor.report.page_one.another_way import another_way
-from auditor.report.page_one.cause import cause_in_brief
+from auditor.report.page_one.cause import cause_in_brief, worst_stage
 from auditor.report.page_one.held_equal import (
+    doubts_from_controls,
     in_its_own_units,
     largest_part,
     raised_override,
     split_sentence,
     unexplained_elsewhere,
-    with_controls,
 )
 from auditor.report.page_one.key_findings import (
     KeyFinding,
@@ -35,12 +35,22 @@ MOST_OTHER_FLAGS = 2
 
 
 @dataclass(frozen=True)
+class Point:
+    lead: str
+    """One sentence, in large type."""
+    why: str = ""
+
+
+@dataclass(frozen=True)
 class Conclusion:
-    lead: list[str]
-    """In large type."""
-    rest: list[str] = field(default_factory=list)
-    why: list[str] = field(default_factory=list)
+    points: list[Point]
     decide: list[str] = field(default_factory=list)
+    rest: list[str] = field(default_factory=list)
+    """Where no gap leads: what must be read with that, and so stays in the box."""
+    notes: list[str] = field(default_factory=list)
+    """Under the box, one for each matter."""
+    covers: frozenset[str] = frozenset()
+    """The sentences that a key finding need not repeat."""
 
 
 def main_gaps(keys: list[KeyFinding]) -> list[KeyFinding]:
@@ -52,28 +62,33 @@ def main_gaps(keys: list[KeyFinding]) -> list[KeyFinding]:
 def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     say = index.say
     if not index.data.rows.audited and (period := index.data.config.about.period):
-        return Conclusion([say("page_one.conclusion.empty_period", period=period)])
+        return Conclusion([Point(say("page_one.conclusion.empty_period", period=period))])
     gaps, flags = main_gaps(keys), _other_flags(index)
     # A fault in the audit as a whole is said first, as it undoes all the rest.
     faults = [f for f in flags if f.check in CHECKS and f.spec.scope == "audit"]
     others = [FindingText(index, f).sentence for f in flags if f not in faults][:MOST_OTHER_FLAGS]
-    lead = [FindingText(index, finding).sentence for finding in faults]
+    points = [Point(FindingText(index, finding).sentence) for finding in faults]
     rest = list(_flagged_for(index, keys)) or _no_flagged_gap(index)
     if gaps:
-        lead += [_in_people(index, finding) for key in gaps for finding in _leading(index, key)]
-        rest = [*(s for s in _qualifications(index, gaps) if s not in lead), *rest, *others]
+        points += [_point(index, key, is_first=key is gaps[0]) for key in gaps]
     else:
-        lead += [*others, rest.pop(0)]
+        points += map(Point, [*others, rest.pop(0)])
     if count := sum(k.lead.status == "review" and not (k.is_remark or k in gaps) for k in keys):
         which = "more_to_review" if gaps or flags else "to_review"
         rest.append(say(f"page_one.conclusion.{which}", count=count))
     urgent = [k for k in keys if k.lead in faults] + gaps or [k for k in keys if not k.is_remark][
         :1
     ]
-    decide = dict.fromkeys(next_step(index, key, another_way(index, key)) for key in urgent)
-    # That there is nothing to explain need be said only once.
-    explained = [k for k in gaps if index.data.explained_model or k.overridden or k is gaps[0]]
-    return Conclusion(lead, rest, [_why(index, key) for key in explained], list(decide))
+    decide = list(dict.fromkeys(next_step(index, key, another_way(index, key)) for key in urgent))
+    if not gaps:
+        return Conclusion(points, decide, rest)
+    said = {sentence for point in points for sentence in (point.lead, point.why)}
+    qualified = [s for s in dict.fromkeys(_qualifications(index, gaps)) if s not in said]
+    told = [_override_as_why(index, key) for key in gaps]
+    told += [in_its_own_units(index, key.lead) for key in gaps]
+    covers = {*said, *qualified, *(_in_people(index, finding) for finding in told if finding)}
+    notes = [*qualified, *others, " ".join(rest)]
+    return Conclusion(points, decide, notes=notes, covers=frozenset(covers))
 
 
 def _in_people(index: ReportIndex, finding: Finding) -> str:
@@ -81,18 +96,36 @@ def _in_people(index: ReportIndex, finding: Finding) -> str:
     return text.optional("in_people") or text.sentence
 
 
-def _leading(index: ReportIndex, key: KeyFinding) -> list[Finding]:
-    """The raw gap, and what is as grave: overrides that make it, or a gap that controls leave."""
-    override = raised_override(index, key.lead) if key.overridden else None
-    found = (override, *unexplained_elsewhere(index, key.lead))
-    grave = [f for f in found if f and f is not key.lead and f.status == key.lead.status]
+def _grave_elsewhere(index: ReportIndex, key: KeyFinding) -> Finding | None:
+    """Another group's gap, which the controls leave and which is as grave as the lead."""
+    others = unexplained_elsewhere(index, key.lead)
+    return next((finding for finding in others if finding.status == key.lead.status), None)
+
+
+def _point(index: ReportIndex, key: KeyFinding, *, is_first: bool) -> Point:
     price = in_its_own_units(index, key.lead)
-    return [*grave, price] if price else [key.lead, *grave]
+    if price and (unexplained := _grave_elsewhere(index, key)):
+        return Point(_in_people(index, unexplained), largest_part(index, unexplained))
+    # That there is nothing to explain need be said only once.
+    can_explain = index.data.explained_model or key.overridden or largest_part(index, key.lead)
+    why = _why(index, key) if is_first or can_explain else ""
+    return Point(_in_people(index, price or key.lead), why)
+
+
+def _override_as_why(index: ReportIndex, key: KeyFinding) -> Finding | None:
+    """Two shares of those who passed say what overrides are more plainly than points do."""
+    override = raised_override(index, key.lead) if key.overridden else None
+    if not override or override is key.lead or worst_stage(index, key.lead):
+        return None
+    return override if override.measure == "high_side" else None
 
 
 def _why(index: ReportIndex, key: KeyFinding) -> str:
+    if override := _override_as_why(index, key):
+        return FindingText(index, override).optional("why_overall" if key.lead.segment else "why")
     if key.overridden:
-        return split_sentence(index, key.overridden, "page_one.held_equal.overridden")
+        split = split_sentence(index, key.overridden, "page_one.held_equal.overridden")
+        return worst_stage(index, key.lead) or split
     if not (key.cause or key.outside or key.direct) and (part := largest_part(index, key.lead)):
         return part
     is_outside, is_direct = key.outside is not None, key.direct is not None
@@ -108,7 +141,14 @@ def _other_flags(index: ReportIndex) -> list[Finding]:
 def _qualifications(index: ReportIndex, gaps: list[KeyFinding]) -> Iterator[str]:
     """What the same rows show once they are split: like with like, and the worst segment."""
     for key in gaps:
-        yield from with_controls(index, key.lead)
+        price = in_its_own_units(index, key.lead)
+        if unexplained := _grave_elsewhere(index, key):
+            yield (
+                f"{_in_people(index, price)} {_why(index, key)}"
+                if price
+                else FindingText(index, unexplained).sentence
+            )
+        yield from doubts_from_controls(index, key.lead)
     if adjusted := disagreeing_strata(index, gaps[0].lead):
         yield like_for_like(index, adjusted)
     crossed = {summary.attribute for summary in index.intersections}

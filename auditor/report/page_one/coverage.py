@@ -10,6 +10,7 @@ from auditor.schema.findings import Finding
 
 MOST_REASONS = 4
 MOST_CHECKS_IN_WORDS = 9
+MOST_FULL_SIZE_HEADS = 12
 FEWEST_TO_COUNT_IN_GRID = 30
 
 
@@ -24,6 +25,10 @@ class Grid:
     def is_compact(self) -> bool:
         """With no room for words, cells hold shapes, and the caption has their key."""
         return len(self.checks) > MOST_CHECKS_IN_WORDS
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.checks) > MOST_FULL_SIZE_HEADS
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,14 @@ LAST_RESORT = 6.5
 ROOM = {"A4": 695, "Letter": 645}
 # How the stylesheet fills it.
 LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 1.36, 1_060
-SMALL_PRINT = 0.82
+SMALL_PRINT, BOX_PRINT, LEAD_PRINT = 0.82, 1.05, 1.25
+BOX_WIDTH, CHART_WIDTH = 0.5, 0.435
+"""As shares of the line."""
+CHART_WIDTH_IN_POINTS = 224
+_COLUMNS = re.compile(
+    r'<div class="with-chart">(.*?)<div class="gap-charts">(.*?)</div></div>', re.DOTALL
+)
+_DRAWING = re.compile(r'<svg[^>]*viewBox="0 0 ([\d.]+) ([\d.]+)".*?</svg>', re.DOTALL)
 
 
 def size_to_fit(page_one: str, paper: str) -> float | None:
@@ -22,12 +29,26 @@ def size_to_fit(page_one: str, paper: str) -> float | None:
 
 
 def _height(page_one: str, size: float) -> float:
-    height = 0.0
-    for block in re.split(r"</p>|</tr>|<br>|</h1>|(?=<small)", page_one):
-        scale = SMALL_PRINT if block.startswith("<small") else 1
-        letters = len(Markup(block).striptags())
-        # Beside the chart, the conclusion has little more than half of the line.
-        letters *= 2 if 'class="concluded' in block else 1
-        lines = math.ceil(letters * size * scale / LETTERS_IN_A_LINE_OF_1_PT) + 0.3
-        height += lines * size * scale * LINE_HEIGHT
+    """The box and the charts stand side by side, so only the taller counts."""
+    height = _text_height(_COLUMNS.sub("", page_one), size)
+    for box, charts in _COLUMNS.findall(page_one):
+        drawn = sum(float(tall) / float(wide) for wide, tall in _DRAWING.findall(charts))
+        captions = _text_height(_DRAWING.sub("</p>", charts), size, CHART_WIDTH)
+        height += max(_text_height(box, size, BOX_WIDTH), drawn * CHART_WIDTH_IN_POINTS + captions)
     return height
+
+
+def _text_height(html: str, size: float, width: float = 1) -> float:
+    height = 0.0
+    for block in re.split(r"</p>|</tr>|<br>|</h1>|(?=<small)", html):
+        points = size * _scale(block)
+        letters = len(Markup(block).striptags())
+        lines = math.ceil(letters * points / (LETTERS_IN_A_LINE_OF_1_PT * width)) + 0.3
+        height += lines * points * LINE_HEIGHT
+    return height
+
+
+def _scale(block: str) -> float:
+    if 'class="concluded' in block:
+        return LEAD_PRINT if 'class="concluded lead' in block else BOX_PRINT
+    return SMALL_PRINT if block.startswith("<small") else 1

@@ -62,17 +62,33 @@ def unexplained_elsewhere(index: ReportIndex, lead: Finding) -> list[Finding]:
     return [finding for finding in raised if finding.group not in {lead.group, *named}][:1]
 
 
-def with_controls(index: ReportIndex, lead: Finding) -> Iterator[str]:
-    """One sentence on the group's adjusted gap, whichever way it came out, and any warning."""
+def _adjusted(index: ReportIndex, lead: Finding) -> list[Finding]:
     own = _of_the_group(index, lead, "adjusted_gap")[:1]
     # A pooled result that is not raised says nothing of a segment.
-    for finding in (f for f in own if f.is_raised or not lead.segment):
+    return [finding for finding in own if finding.is_raised or not lead.segment]
+
+
+def _proxy_warning(index: ReportIndex, adjusted: Finding) -> Iterator[str]:
+    gap = gap_of(index, adjusted)
+    if gap and not adjusted.is_raised and (proxies := proxies_of(index, gap)):
+        [name] = control_names(index, [proxies[0].control])
+        yield index.say("page_one.held_equal.proxy", control=name, group=gap.group)
+
+
+def with_controls(index: ReportIndex, lead: Finding) -> Iterator[str]:
+    """One sentence on the group's adjusted gap, whichever way it came out, and any warning."""
+    for finding in _adjusted(index, lead):
         if finding is not lead:
             yield FindingText(index, finding).optional("in_people")
-        gap = gap_of(index, finding)
-        if gap and not finding.is_raised and (proxies := proxies_of(index, gap)):
-            [name] = control_names(index, [proxies[0].control])
-            yield index.say("page_one.held_equal.proxy", control=name, group=gap.group)
+        yield from _proxy_warning(index, finding)
+
+
+def doubts_from_controls(index: ReportIndex, lead: Finding) -> Iterator[str]:
+    """Without figures: that the controls do not bear the raw gap out, and any warning."""
+    for finding in (f for f in _adjusted(index, lead) if not f.is_raised):
+        if not in_its_own_units(index, lead):
+            yield index.say(f"page_one.held_equal.doubts.{finding.status}", group=finding.group)
+        yield from _proxy_warning(index, finding)
 
 
 def largest_part(index: ReportIndex, lead: Finding) -> str:

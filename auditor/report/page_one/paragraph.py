@@ -1,6 +1,6 @@
 """A key finding as page one tells it: what, how large, why, another way, and what next."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from auditor.checks import WORST_FIRST, Status
@@ -25,6 +25,8 @@ class Paragraph:
     headline: str
     accepted: str | None
     size: list[str]
+    related: list[str]
+    """Other matters, each on a line of its own."""
     why: list[str]
     another_way: list[str]
     next_step: str
@@ -33,7 +35,8 @@ class Paragraph:
     """The places that it may lead to, best first, and the link's text."""
 
 
-def paragraph(index: ReportIndex, key: KeyFinding) -> Paragraph:
+def paragraph(index: ReportIndex, key: KeyFinding, said: Container[str] = ()) -> Paragraph:
+    """`said`: the sentences that stand above it already."""
     text, way = FindingText(index, key.lead), another_way(index, key)
     gap = key.cause.gap if key.cause else key.outside
     links = {
@@ -47,8 +50,9 @@ def paragraph(index: ReportIndex, key: KeyFinding) -> Paragraph:
         status=key.lead.status,
         headline=text.sentence,
         accepted=_acceptance(index, key),
-        size=[*filter(None, [text.size, text.optional("remark")]), *_related(index, key)],
-        why=list(_why(index, key)),
+        size=list(filter(None, [text.size, text.optional("remark")])),
+        related=[s for s in _related(index, key) if s and s not in said],
+        why=[sentence for sentence in _why(index, key) if sentence not in said],
         another_way=way.sentences,
         next_step=next_step(index, key, way),
         small_print=list(filter(None, small_print)),

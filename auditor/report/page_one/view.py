@@ -46,15 +46,16 @@ def build(index: ReportIndex) -> PageOne:
     audited = audited_sentences(data, say, data.overall.people)
     if data.model_checks:
         audited.append(say(f"page_one.scope.scores.{data.model_checks.scores}"))
+    box = conclusion(index, keys)
     return PageOne(
         kicker=list(filter(None, kicker)),
         title=title,
         audited=audited,
         rulebook=rulebook_sentence(data, say),
-        conclusion=conclusion(index, keys),
+        conclusion=box,
         charts=[gap_chart(index, key.lead) for key in charted],
         cautions=[*cautions(index), *filter(None, [sentences(challenger.in_brief(index))])],
-        paragraphs=[paragraph(index, key) for key in keys if key not in remarks],
+        paragraphs=[paragraph(index, key, box.covers) for key in keys if key not in remarks],
         remarks=[paragraph(index, key) for key in remarks],
         asides=asides(index, remarks),
         coverage=coverage(index),

@@ -109,7 +109,7 @@ class _Regression:
 
     def _table(self) -> Table:
         say, data, model = self.say, self.index.data, self.model
-        repeats = (data.overall.people or data.overall.rows) < data.overall.rows
+        repeats = data.overall.has_repeats
         errors = say("adjusted.errors.clustered" if repeats else "adjusted.errors.default")
         common = {"rows": self.gaps[0].rows, "errors": errors}
         if self.is_price:

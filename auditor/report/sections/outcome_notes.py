@@ -9,13 +9,10 @@ from auditor.schema.outcomes import GroupRow
 MOST_GROUPS_NAMED = 8
 
 
-def has_repeats(index: ReportIndex) -> bool:
-    return index.data.overall.people not in (None, index.data.overall.rows)
-
-
 def units(index: ReportIndex) -> str:
     """What the counts are of."""
-    return index.say("outcomes.units.rows" if has_repeats(index) else "outcomes.units.people")
+    unit = "rows" if index.data.overall.has_repeats else "people"
+    return index.say(f"outcomes.units.{unit}")
 
 
 def mistakes(index: ReportIndex, known: Sequence[GroupRow]) -> Iterator[str]:
@@ -82,9 +79,9 @@ def footnotes(index: ReportIndex) -> Iterator[str]:
         )
     if overall.weight is not None:
         yield say("outcomes.footnotes.weighted", column=data.config.data.weight)
-    if has_repeats(index):
+    if overall.has_repeats:
         yield say("outcomes.footnotes.people", rows=overall.rows, people=overall.people)
-    if overall.weight is not None or has_repeats(index):
+    if overall.weight is not None or overall.has_repeats:
         yield say("outcomes.footnotes.effective", rows=overall.effective_rows)
     disclosed = {row.disclosure for row in data.groups} | {row.disclosure for row in data.segments}
     for kind in ("withheld", "rounded", "rate_required"):

@@ -7,7 +7,7 @@ from auditor.checks import RAISED
 from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
 from auditor.report.sections.blocks import Cell, Table, estimate, sentences
-from auditor.report.sections.outcome_notes import has_repeats, units
+from auditor.report.sections.outcome_notes import units
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary, GroupRow
@@ -69,7 +69,7 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
     rate = {"outcome": "favourable", "score_median": "above_median"}.get(
         index.data.basis, "selected"
     )
-    size = "rows" if has_repeats(index) else "people"
+    size = "rows" if index.data.overall.has_repeats else "people"
     heads = ["group", "status", size, rate, "ratio"]
     if any(row.denial_ratio is not None for row in index.all_groups(summary.attribute)):
         heads += ["denial_ratio"] if summary.is_inferred else ["denial_ratio", "denial_odds"]
@@ -113,7 +113,9 @@ def _size_note(index: ReportIndex, row: GroupRow) -> str:
     if row.disclosure in ("withheld", "rounded"):
         return index.say(f"outcomes.disclosure.{row.disclosure}")
     return (
-        index.say("outcomes.people", count=row.people) if row.people and has_repeats(index) else ""
+        index.say("outcomes.people", count=row.people)
+        if row.people and index.data.overall.has_repeats
+        else ""
     )
 
 

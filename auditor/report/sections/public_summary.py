@@ -86,8 +86,8 @@ def _who(index: ReportIndex, summary: PublicSummary) -> Iterator[str]:
         if (row.column, row.kind, row.stage) == (None, first.kind, first.stage)
     ]
     assessed = sum(_assessed(row) for row in totals if row.attribute == first.attribute)
-    has_repeats = data.overall.people is not None and data.overall.people < data.overall.rows
-    yield say(f"public_summary.{'applications' if has_repeats else 'assessed'}", count=assessed)
+    counted = "applications" if data.overall.has_repeats else "assessed"
+    yield say(f"public_summary.{counted}", count=assessed)
     for row in (each for each in totals if each.group is None):
         yield say("public_summary.unknown", attribute=_words(row.attribute), count=_assessed(row))
     chosen = [each for each in data.rows.excluded if each.reason in NOT_ASSESSED]

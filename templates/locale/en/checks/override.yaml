@@ -21,6 +21,13 @@ in_people:
   default: >-
     Among those who pass {source}, {who} is {refused} anyway more often than {reference}:
     {rate:percent0} against {reference_rate:percent0}.
+# For the box, where overrides of those who passed are raised and overrides make most of a gap.
+why: >-
+  Most of the gap does not come from {source} but from overrides. Of those in {group} who pass it,
+  {rate:percent0} are {refused} anyway, against {reference_rate:percent0} in {reference}.
+why_overall: >-
+  Overall, most of this group's gap comes from overrides. Of those who pass {source},
+  {rate:percent0} are {refused} anyway, against {reference_rate:percent0} in {reference}.
 conclusion: >-
   Overrides differ by {attributes:listed} beyond the threshold, and by more than chance explains.
 size:

@@ -46,12 +46,12 @@ idle_inputs: >-
 draws_lots: The model draws its decisions at random, so its probabilities were audited.
 unknown_matter:
   one: >-
-    {attribute:brief} is unknown for {count:whole} person, enough to move a gap across the
+    For {count:whole} person, {attribute:brief} is unknown: enough to move a gap across the
     threshold.
   other: >-
-    {attribute:brief} is unknown for {count:whole} people, enough to move a gap across the
+    For {count:whole} people, {attribute:brief} is unknown: enough to move a gap across the
     threshold.
-inferred: "{attribute:brief} is inferred from probabilities, so its rates are estimates."
+inferred: Rates by {attribute:brief} are estimates, as it is inferred from probabilities.
 lopsided: >-
   Outcomes are known for {selected_share:percent0} of those {selected} and {rest:percent0} of the
   rest.

@@ -1,6 +1,10 @@
 proxy: >-
   The control {control} is itself a proxy for {group}, so holding it equal may explain real harm
   away.
+doubts:
+  within: With the controls held equal, the gap for {group} is within the threshold.
+  inconclusive: With the controls held equal, the gap for {group} is inconclusive.
+  not_assessed: The gap for {group} could not be measured with the controls held equal.
 overridden:
   no_cut_off: >-
     Most of the gap for {group} does not come from the score: of its {recorded:plain_points} points,
