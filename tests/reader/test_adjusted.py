@@ -64,7 +64,7 @@ def test_vetoes_are_not_blamed_on_a_feature(page, has_model):
         {} if has_model else {"score": {"column": "credit", "better": "higher", "threshold": -0.5}}
     )
     shown = page(t, DECIDED | score, model=model)
-    assert says(shown.conclusion, "anyway", "does not come from", "overrides", "who departs")
+    assert says(shown.conclusion, "does not come from", "overrides", "anyway", "who departs")
     assert "credit" not in shown.conclusion and "Another way" not in shown.key_findings[0].body
     vetoed = 100 * (1 - t[passes & (t.race == "B")].approved.mean())
     _, why, _ = shown.box

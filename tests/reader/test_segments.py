@@ -21,7 +21,8 @@ def test_the_worst_segment_comes_first_and_the_pooled_ratio_says_why_it_is_no_pa
     mortgage = counted(A=(2400, 4000), B=(1200, 4000)).assign(product="mortgage", w=1)
     data = DECIDED | {"strata": ["product"], "weight": "w"}
     text = text_of(pd.concat([card, mortgage]), data, tmp_path)
-    assert "Where product is mortgage, B (group) is behind A: 30% against 60%." in text[:1500]
+    worst = "Where product is mortgage, B (group) is behind A: 30% against 60%"
+    assert f"{worst}, a shortfall of about 1,200 people." in text[:1500]
     assert "No pass for B. The pooled figure is clear of the threshold" in text
     assert "weighted by “w”; counts are not" in text
 

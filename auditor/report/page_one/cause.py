@@ -9,6 +9,7 @@ from auditor.report.index import ReportIndex
 from auditor.schema.attribution import ENCODING, Gap
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import FeatureIv
+from auditor.schema.outcomes import SegmentRow
 from auditor.schema.proxies import Proxy
 from auditor.wording import Beside, brief
 
@@ -86,14 +87,19 @@ def _is_close(proxy: Finding | None) -> bool:
     return bool(proxy and (proxy.value or 0) >= CLOSE)
 
 
-def worst_stage(index: ReportIndex, lead: Finding) -> str | None:
+def worst_stage(index: ReportIndex, lead: Finding) -> SegmentRow | None:
     """Of a process in stages, the one that holds the group back most, if it is raised."""
     stages = [r for r in index.data.segments if (r.kind, r.attribute) == ("stage", lead.attribute)]
     own = (row for row in stages if row.group == lead.group and row.impact_ratio is not None)
     worst = min(own, key=lambda row: row.impact_ratio or 0, default=None)
-    if worst is None or worst.status not in RAISED:
-        return None
-    [reference] = (r for r in stages if (r.segment, r.group) == (worst.segment, worst.reference))
+    return worst if worst and worst.status in RAISED else None
+
+
+def stage_sentence(index: ReportIndex, worst: SegmentRow) -> str:
+    place = ("stage", worst.attribute, worst.segment, worst.reference)
+    [reference] = (
+        r for r in index.data.segments if (r.kind, r.attribute, r.segment, r.group) == place
+    )
     return index.say(
         "page_one.cause.stage",
         group=brief(worst.group),
@@ -132,7 +138,7 @@ def cause_in_brief(
 ) -> str:
     """One sentence, for the conclusion."""
     if not (cause or is_outside or is_direct) and (stage := worst_stage(index, lead)):
-        return stage
+        return stage_sentence(index, stage)
     holds = {"outside": is_outside, "direct": is_direct}
     names = {"attribute": lead.attribute, "group": lead.group}
     if cause:

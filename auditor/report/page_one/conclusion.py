@@ -8,8 +8,7 @@ from auditor.checks import CHECKS
 from auditor.report.finding_order import by_concern, is_outcome
 from auditor.report.finding_text import FindingText, audit_cases, check_name
 from auditor.report.index import ReportIndex, severity
-from auditor.report.page_one.another_way import another_way
-from auditor.report.page_one.cause import cause_in_brief, worst_stage
+from auditor.report.page_one.cause import cause_in_brief, stage_sentence, worst_stage
 from auditor.report.page_one.held_equal import (
     doubts_from_controls,
     in_its_own_units,
@@ -26,7 +25,7 @@ from auditor.report.page_one.key_findings import (
     is_named_reference,
     under_but_unsure,
 )
-from auditor.report.page_one.next_step import next_step
+from auditor.report.page_one.next_step import next_steps
 from auditor.report.page_one.paragraph import like_for_like
 from auditor.schema.findings import Finding
 
@@ -79,7 +78,7 @@ def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     urgent = [k for k in keys if k.lead in faults] + gaps or [k for k in keys if not k.is_remark][
         :1
     ]
-    decide = list(dict.fromkeys(next_step(index, key, another_way(index, key)) for key in urgent))
+    decide = next_steps(index, urgent)
     if not gaps:
         return Conclusion(points, decide, rest)
     said = {sentence for point in points for sentence in (point.lead, point.why)}
@@ -124,8 +123,9 @@ def _why(index: ReportIndex, key: KeyFinding) -> str:
     if override := _override_as_why(index, key):
         return FindingText(index, override).optional("why_overall" if key.lead.segment else "why")
     if key.overridden:
-        split = split_sentence(index, key.overridden, "page_one.held_equal.overridden")
-        return worst_stage(index, key.lead) or split
+        if stage := worst_stage(index, key.lead):
+            return stage_sentence(index, stage)
+        return split_sentence(index, key.overridden, "page_one.held_equal.overridden")
     if not (key.cause or key.outside or key.direct) and (part := largest_part(index, key.lead)):
         return part
     is_outside, is_direct = key.outside is not None, key.direct is not None

@@ -11,6 +11,7 @@ from auditor.schema.findings import Finding
 from auditor.schema.regression import OverrideSplit
 
 RAW_GAPS = ("impact_ratio", "denial_ratio", "score_gap")
+MOST_NAMED = 4
 
 
 def _of_the_group(index: ReportIndex, lead: Finding, check: str) -> list[Finding]:
@@ -111,9 +112,12 @@ def largest_part(index: ReportIndex, lead: Finding) -> str:
     if len(largest.controls) == 1 and left <= MOST < share:
         [name] = control_names(index, largest.controls)
         return index.say("page_one.held_equal.accounts.most", control=name, group=gap.group)
-    return index.say(
-        f"page_one.held_equal.accounts.{'little' if left > MOST else 'together'}", group=gap.group
+    if left <= MOST:
+        return index.say("page_one.held_equal.accounts.together", group=gap.group)
+    held = index.say.listed(
+        control_names(index, (c for s in steps for c in s.controls)), MOST_NAMED
     )
+    return index.say("page_one.held_equal.accounts.little", group=gap.group, controls=held)
 
 
 def in_its_own_units(index: ReportIndex, lead: Finding) -> Finding | None:

@@ -44,8 +44,8 @@ def build(index: ReportIndex) -> PageOne:
     is_titled = title != say("page.default_title")
     kicker = (data.config.report.organisation, kind if is_titled else None, data.run.time[:10])
     audited = audited_sentences(data, say, data.overall.people)
-    if data.model_checks:
-        audited.append(say(f"page_one.scope.scores.{data.model_checks.scores}"))
+    if checks := data.model_checks:
+        audited.append(say(f"page_one.scope.scores.{checks.scores}", count=checks.rows_compared))
     box = conclusion(index, keys)
     return PageOne(
         kicker=list(filter(None, kicker)),

@@ -19,12 +19,13 @@ headline:
 in_people:
   segment_kind_stage: >-
     {who} passes the stage “{level}” less often than {reference}: {rate:percent0} against
-    {reference_rate:percent0}.
+    {reference_rate:percent0}, a shortfall of {shortfall}.
   segment_kind_period: >-
-    In {level}, {who} is behind {reference}: {rate:percent0} against {reference_rate:percent0}.
+    In {level}, {who} is behind {reference}: {rate:percent0} against {reference_rate:percent0}, a
+    shortfall of {shortfall}.
   default: >-
     Where {column} is {level}, {who} is behind {reference}: {rate:percent0} against
-    {reference_rate:percent0}.
+    {reference_rate:percent0}, a shortfall of {shortfall}.
 size:
   segment_kind_stage: >-
     {rate:percent} of the {rows:whole} in {group} who reach “{level}” pass it, against
@@ -46,9 +47,9 @@ small_print:
     In {segment}, {group} has a ratio of {value:decimal} to {reference} ({certainty}); the threshold
     is {threshold:decimal}.
 next_step:
-  segment_kind_stage: Review what this stage asks of people, and whether that is needed.
-  segment_kind_period: Find what changed in this period.
-  default: Find how decisions are made in this segment, and whether the gap is justified.
+  segment_kind_stage: Review what the stage “{level}” asks of people, and whether that is needed.
+  segment_kind_period: Find what changed in {level}.
+  default: Find how decisions are made where {column} is {level}, and whether the gap is justified.
 reasons:
   harm_in_segment: The pooled figure is clear of the threshold, but one segment shows a gap.
   segments_disagree: The gap differs between segments, so one pooled ratio does not describe them.

@@ -69,9 +69,11 @@ in_brief:
     default: Most of the model's gap for {group} comes from {feature}.
   spread:
     stand_in: >-
-      In the stand-in, the gap for {group} is spread over several features, none clearly the
-      largest.
-    default: The model's gap for {group} is spread over several features, none clearly the largest.
+      In the stand-in, the gap for {group} is spread over several features, such as {feature}; none
+      is clearly the largest.
+    default: >-
+      The model's gap for {group} is spread over several features, such as {feature}; none is
+      clearly the largest.
   part:
     stand_in: >-
       In the stand-in, no one feature was found to make most of the gap for {group}; the largest

@@ -20,4 +20,4 @@ accounts:
   together: Together, the controls account for most of the raw gap for {group}.
   part: The controls account for much of the raw gap for {group}, but not for all of it.
   lacking: The gap for {group} may lie in part in the rows that lack a control.
-  little: Most of the gap for {group} remains with the controls held equal.
+  little: Most of the gap for {group} is not explained by the controls ({controls}).

@@ -31,7 +31,9 @@ rulebook_overridden:
 
 unfavourable: In “{column}”, each of {labels} counts as unfavourable.
 scores:
-  confirmed: The model reproduces the recorded scores.
+  confirmed:
+    one: The model reproduces the {count:whole} recorded score that was compared.
+    other: The model reproduces the {count:whole} recorded scores that were compared.
   contradicted: The model does not reproduce the recorded scores.
   not_recorded: The model's scores were not confirmed against recorded ones.
 
