@@ -56,6 +56,8 @@ class Page:
             size = size_to_fit(self._fill("page_one/page.html", "print", told), paper)
             if size or not told:
                 yield self._page("print", told, size or SIZES[-1])
+            if size and size > SIZES[-1]:
+                yield self._page("print", told, SIZES[-1])
         yield self._page("print", 0, LAST_RESORT)
 
     def summary(self) -> str:

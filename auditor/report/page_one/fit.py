@@ -13,7 +13,7 @@ LAST_RESORT = 6.5
 ROOM = {"A4": 695, "Letter": 645}
 # How the stylesheet fills it.
 LINE_HEIGHT, LETTERS_IN_A_LINE_OF_1_PT = 1.36, 1_060
-SMALL_PRINT, BOX_PRINT, LEAD_PRINT = 0.82, 1.05, 1.25
+SMALL_PRINT, NOTE_PRINT, BOX_PRINT, LEAD_PRINT = 0.82, 0.92, 1.05, 1.25
 BOX_WIDTH, CHART_WIDTH = 0.5, 0.435
 """As shares of the line."""
 CHART_WIDTH_IN_POINTS = 224
@@ -51,4 +51,6 @@ def _text_height(html: str, size: float, width: float = 1) -> float:
 def _scale(block: str) -> float:
     if 'class="concluded' in block:
         return LEAD_PRINT if 'class="concluded lead' in block else BOX_PRINT
+    if "under-box" in block:
+        return NOTE_PRINT
     return SMALL_PRINT if block.startswith("<small") else 1
