@@ -14,7 +14,7 @@ import pandas as pd
 import shap
 import xgboost
 
-from auditor.analyses.attribution.permutation_shap import Ends, sampled_shap
+from auditor.analyses.attribution.permutation_shap import WalkEnds, sampled_shap
 from auditor.analyses.row_sampling import draw_background
 from auditor.data.features import Feature
 from auditor.models.base import Model, ModelInput, Prediction, Predictor
@@ -50,7 +50,7 @@ def theirs(function, x, background, orders, seed):
 
 
 def ours(predictor, x, background, walks):
-    rows = Ends(x, predictor.predict(x).score)
+    rows = WalkEnds(x, predictor.predict(x).score)
     return sampled_shap(predictor, rows, background, walks, np.random.default_rng(0))[0].values
 
 

@@ -10,7 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from auditor.analyses.context import Context
-from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, Membership, SampleData
+from auditor.analyses.inputs import (
+    FEWEST_TO_EXPLAIN,
+    Comparison,
+    Group,
+    ProbabilityWeights,
+    SampleData,
+)
 from auditor.analyses.outcomes import by_group
 from auditor.arrays import Ints, generator
 from auditor.checks import WORST_FIRST, Status
@@ -25,7 +31,7 @@ def compared(
     groups: Sequence[Group],
     reference: str,
     parts: tuple[str, ...] = (),
-    membership: Membership | None = None,
+    membership: ProbabilityWeights | None = None,
 ) -> list[Comparison]:
     """Of the groups that are large enough to explain. Empty if fewer than two are."""
     sizes = [float(len(group.rows)) for group in groups]
@@ -123,7 +129,9 @@ def of_probabilities(context: Context) -> list[Comparison]:
             for k, name in enumerate(attribute.groups)
         ]
         reference = _reference(context, attribute.name)
-        comparisons += compared(_judged(context, groups), reference, (), Membership(probabilities))
+        comparisons += compared(
+            _judged(context, groups), reference, (), ProbabilityWeights(probabilities)
+        )
     return comparisons
 
 

@@ -37,7 +37,7 @@ class Group:
 
 
 @dataclass(frozen=True, eq=False)
-class Membership:
+class ProbabilityWeights:
     """Group means from group probabilities, by Goodman's (1953) ecological regression.
 
     Weighting by the probabilities pulls the groups together; regressing on them does not. It
@@ -48,8 +48,8 @@ class Membership:
     probabilities: Floats
     """Rows by groups."""
 
-    def __getitem__(self, rows: Ints | slice) -> "Membership":
-        return Membership(self.probabilities[rows])
+    def __getitem__(self, rows: Ints | slice) -> "ProbabilityWeights":
+        return ProbabilityWeights(self.probabilities[rows])
 
     @cached_property
     def weights(self) -> Floats:
@@ -84,7 +84,7 @@ class Comparison:
     reference: Group
     parts: tuple[str, ...] = ()
     """The attributes that an intersection crosses."""
-    membership: Membership | None = None
+    membership: ProbabilityWeights | None = None
     """For every row of the sample, where people have group probabilities and no labels."""
 
     @property

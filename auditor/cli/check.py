@@ -7,7 +7,7 @@ from auditor.cli.prepared import prepared
 from auditor.config.settings import load_config
 from auditor.errors import Mistakes
 from auditor.labels import MISSING
-from auditor.pipeline.check_inputs import Checked, checked
+from auditor.pipeline.check_inputs import CheckedInputs, checked
 from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.provenance import logo_data_url, now
 from auditor.report.overrides import check_templates
@@ -50,7 +50,7 @@ def _try_templates(inputs: Inputs) -> None:
     draw(parse_report(run_audit(inputs)), ["html", "pdf"], inputs.config.report.templates)
 
 
-def _lines(found: Checked, say: Catalogue) -> Iterator[str]:
+def _lines(found: CheckedInputs, say: Catalogue) -> Iterator[str]:
     setup = found.setup
     yield say("check.table", table=found.table, count=setup.rows.table_rows)
     if join := setup.rows.join:

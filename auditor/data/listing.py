@@ -29,7 +29,7 @@ _FROM_A_SHEET: Mapping[str, Callable[[str], Any]] = {
 
 
 @dataclass(frozen=True)
-class Coded:
+class CellCoder:
     """Turns a listed column's cells into their floats."""
 
     points: Mapping[Cell, float]
@@ -102,7 +102,7 @@ class CellList:
 
     def coded(
         self, points: Floats, readings: Sequence[Reading], *, are_codes: bool, can_cast: bool
-    ) -> tuple[Coded, tuple[Form, ...]]:
+    ) -> tuple[CellCoder, tuple[Form, ...]]:
         """`points` has each cell's float, or NaN. `can_cast`: they are the very numbers."""
         is_gap, points = np.isnan(points), points.copy()
         gaps = np.flatnonzero(is_gap)[np.argsort(-self.rows[is_gap], kind="stable")]
@@ -117,7 +117,9 @@ class CellList:
             array = cells.to_numpy() if isinstance(cells.dtype, np.dtype) else cells.array
             return Listed(reading.setting, array, len(values), None if are_codes else values)
 
-        return Coded(dict(zip(self._rows, points.tolist(), strict=True))), (*map(form, readings),)
+        return CellCoder(dict(zip(self._rows, points.tolist(), strict=True))), (
+            *map(form, readings),
+        )
 
 
 def has_twins(points: Floats) -> bool:

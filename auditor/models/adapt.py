@@ -22,7 +22,7 @@ from auditor.models.base import Model, ModelSettings
 from auditor.models.columns import Column, Feed
 from auditor.models.formats import format_of_class, support_for
 from auditor.models.formats.unread import refuse_unread_object
-from auditor.models.load import Saved, Signed, other_version
+from auditor.models.load import ModelWithSignature, Saved, other_version
 from auditor.models.wrapper import ScoredModel
 from auditor.schema.model import Description
 
@@ -54,7 +54,7 @@ def live_model(model: object) -> Any:
 
 def _layers(model: Any) -> list[Any]:
     """From whatever holds it, inwards to the model itself."""
-    if isinstance(model, Saved | Signed):
+    if isinstance(model, Saved | ModelWithSignature):
         return [model, *_layers(model.model)]
     inner = getattr(support_for(model), "unwrapped", lambda x: x)(model)
     return [model] if inner is model else [model, *_layers(inner)]
@@ -66,7 +66,7 @@ def _adapt(
     *holders, model = _layers(model)
     for holder in holders:
         # Other names in `data.features` are those of a table whose columns were renamed.
-        if isinstance(holder, Signed) and set(settings.features) <= set(holder.names):
+        if isinstance(holder, ModelWithSignature) and set(settings.features) <= set(holder.names):
             settings = replace(settings, features=holder.names)
     _require_a_model(model, settings.where)
     about = replace(_describe(model), saved_with_version=saved_with)

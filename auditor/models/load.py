@@ -32,7 +32,7 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Signed:
+class ModelWithSignature:
     """A model with the names, in order, that a signature beside it gives its columns."""
 
     model: object

@@ -11,7 +11,7 @@ from auditor.schema.run import RoleSummaries, SetupPart
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedInputs:
     table: str
     setup: SetupPart
     roles: RoleSummaries
@@ -21,7 +21,7 @@ class Checked:
     score_range: tuple[float, float] | None
 
 
-def checked(inputs: Inputs) -> Checked:
+def checked(inputs: Inputs) -> CheckedInputs:
     """Counts every group, and tries the model on the very sample that a run would draw."""
     open_candidates(inputs)
     found = scan_sample(inputs)
@@ -30,4 +30,4 @@ def checked(inputs: Inputs) -> Checked:
     scores = found.prediction.score if found.prediction else None
     score_range = None if scores is None else (scores.min(), scores.max())
     roles = describe(inputs, found, fewest_named=0).roles
-    return Checked(inputs.table.name, describe(inputs, found), roles, groups, score_range)
+    return CheckedInputs(inputs.table.name, describe(inputs, found), roles, groups, score_range)

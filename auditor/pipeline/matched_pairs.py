@@ -9,7 +9,12 @@ import pyarrow as pa
 
 from auditor.analyses.context import Context
 from auditor.analyses.matched_pairs.search import NOBODY, Comparators
-from auditor.analyses.matched_pairs.strength import Rule, allowances, coordinates, learn_rules
+from auditor.analyses.matched_pairs.strength import (
+    ControlTolerance,
+    allowances,
+    coordinates,
+    learn_rules,
+)
 from auditor.analyses.outcomes import by_group
 from auditor.arrays import Floats, Ints
 from auditor.data.controls import Control
@@ -34,7 +39,7 @@ class Matches:
 
     attribute: Attribute | Inferred
     reference: str
-    rules: Sequence[Rule]
+    rules: Sequence[ControlTolerance]
     refused: Ints
     """By group, matched or not."""
     positions: Ints
@@ -64,7 +69,9 @@ class PairSearch:
         for attribute, reference in zip(self._attributes, self._references, strict=True):
             yield self._match(attribute, reference)
 
-    def differences(self, rules: Sequence[Rule], refused: Ints, selected: Ints) -> Floats:
+    def differences(
+        self, rules: Sequence[ControlTolerance], refused: Ints, selected: Ints
+    ) -> Floats:
         """The second's coordinates less the first's, for the controls that are numbers."""
         wanted = np.concatenate([refused, selected])
         points = np.empty((len(wanted), len(allowances(rules)[0])))
@@ -86,7 +93,7 @@ class PairSearch:
             columns = {key: cells.to_numpy() for key, cells in part.fetch(list(part.spans)).items()}
             yield pd.DataFrame(columns, index=columns["position"], copy=False)
 
-    def _learn(self, tolerance: float) -> list[Rule]:
+    def _learn(self, tolerance: float) -> list[ControlTolerance]:
         share = min(1, ROWS_TO_LEARN_FROM / self._inputs.dataset.rows)
         some = (f.sample(frac=share, random_state=self._inputs.config.seed) for f in self._frames())
         frame = pd.concat(some).dropna(subset="selected")
@@ -113,7 +120,7 @@ class PairSearch:
         return Matches(attribute, reference, rules, refused, *in_order)
 
     def _blocks(
-        self, rules: Sequence[Rule], key: str, groups: Sequence[int], selected: int
+        self, rules: Sequence[ControlTolerance], key: str, groups: Sequence[int], selected: int
     ) -> Iterator[tuple[Floats, Ints, Ints]]:
         """Coordinates, positions and groups, gathered: a few large searches beat many small."""
         held = []

@@ -28,7 +28,7 @@ LONGEST_METRIC_NAME = 200
 
 
 @dataclass(frozen=True)
-class Line:
+class AlertLine:
     """One finding in words."""
 
     id: str
@@ -74,7 +74,7 @@ class RunSummary:
         return told + text.lapses()
 
     @property
-    def gate_lines(self) -> list[Line]:
+    def gate_lines(self) -> list[AlertLine]:
         """An empty period has one reason for all its findings."""
         return [self.line(f) for f in self.stopping[: None if self.index.data.rows.audited else 1]]
 
@@ -91,14 +91,16 @@ class RunSummary:
             if f.status != "not_assessed"
         ]
 
-    def line(self, finding: Finding) -> Line:
+    def line(self, finding: Finding) -> AlertLine:
         say, worded = self.index.say, FindingText(self.index, finding)
         decided = [each for each in self.index.data.review.dispositions if each.id == finding.id]
         notes = [say(f"alerts.states.{each.state}", until=each.until) for each in decided]
         if finding.reason:
             notes.insert(0, say.reason(finding.reason))
         value = "" if finding.value is None else worded.value
-        return Line(finding.id, finding.status, self.text.named(finding), value, " ".join(notes))
+        return AlertLine(
+            finding.id, finding.status, self.text.named(finding), value, " ".join(notes)
+        )
 
 
 def summary_json(summary: RunSummary) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from auditor.report.tables import Ends, Row, flat_tables
+from auditor.report.tables import IntervalEnds, Row, flat_tables
 from auditor.schema.report import ReportData
 from auditor.wording import printable
 
@@ -24,7 +24,7 @@ def csv_tables(report: ReportData) -> dict[str, bytes]:
 def _line(row: Row) -> dict[str, Any]:
     line: dict[str, Any] = {}
     for name, value in row.cells.items():
-        if isinstance(value, Ends):
+        if isinstance(value, IntervalEnds):
             stem = re.sub("intervals?_$", "", f"{name}_")
             line |= {f"{stem}low": value.low, f"{stem}high": value.high}
         elif isinstance(value, list | dict):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from auditor.checks import Status
 from auditor.config.report import Appearance
-from auditor.report.alerts import Line, RunSummary
+from auditor.report.alerts import AlertLine, RunSummary
 from auditor.report.change_text import FOR_THE_WORSE
 from auditor.report.csv_export import as_csv
 from auditor.report.index import ReportIndex, severity
@@ -43,7 +43,7 @@ class System:
     reviews: int
     status: Status | None
     counts: dict[str, int]
-    worst: list[Line]
+    worst: list[AlertLine]
     more: int
     new: list[str]
     news: str

@@ -18,7 +18,7 @@ KEYS = ("id", "attribute", "group", "feature")
 Kind = Literal["records", "interval", "array", "by_name", "intervals_by_name", "code", "value"]
 
 
-class Ends(NamedTuple):
+class IntervalEnds(NamedTuple):
     """Of an interval."""
 
     low: float | None
@@ -29,7 +29,7 @@ class Row(NamedTuple):
     record: Any
     """The record that the cells were taken from."""
     cells: dict[str, Any]
-    """By field: `Ends`, or the value as report.json has it."""
+    """By field: `IntervalEnds`, or the value as report.json has it."""
 
 
 def flat_tables(report: ReportData) -> dict[str, list[Row]]:
@@ -120,5 +120,5 @@ def _named(name: str, kind: Kind, value: Any) -> dict[str, Any]:
     return {name: _ends(value) if kind == "intervals_by_name" else plain(value)}
 
 
-def _ends(interval: Interval | None) -> Ends:
-    return Ends(*(plain(interval) or (None, None)))
+def _ends(interval: Interval | None) -> IntervalEnds:
+    return IntervalEnds(*(plain(interval) or (None, None)))

@@ -133,7 +133,7 @@ def _is_testable(reading: Reading, finding: Finding) -> bool:
     return even is not None and even[1] > 0
 
 
-class Line(NamedTuple):
+class TrendLine(NamedTuple):
     p: float
     """Two-sided, of the slope."""
     ends: tuple[float, float]
@@ -142,7 +142,7 @@ class Line(NamedTuple):
     """The sum of squared residuals, each in its own standard errors."""
 
 
-def fit_trend(times: Floats, values: Floats, errors: Floats) -> Line:
+def fit_trend(times: Floats, values: Floats, errors: Floats) -> TrendLine:
     """A single review in between that lies far off the line would hide it, and is left out."""
     whole = _fit(times, values, errors)
     if len(times) <= FEWEST_REVIEWS or whole.misfit < FAR_OFF**2:
@@ -153,7 +153,7 @@ def fit_trend(times: Floats, values: Floats, errors: Floats) -> Line:
     return rest if is_spike else whole
 
 
-def _fit(times: Floats, values: Floats, errors: Floats) -> Line:
+def _fit(times: Floats, values: Floats, errors: Floats) -> TrendLine:
     weights = errors**-2.0
     level = weights @ values / weights.sum()
     x, y = times - weights @ times / weights.sum(), values - level
@@ -162,7 +162,7 @@ def _fit(times: Floats, values: Floats, errors: Floats) -> Line:
     misfit = float(weights @ (y - slope * x) ** 2)
     # Periods often differ by more than their samples explain. That widens the slope's error.
     error = math.sqrt(max(1.0, misfit / (len(x) - 2)) / information)
-    return Line(
+    return TrendLine(
         float(normal_p(slope, error)), (level + slope * x[0], level + slope * x[-1]), misfit
     )
 

@@ -53,7 +53,7 @@ class Periods(Axis):
 
 
 @dataclass(frozen=True)
-class Stages(Axis):
+class FunnelStages(Axis):
     funnel: Role
 
     def layers(self, frame: pd.DataFrame, selected: Floats) -> Iterator[tuple[Ints, Floats]]:
@@ -65,7 +65,7 @@ class Stages(Axis):
 class StagesInStrata(Axis):
     """Each stage within each level of one column, stage by stage."""
 
-    stages: Stages
+    stages: FunnelStages
     strata: Strata
 
     def layers(self, frame: pd.DataFrame, selected: Floats) -> Iterator[tuple[Ints, Floats]]:
@@ -95,7 +95,9 @@ def segment_axes(roles: ColumnRoles, months: Ints) -> list[Axis]:
     strata = [strata_of(roles, key) for key in roles.strata]
     axes: list[Axis] = [*strata]
     if roles.decision and roles.stages:
-        stages = Stages("stage", "", tuple(stage.column for stage in roles.stages), roles.decision)
+        stages = FunnelStages(
+            "stage", "", tuple(stage.column for stage in roles.stages), roles.decision
+        )
         axes.insert(0, stages)
         for each in strata if not roles.inferred else ():
             if len(each.levels) <= MOST_STRATA_BY_STAGE:

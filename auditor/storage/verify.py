@@ -21,7 +21,7 @@ from auditor.storage.read import folder_of, read_report
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedFile:
     name: str
     path: Path
     state: FileState
@@ -32,8 +32,8 @@ class Checked:
 @dataclass(frozen=True)
 class Verification:
     folder: Path
-    outputs: list[Checked]
-    inputs: list[Checked]
+    outputs: list[CheckedFile]
+    inputs: list[CheckedFile]
     unlisted: list[str]
     """Files among the outputs that are no part of the report."""
     signed: list[Signed]
@@ -51,7 +51,7 @@ class Verification:
             raise InputError(f"{self.folder} does not match its manifest: {'; '.join(faults)}.")
 
 
-def _is_fault(checked: Checked) -> bool:
+def _is_fault(checked: CheckedFile) -> bool:
     return checked.is_required and checked.state != "unchanged"
 
 
@@ -73,7 +73,7 @@ def check_folder(
     for name in sorted({name for name in given if given[name]} - {each.name for each in inputs}):
         raise InputError(f"--{name}: the audit's {name} was not a file, so none can match it.")
     outputs = [
-        Checked(name, folder / name, file_state(folder / name, sha256))
+        CheckedFile(name, folder / name, file_state(folder / name, sha256))
         for name, sha256 in (
             manifest.outputs | {each.name: each.sha256 for each in manifest.signed}
         ).items()
@@ -101,9 +101,9 @@ def _unlisted_files(folder: Path, outputs: list[str]) -> list[str]:
 
 def _check_inputs(
     folder: Path, manifest: Manifest, given: Mapping[str, Path | None], all_inputs: bool
-) -> list[Checked]:
+) -> list[CheckedFile]:
     """Each input that was a file: at the path that is given, or else wherever it is found."""
-    checked: list[Checked] = []
+    checked: list[CheckedFile] = []
     for name, recorded in manifest.inputs.items():
         if not (recorded.path and recorded.sha256):
             continue
@@ -113,7 +113,7 @@ def _check_inputs(
         tried = []
         for path in {path.resolve(): path for path in paths or [Path(recorded.path)]}.values():
             state = _input_state(name, path, recorded)
-            tried.append(Checked(name, path, state, all_inputs or bool(named)))
+            tried.append(CheckedFile(name, path, state, all_inputs or bool(named)))
             if state == "unchanged":
                 break
         checked.append(tried[-1] if tried[-1].state == "unchanged" else tried[0])

@@ -11,7 +11,7 @@ from auditor.analyses.alternatives.judging import Candidate, Terms
 from auditor.analyses.alternatives.keeping import save_models
 from auditor.analyses.alternatives.plan import FEWEST_TO_TRAIN, FULL, QUICK, Depth, Plan, plan_rows
 from auditor.analyses.alternatives.records import Recorder, result_of
-from auditor.analyses.alternatives.rows import Pair, Rows, apart_from, rows_of
+from auditor.analyses.alternatives.rows import Pair, SearchRows, apart_from, rows_of
 from auditor.analyses.alternatives.search import Scope, Searcher
 from auditor.analyses.alternatives.training import Progress, Trainer, in_threads
 from auditor.analyses.budget import ALTERNATIVES_SHARE
@@ -78,7 +78,7 @@ def _not_searched(
     return Found(AlternativesPart(alternative_search=ended))
 
 
-def _audited_rows(context: Context, data: ModelData, pairs: Sequence[Pair]) -> Rows:
+def _audited_rows(context: Context, data: ModelData, pairs: Sequence[Pair]) -> SearchRows:
     """Without those that a stand-in was fitted on."""
     scan, fitted_on = context.scan, explainable(context).fitted_on
     if fitted_on is None:
@@ -121,7 +121,7 @@ class _Audit:
                 return self._search_with(learner(), training, reasons)
         return _not_searched(self._nothing, reasons, "nothing_to_change")
 
-    def _training_rows(self) -> Rows | None:
+    def _training_rows(self) -> SearchRows | None:
         """None too where the training table is, but for a few rows, the audited one."""
         if self._request.training is None:
             return None
@@ -142,7 +142,7 @@ class _Audit:
         return ReferenceLearner(model, features, data.seed, self._depth.trees)
 
     def _search_with(
-        self, learner: Learner, training: Rows | None, reasons: dict[Pair, str | None]
+        self, learner: Learner, training: SearchRows | None, reasons: dict[Pair, str | None]
     ) -> Found:
         data, depth = self._data, self._depth
         most = learner.rows_for(depth.cells)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from auditor.analyses.alternatives import paired, targets
-from auditor.analyses.alternatives.paired import Decisions, Figure
+from auditor.analyses.alternatives.paired import Decisions, Statistic
 from auditor.analyses.alternatives.plan import QUICK, Plan
-from auditor.analyses.alternatives.rows import Pair, Rows, rows_of
+from auditor.analyses.alternatives.rows import Pair, SearchRows, rows_of
 from auditor.analyses.alternatives.training import Recipe, Trainer, in_threads
 from auditor.analyses.context import Context
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN
@@ -37,7 +37,7 @@ BEST: dict[Measure, float | None] = {
     "fpr_gap": 0,
     "proxy_auc": 0.5,
 }
-Measured = tuple[Pair | None, Figure, Figure]
+Measured = tuple[Pair | None, Statistic, Statistic]
 
 
 def compare(
@@ -52,11 +52,11 @@ def compare(
     decides = [bool(s.prediction and s.prediction.decision is not None) for s in (first, second)]
     is_numeric = bool(context.roles.outcome and context.roles.outcome.is_numeric)
 
-    def both(measure: Callable[[Decisions], Figure]) -> list[Measured]:
+    def both(measure: Callable[[Decisions], Statistic]) -> list[Measured]:
         return [(None, measure(current), measure(other))]
 
     def by_pair(
-        measure: Callable[[Decisions, Pair], Figure], of: Decisions = other
+        measure: Callable[[Decisions, Pair], Statistic], of: Decisions = other
     ) -> list[Measured]:
         return [(pair, measure(current, pair), measure(of, pair)) for pair in pairs]
 
@@ -95,7 +95,7 @@ def compare(
     )
 
 
-def _error_gap(model: Decisions, pair: Pair, outcome: int) -> Figure:
+def _error_gap(model: Decisions, pair: Pair, outcome: int) -> Statistic:
     own, other = model.rates(pair, outcome)
     return own - other
 
@@ -139,7 +139,7 @@ def _swaps(current: Decisions, other: Decisions) -> Iterator[Swap]:
 
 
 def _proxies(
-    scans: Sequence[ScanResult], readings: Sequence[Rows], pairs: Sequence[Pair], seed: int
+    scans: Sequence[ScanResult], readings: Sequence[SearchRows], pairs: Sequence[Pair], seed: int
 ) -> list[Measured]:
     """How well each model's inputs tell a group from its reference, on rows held out from that."""
     is_held = readings[0].lots(seed, "challenger") < 0.5

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.analyses.alternatives.paired import Decisions, Figure
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.paired import Decisions, Statistic
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.analyses.alternatives.training import Recipe
 from auditor.arrays import ALPHA
 from auditor.schema.alternatives import CostMeasure, Harm, Limits, Objection
@@ -58,7 +58,7 @@ class Terms:
 class Bench:
     """Candidates carried out on the same rows."""
 
-    rows: Rows
+    rows: SearchRows
     terms: Terms
     trials: dict[Candidate, Decisions] = field(default_factory=dict)
     also_retrained: dict[Candidate, Candidate] = field(default_factory=dict)
@@ -78,10 +78,10 @@ class Bench:
     def gain(self, candidate: Candidate, pair: Pair, over: Candidate = CURRENT) -> float:
         return self.parity(candidate, pair) - self.parity(over, pair)
 
-    def improvement(self, candidate: Candidate, pair: Pair) -> Figure:
+    def improvement(self, candidate: Candidate, pair: Pair) -> Statistic:
         return self.trials[candidate].ratio(pair) - self.trials[CURRENT].ratio(pair)
 
-    def costs(self, candidate: Candidate, against: Candidate) -> dict[str, Figure]:
+    def costs(self, candidate: Candidate, against: Candidate) -> dict[str, Statistic]:
         """The change in each measure that these outcomes allow."""
         then, now, measure = self.trials[candidate], self.trials[against], self.terms.cost_measure
         accuracy = {"accuracy": then.accuracy - now.accuracy} if measure == "outcome" else {}

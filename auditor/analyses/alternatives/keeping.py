@@ -10,7 +10,7 @@ import numpy as np
 
 from auditor.analyses.alternatives.judging import Candidate
 from auditor.analyses.alternatives.paired import Decisions
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.analyses.alternatives.search import Searcher
 from auditor.analyses.alternatives.training import Recipe, thread_pools
 from auditor.models.retraining import saving
@@ -34,7 +34,10 @@ def worth_having(records: Sequence[Alternative], threshold: float) -> list[int]:
 
 
 def save_models(
-    search: Searcher, candidates: Sequence[Candidate], records: list[Alternative], audited: Rows
+    search: Searcher,
+    candidates: Sequence[Candidate],
+    records: list[Alternative],
+    audited: SearchRows,
 ) -> tuple[list[Alternative], dict[str, bytes]]:
     """The records with their `model` and `audited_ratio`, and each file by its path.
 

@@ -9,26 +9,26 @@ from functools import cached_property
 
 import numpy as np
 
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.arrays import Bools, Floats, Ints
 from auditor.schema.base import Interval
 from auditor.stats.basic import counts_by_rank, normal_interval, normal_p, placements
 
 
 @dataclass(frozen=True)
-class Figure:
+class Statistic:
     value: float
     influence: Floats
     """What each person adds to its sampling error."""
 
-    def __sub__(self, other: "Figure") -> "Figure":
-        return Figure(self.value - other.value, self.influence - other.influence)
+    def __sub__(self, other: "Statistic") -> "Statistic":
+        return Statistic(self.value - other.value, self.influence - other.influence)
 
-    def __truediv__(self, other: "Figure") -> "Figure":
+    def __truediv__(self, other: "Statistic") -> "Statistic":
         if not other.value:
-            return Figure(np.nan, self.influence * np.nan)
+            return Statistic(np.nan, self.influence * np.nan)
         ratio = self.value / other.value
-        return Figure(ratio, (self.influence - ratio * other.influence) / other.value)
+        return Statistic(ratio, (self.influence - ratio * other.influence) / other.value)
 
     @property
     def error(self) -> float:
@@ -43,15 +43,17 @@ class Figure:
         return float(normal_p(self.value, self.error))
 
 
-def _figure(rows: Rows, value: float, among: Ints, influence: Floats) -> Figure:
-    return Figure(value, np.asarray(np.bincount(rows.person[among], influence, len(rows)), float))
+def _figure(rows: SearchRows, value: float, among: Ints, influence: Floats) -> Statistic:
+    return Statistic(
+        value, np.asarray(np.bincount(rows.person[among], influence, len(rows)), float)
+    )
 
 
-def _undefined(rows: Rows) -> Figure:
-    return Figure(np.nan, np.full(len(rows), np.nan))
+def _undefined(rows: SearchRows) -> Statistic:
+    return Statistic(np.nan, np.full(len(rows), np.nan))
 
 
-def mean(rows: Rows, values: Floats | Bools, among: Ints) -> Figure:
+def mean(rows: SearchRows, values: Floats | Bools, among: Ints) -> Statistic:
     if len(among) < 2:
         return _undefined(rows)
     own = values[among].astype(np.float64)
@@ -59,7 +61,7 @@ def mean(rows: Rows, values: Floats | Bools, among: Ints) -> Figure:
     return _figure(rows, average, among, (own - average) / np.sqrt(len(own) * (len(own) - 1)))
 
 
-def auc(rows: Rows, scores: Floats, positives: Ints, negatives: Ints) -> Figure:
+def auc(rows: SearchRows, scores: Floats, positives: Ints, negatives: Ints) -> Statistic:
     if min(len(positives), len(negatives)) < 2:
         return _undefined(rows)
     among = np.concatenate([positives, negatives])
@@ -74,23 +76,23 @@ def auc(rows: Rows, scores: Floats, positives: Ints, negatives: Ints) -> Figure:
 class Decisions:
     """One way of deciding, carried out on these rows."""
 
-    rows: Rows
+    rows: SearchRows
     scores: Floats
     """Higher is favourable."""
     selected: Bools
     cut: float = np.nan
 
     @classmethod
-    def of_today(cls, rows: Rows) -> "Decisions":
+    def of_today(cls, rows: SearchRows) -> "Decisions":
         return cls(rows, rows.scores, rows.selected)
 
     @classmethod
-    def at_todays_rate(cls, rows: Rows, scores: Floats) -> "Decisions":
+    def at_todays_rate(cls, rows: SearchRows, scores: Floats) -> "Decisions":
         cut = cut_for(scores[rows.everyone], int(rows.selected[rows.everyone].sum()))
         return cls(rows, scores, scores >= cut, cut)
 
     @cached_property
-    def rate(self) -> Figure:
+    def rate(self) -> Statistic:
         return mean(self.rows, self.selected, self.rows.everyone)
 
     @cached_property
@@ -98,23 +100,23 @@ class Decisions:
         return float((self.selected == self.rows.selected)[self.rows.everyone].mean())
 
     @cached_property
-    def accuracy(self) -> Figure:
+    def accuracy(self) -> Statistic:
         return mean(self.rows, self.selected == self.rows.good, self.rows.with_outcome)
 
     @cached_property
-    def auc(self) -> Figure:
+    def auc(self) -> Statistic:
         known = self.rows.with_outcome
         is_good = self.rows.good[known] == 1
         return auc(self.rows, self.scores, known[is_good], known[~is_good])
 
-    def rates(self, pair: Pair, outcome: int | None = None) -> list[Figure]:
+    def rates(self, pair: Pair, outcome: int | None = None) -> list[Statistic]:
         """The group's and the reference's, among everyone or those with this outcome."""
         sides = self.rows.sides(pair)
         if outcome is not None:
             sides = [side[self.rows.good[side] == outcome] for side in sides]
         return [mean(self.rows, self.selected, side) for side in sides]
 
-    def ratio(self, pair: Pair) -> Figure:
+    def ratio(self, pair: Pair) -> Statistic:
         own, other = self.rates(pair)
         return own / other
 
@@ -123,7 +125,7 @@ class Decisions:
         rates = [self.selected[side].mean() for side in self.rows.sides(pair)]
         return float(min(rates) / max(rates)) if max(rates) else 0.0
 
-    def score_gap(self, pair: Pair) -> Figure:
+    def score_gap(self, pair: Pair) -> Statistic:
         """The difference of means in pooled standard deviations (Cohen's d)."""
         sides, squares = self.rows.sides(pair), np.zeros(len(self.rows))
         own, other = (mean(self.rows, self.scores, side) for side in sides)
@@ -132,7 +134,7 @@ class Decisions:
         both = np.concatenate(sides)
         variance = mean(self.rows, squares * len(both) / (len(both) - 2), both)
         spread = np.sqrt(variance.value)
-        return (own - other) / Figure(spread, variance.influence / (2 * spread or 1))
+        return (own - other) / Statistic(spread, variance.influence / (2 * spread or 1))
 
 
 def cut_for(scores: Floats, places: int) -> float:

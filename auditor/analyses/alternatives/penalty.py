@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.arrays import Floats
 from auditor.stats.basic import divide
 
@@ -28,7 +28,7 @@ def goals(start: float, threshold: float, step: float) -> list[float]:
 
 
 def strengths(
-    rows: Rows, scores: Floats, shifts: Floats, pairs: Sequence[Pair], goals: Sequence[float]
+    rows: SearchRows, scores: Floats, shifts: Floats, pairs: Sequence[Pair], goals: Sequence[float]
 ) -> Iterator[tuple[float, Floats]]:
     """For each goal in turn, the least λ of each pair at which all reach it at today's rate.
 

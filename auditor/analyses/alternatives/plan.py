@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.arrays import Ints
 
 
@@ -33,10 +33,10 @@ SHARE_TO_CHOOSE = 1 / 3
 
 @dataclass(frozen=True)
 class Plan:
-    fitting: Rows
-    choosing: Rows
+    fitting: SearchRows
+    choosing: SearchRows
     """With cross-fitting, the same as `fitting`."""
-    reporting: Rows
+    reporting: SearchRows
     fold: Ints | None = None
     """For cross-fitting: each row is scored by a model that was trained without its fold."""
 
@@ -49,8 +49,8 @@ class Plan:
 
 
 def plan_rows(
-    audited: Rows,
-    training: Rows | None,
+    audited: SearchRows,
+    training: SearchRows | None,
     pairs: Sequence[Pair],
     depth: Depth,
     most_to_train: int,

@@ -37,7 +37,7 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class SearchRows:
     """Part of a sample. Weights are already in it, as the chance of being drawn."""
 
     features: Sequence[Feature]
@@ -106,7 +106,7 @@ class Rows:
         return (generator(seed, purpose).permutation(people) / people)[self.person]
 
 
-def rows_of(scan: ScanResult, split: IvTarget | None, pairs: Sequence[Pair] = ()) -> Rows:
+def rows_of(scan: ScanResult, split: IvTarget | None, pairs: Sequence[Pair] = ()) -> SearchRows:
     """The sample as the scan's model takes and scores it. With no threshold, it selects nobody.
 
     It has the groups of every single attribute, and any intersection that is in `pairs`.
@@ -122,7 +122,7 @@ def rows_of(scan: ScanResult, split: IvTarget | None, pairs: Sequence[Pair] = ()
         good = is_favourable(split, outcome=values, selected=outcome, oriented=outcome)
     recorded = roles.selected(sample.role_columns, prediction=None)
     is_whole = np.array_equal(columns, np.arange(sample.x.shape[1]))
-    return Rows(
+    return SearchRows(
         [roles.features[column] for column in columns],
         sample.x if is_whole else sample.x[:, columns],
         _people(scan),
@@ -168,7 +168,7 @@ def _people(scan: ScanResult) -> Ints:
     return np.unique(units, return_inverse=True)[1]
 
 
-def apart_from(training: Rows, audited: Rows) -> Rows:
+def apart_from(training: SearchRows, audited: SearchRows) -> SearchRows:
     """Without the rows and the people that are audited too.
 
     Equal rows are taken for the same row only where they are far commoner between the two tables
@@ -183,7 +183,7 @@ def apart_from(training: Rows, audited: Rows) -> Rows:
     return training.part(~is_shared, len(training), a_group=len(training))
 
 
-def _row_hashes(rows: Rows) -> Fingerprints:
+def _row_hashes(rows: SearchRows) -> Fingerprints:
     cells = Decoder(rows.features)(rows.x)
     # Each table has its own codes, and may hold a number in another type.
     alike = {

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.arrays import Floats, Ints
 from auditor.stats.basic import divide, placements
 
@@ -30,7 +30,7 @@ class Screen:
     """Each feature has two terms: its rank, and the target's mean in its bin or level."""
 
     def __init__(
-        self, rows: Rows, target: Floats, pairs: Sequence[Pair], absent: Collection[int]
+        self, rows: SearchRows, target: Floats, pairs: Sequence[Pair], absent: Collection[int]
     ) -> None:
         """`absent` are the columns that no candidate has."""
         fitted = rows.everyone[~np.isnan(target[rows.everyone])][:MOST_ROWS]
@@ -110,7 +110,7 @@ class Screen:
         return float(np.abs(gaps @ weights).sum() / np.sqrt(explained)), explained
 
 
-def _terms(rows: Rows, column: int, fitted: Ints, y: Floats) -> Floats:
+def _terms(rows: SearchRows, column: int, fitted: Ints, y: Floats) -> Floats:
     x = rows.x[:, column]
     missing, rank = np.isnan(x), np.full(len(x), 0.5)
     if rows.features[column].levels is None:

@@ -11,7 +11,7 @@ from auditor.analyses.alternatives import penalty
 from auditor.analyses.alternatives.judging import CURRENT, Bench, Candidate, Terms
 from auditor.analyses.alternatives.paired import Decisions, cut_for
 from auditor.analyses.alternatives.plan import Depth
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.analyses.alternatives.screen import Screen
 from auditor.analyses.alternatives.training import (
     Mapper,
@@ -161,7 +161,7 @@ class Searcher:
                 own, cut = bench.rows, tried.trials[candidate].cut
                 bench.trials[candidate] = Decisions(own, own.scores, own.scores >= cut, cut)
 
-    def _foremost(self, pairs: Sequence[Pair], *parts: Rows) -> list[Pair]:
+    def _foremost(self, pairs: Sequence[Pair], *parts: SearchRows) -> list[Pair]:
         """Those furthest behind. A small group's noise would steer all, so it counts only alone."""
 
         def size(pair: Pair) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from auditor.analyses.alternatives.rows import Pair, Rows
+from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.analyses.context import Context
 from auditor.analyses.outcomes import by_group
 from auditor.checks import RAISED, WORST_FIRST
@@ -56,7 +56,7 @@ def _pairs(
     return list(pairs.values())
 
 
-def obstacle(rows: Rows, pair: Pair) -> str | None:
+def obstacle(rows: SearchRows, pair: Pair) -> str | None:
     if not rows.can_compare(pair):
         return "too_few_to_search"
     own, other = rows.sides(pair)
@@ -72,12 +72,12 @@ def obstacle(rows: Rows, pair: Pair) -> str | None:
     return None
 
 
-def has_outcomes(rows: Rows) -> bool:
+def has_outcomes(rows: SearchRows) -> bool:
     good = rows.good[rows.with_outcome]
     return bool(min(good.sum(), len(good) - good.sum()) >= FEWEST_OF_EACH)
 
 
-def cost_measure(rows: Rows, is_numeric: bool) -> CostMeasure:
+def cost_measure(rows: SearchRows, is_numeric: bool) -> CostMeasure:
     """Where only the approved have an outcome, it says nothing of who else might be."""
     approved = (rows.selected if rows.recorded is None else rows.recorded)[rows.everyone]
     known = ~np.isnan(rows.good[rows.everyone])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from auditor.analyses.attribution.permutation_shap import Ends, calls_per_pair, sampled_shap
+from auditor.analyses.attribution.permutation_shap import WalkEnds, calls_per_pair, sampled_shap
 from auditor.analyses.attribution.variance_reduction import Lines
 from auditor.analyses.budget import SHAP_SHARE
 from auditor.analyses.inputs import ModelData
@@ -109,7 +109,7 @@ def _by_sampling(data: ModelData, wanted: Sequence[tuple[Ints, int]]) -> RowValu
     room = min(MOST_HOLDERS, pairs // FEWEST_WALKS - _count(explained))
     rows, uncovered = _with_holders(data, known, explained, room)
     walks = min(pairs // len(rows), max(WALKS_A_ROW, WALKS_IN_ALL // len(rows)))
-    people = Ends(data.x[rows], scores[rows])
+    people = WalkEnds(data.x[rows], scores[rows])
     sampled, error = sampled_shap(data.predictor, people, background, walks, rng)
     return RowValues(rows, sampled, error, walks, known, explained, uncovered)
 

@@ -19,7 +19,7 @@ from auditor.analyses.attribution.variance_reduction import (
     weighted_variance,
 )
 from auditor.analyses.encodings import with_sums
-from auditor.analyses.inputs import Membership, ModelData
+from auditor.analyses.inputs import ModelData, ProbabilityWeights
 from auditor.analyses.row_sampling import rows_in
 from auditor.arrays import Floats, Ints
 from auditor.scan.bins import Bins
@@ -180,7 +180,7 @@ def _averaged(measure: _Measure, groups: Sequence[tuple[Ints, Ints, int]], refer
 def _regressed(
     measure: _Measure,
     rows: tuple[Ints, Ints],
-    regressions: tuple[Membership, Membership],
+    regressions: tuple[ProbabilityWeights, ProbabilityWeights],
     places: list[int],
     reference: int,
 ) -> Means:

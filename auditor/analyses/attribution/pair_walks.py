@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.analyses.attribution.additive import Additive
-from auditor.analyses.attribution.permutation_shap import Ends, walk, walk_sums
+from auditor.analyses.attribution.permutation_shap import WalkEnds, walk, walk_sums
 from auditor.analyses.attribution.variance_reduction import Lines, slopes, weighted_variance
 from auditor.analyses.encodings import with_sums
 from auditor.analyses.inputs import Comparison, Group, ModelData
@@ -84,7 +84,7 @@ class Walker:
 
     def credits(self, starts: Ints, ends: Ints, rng: np.random.Generator) -> Floats:
         data, form = self.data, self.predictor
-        start, end = (Ends(data.x[rows], self.outputs[rows]) for rows in (starts, ends))
+        start, end = (WalkEnds(data.x[rows], self.outputs[rows]) for rows in (starts, ends))
         route = data.predictor.columns, start, end
         if isinstance(form, Additive):
             terms = form.terms(start.x), form.terms(end.x)

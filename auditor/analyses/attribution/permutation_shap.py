@@ -20,14 +20,14 @@ Output = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
-class Ends:
+class WalkEnds:
     """Rows, with what the model is already known to give for each."""
 
     x: Floats
     output: Floats
 
-    def __getitem__(self, rows: Ints | slice) -> "Ends":
-        return Ends(self.x[rows], self.output[rows])
+    def __getitem__(self, rows: Ints | slice) -> "WalkEnds":
+        return WalkEnds(self.x[rows], self.output[rows])
 
 
 def calls_per_pair(inputs: int) -> int:
@@ -35,7 +35,9 @@ def calls_per_pair(inputs: int) -> int:
     return max(2 * (inputs - 1), 1)
 
 
-def walk(output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.Generator) -> Floats:
+def walk(
+    output: Output, columns: Ints, start: WalkEnds, end: WalkEnds, rng: np.random.Generator
+) -> Floats:
     """Each feature's credit for each pair; a pair's credits add up to end minus start.
 
     The features among `columns` switch from the start's value to the end's in random order, and
@@ -49,7 +51,9 @@ def walk(output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.G
     return credits
 
 
-def _turns(columns: Ints, start: Ends, end: Ends, rng: np.random.Generator) -> tuple[Bools, Ints]:
+def _turns(
+    columns: Ints, start: WalkEnds, end: WalkEnds, rng: np.random.Generator
+) -> tuple[Bools, Ints]:
     """For each pair, the features that move, and when each takes its turn."""
     # By their bits: a blank and a code such as -999 are different NaNs, and reach a model so.
     moves = start.x.view(np.int64) != end.x.view(np.int64)
@@ -62,8 +66,8 @@ def _turns(columns: Ints, start: Ends, end: Ends, rng: np.random.Generator) -> t
 def walk_sums(
     output: Output,
     columns: Ints,
-    start: Ends,
-    end: Ends,
+    start: WalkEnds,
+    end: WalkEnds,
     terms: tuple[Floats, Floats],
     rng: np.random.Generator,
 ) -> Floats:
@@ -74,7 +78,7 @@ def walk_sums(
     passed = np.cumsum(steps, axis=1)
     has_arrived = np.arange(1, moves.shape[1] + 1) >= moves.sum(axis=1, keepdims=True)
 
-    def changes(origin: Ends, target: Ends, sums: Floats) -> Floats:
+    def changes(origin: WalkEnds, target: WalkEnds, sums: Floats) -> Floats:
         seen = np.where(has_arrived, target.output[:, np.newaxis], output(sums))
         return np.take_along_axis(np.diff(seen, prepend=origin.output[:, np.newaxis]), turn, axis=1)
 
@@ -84,7 +88,7 @@ def walk_sums(
 
 
 def _walk_batch(
-    output: Output, columns: Ints, start: Ends, end: Ends, rng: np.random.Generator
+    output: Output, columns: Ints, start: WalkEnds, end: WalkEnds, rng: np.random.Generator
 ) -> Floats:
     moves, turn = _turns(columns, start, end, rng)
     stops = np.arange(moves.shape[1] + 1)
@@ -92,7 +96,7 @@ def _walk_batch(
     pair, stop = np.argwhere(unknown).T
     switched = (turn[:, np.newaxis, :] < stops[:, np.newaxis])[pair, stop]
 
-    def changes(origin: Ends, target: Ends) -> Floats:
+    def changes(origin: WalkEnds, target: WalkEnds) -> Floats:
         seen = np.where(stops == 0, origin.output[:, np.newaxis], target.output[:, np.newaxis])
         if len(pair):
             between = origin.x[pair]
@@ -105,7 +109,7 @@ def _walk_batch(
 
 
 def sampled_shap(
-    predictor: Predictor, rows: Ends, background: Floats, walks: int, rng: np.random.Generator
+    predictor: Predictor, rows: WalkEnds, background: Floats, walks: int, rng: np.random.Generator
 ) -> tuple[Attribution, Floats]:
     """Interventional SHAP values and each feature's standard error, from `walks` pairs a row.
 
@@ -117,7 +121,7 @@ def sampled_shap(
     person = np.repeat(np.arange(people), walks)
     rounds = np.tile(np.arange(size), (-(-len(person) // size), 1))
     partner = rng.permuted(rounds, axis=1).ravel()[: len(person)]
-    starts = Ends(background, predictor.predict(background).score)
+    starts = WalkEnds(background, predictor.predict(background).score)
     credits = walk(
         lambda x: predictor.predict(x).score, predictor.columns, starts[partner], rows[person], rng
     )

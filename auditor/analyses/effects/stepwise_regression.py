@@ -26,7 +26,7 @@ FALSE_PICK = 0.05
 
 
 @dataclass(frozen=True)
-class Fit:
+class StepwiseFit:
     predicted: Floats
     """For each row, as if that row had been left out."""
     explained: Floats
@@ -58,7 +58,7 @@ class StepwiseRegression:
         self._terms, self._gram = terms, terms @ terms.T
         self._critical = float(ndtri(FALSE_PICK / 2 / (len(terms) + len(many)))) ** 2
 
-    def fit(self, targets: Floats, owners: Sequence[int]) -> list[Fit]:
+    def fit(self, targets: Floats, owners: Sequence[int]) -> list[StepwiseFit]:
         """Each row of `targets`, NaN where unknown, from all features but its owner."""
         known = ~np.isnan(targets)
         centred = np.where(known, targets - np.nanmean(targets, 1, keepdims=True), 0)
@@ -77,7 +77,7 @@ class StepwiseRegression:
                 feature, shift = found
                 predicted += shift
                 explained[feature] = shift**2 @ known[k] / totals[k]
-            fits.append(Fit(predicted, explained))
+            fits.append(StepwiseFit(predicted, explained))
         return fits
 
     def _pick(self, links: Floats, total: float, owner: int, rows: int) -> tuple[Ints, Floats]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from auditor.analyses.effects.dependence import exact_relations
-from auditor.analyses.effects.stepwise_regression import Fit, StepwiseRegression
+from auditor.analyses.effects.stepwise_regression import StepwiseFit, StepwiseRegression
 from auditor.arrays import Bools, Floats, generator
 from auditor.data.features import Feature
 from auditor.stats.basic import placements
@@ -109,7 +109,9 @@ def _mark(
     return marks
 
 
-def _by_range(values: Floats, grid: Floats, residuals: Floats, centre: Fit, spread: Fit) -> _Marks:
+def _by_range(
+    values: Floats, grid: Floats, residuals: Floats, centre: StepwiseFit, spread: StepwiseFit
+) -> _Marks:
     """Similar rows have one centre and one spread; the shape of the tails is common to all."""
     known = ~np.isnan(values)
     scale = spread.predicted.clip(max(0.2 * np.abs(residuals[known]).mean(), 1e-3))

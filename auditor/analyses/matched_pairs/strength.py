@@ -31,7 +31,7 @@ IQR_OF_NORMAL = 1.349
 
 
 @dataclass(frozen=True)
-class Rule:
+class ControlTolerance:
     """How a comparator may differ from the refused person on one control."""
 
     control: Control
@@ -52,7 +52,7 @@ def learn_rules(
     selected: Floats,
     groups: Sequence[Floats],
     tolerance: float,
-) -> list[Rule]:
+) -> list[ControlTolerance]:
     """`groups`: each attribute's codes, so that a group's own treatment is not put on a control."""
     values = {control: control.values(frame) for control in controls}
     numbers = [control for control in controls if control.levels is None]
@@ -60,18 +60,18 @@ def learn_rules(
     labels += [np.isnan(values[control]) for control in numbers]
     held_equal = np.column_stack([np.ones(len(frame)), *map(_dummies, labels)])
     ranks = [_ranks(values[control]) for control in numbers]
-    rules = {control: Rule(control, "label") for control in controls}
+    rules = {control: ControlTolerance(control, "label") for control in controls}
     for control, way in zip(numbers, _directions(ranks, held_equal, selected), strict=True):
         # In a date, later is not better, whatever the trend.
         way, own = "neither" if control.is_date else way, values[control]
         spread, is_whole = _spread(own), (np.nan_to_num(own, posinf=0, neginf=0) % 1 == 0).all()
         allowed = max(tolerance, UNSURE_TOLERANCE) if way.startswith("perhaps") else tolerance
         margin = np.floor(allowed * spread) if is_whole else allowed * spread
-        rules[control] = Rule(control, way, spread, float(margin))
+        rules[control] = ControlTolerance(control, way, spread, float(margin))
     return list(rules.values())
 
 
-def coordinates(rules: Sequence[Rule], frame: pd.DataFrame) -> Floats:
+def coordinates(rules: Sequence[ControlTolerance], frame: pd.DataFrame) -> Floats:
     """First a code that is equal for equal labels and blanks. Then the numbers, higher stronger."""
     exact, numbers = [], []
     for rule in rules:
@@ -85,7 +85,7 @@ def coordinates(rules: Sequence[Rule], frame: pd.DataFrame) -> Floats:
     return np.column_stack([(fingerprints(exact, len(frame)) >> 11).astype(float), *numbers])
 
 
-def allowances(rules: Sequence[Rule]) -> tuple[Floats, Floats]:
+def allowances(rules: Sequence[ControlTolerance]) -> tuple[Floats, Floats]:
     """How far a comparator may lie below the refused person on each coordinate, and above."""
     numbers = [rule for rule in rules if rule.stronger != "label"]
     above = np.array([0, *(rule.margin / rule.spread for rule in numbers)])

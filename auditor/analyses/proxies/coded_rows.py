@@ -34,7 +34,7 @@ class Coding:
 
 
 @dataclass(frozen=True)
-class Side:
+class CodedGroup:
     """One group's part of the coded rows."""
 
     group: Group
@@ -110,10 +110,10 @@ class CodedRows:
         """Numbers by rows."""
         self.reference = self._side(self._reference, 0)
 
-    def others(self) -> Iterator[Side]:
+    def others(self) -> Iterator[CodedGroup]:
         return (self._side(group, place) for place, group in enumerate(self._others, 1))
 
-    def _side(self, group: Group, place: int) -> Side:
+    def _side(self, group: Group, place: int) -> CodedGroup:
         rows = self._slices[place]
         latent = Latent(self._folds, group.place) if self._folds else None
         tallies = [
@@ -122,7 +122,7 @@ class CodedRows:
             )
             for (ranked, bins), alike in groupby(self.all, _shape)
         ]
-        return Side(group, rows, tallies, latent)
+        return CodedGroup(group, rows, tallies, latent)
 
 
 def _by_value(feature: int, codes: Ints) -> Coding:

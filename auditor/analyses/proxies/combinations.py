@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from auditor.analyses.proxies.coded_rows import CodedRows, Side
+from auditor.analyses.proxies.coded_rows import CodedGroup, CodedRows
 from auditor.analyses.proxies.held_out_auc import (
     FOLDS,
     Separation,
@@ -28,14 +28,14 @@ ENOUGH_FOR_FINE = 400
 Pair = tuple[int, int]
 
 
-def _folds(side: Side) -> Ints:
+def _folds(side: CodedGroup) -> Ints:
     return np.arange(side.size) % FOLDS
 
 
 class Joint:
     """One group against its reference, on the given pairs and on all features."""
 
-    def __init__(self, coded: CodedRows, side: Side, pairs: Sequence[Pair]) -> None:
+    def __init__(self, coded: CodedRows, side: CodedGroup, pairs: Sequence[Pair]) -> None:
         self._coded = coded
         self._sides = (side, coded.reference)
         self._pairs = pairs
@@ -45,7 +45,7 @@ class Joint:
         steps = SEARCH_STEPS * (2 if fewest >= ENOUGH_FOR_FINE else 1)
         self._paired = [self._pair_tally(each, steps) for each in self._sides] if pairs else []
 
-    def _pair_tally(self, side: Side, steps: int) -> Tally:
+    def _pair_tally(self, side: CodedGroup, steps: int) -> Tally:
         plain, width = self._coded.plain, 3 * steps
         codes = [
             plain[a].coarse(side.rows, steps) * width + plain[b].coarse(side.rows, steps)

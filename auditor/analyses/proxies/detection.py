@@ -14,7 +14,7 @@ from auditor.analyses.context import Context, Result, once
 from auditor.analyses.inputs import Comparison, Reliance, Reliances, SampleData
 from auditor.analyses.proxies.coded_rows import MOST_ROWS
 from auditor.analyses.proxies.rare_values import find_rare_values
-from auditor.analyses.proxies.search import Search
+from auditor.analyses.proxies.search import ProxySearch
 from auditor.analyses.sample_data import sample_data, unexamined
 from auditor.checks import verdict
 from auditor.labels import CROSS
@@ -45,7 +45,7 @@ def measure(data: SampleData, gaps: Sequence[Traced] = ()) -> ProxiesPart:
         columns = _searched(data, comparison)
         if not columns:
             continue
-        found = Search(data, comparison, columns).run(gap_of)
+        found = ProxySearch(data, comparison, columns).run(gap_of)
         proxies += [proxy for proxy in found if proxy.kind != "pair" or _stands_out(proxy)]
         # The test of a rare value counts its holders, which probabilities cannot do.
         if comparison.membership is None:

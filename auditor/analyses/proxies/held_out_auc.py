@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from auditor.analyses.inputs import Membership
+from auditor.analyses.inputs import ProbabilityWeights
 from auditor.arrays import Floats, Ints
 from auditor.stats.basic import aucs, divide, placements
 
@@ -33,7 +33,7 @@ class Separation:
 class Latent:
     """A group that is known only by probabilities. Each fold has a regression of its own."""
 
-    folds: Sequence[Membership]
+    folds: Sequence[ProbabilityWeights]
     place: int
 
     @cached_property

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
-from auditor.analyses.proxies.coded_rows import CodedRows, Side
+from auditor.analyses.proxies.coded_rows import CodedGroup, CodedRows
 from auditor.analyses.proxies.combinations import SEARCH_FOLDS, SEARCH_STEPS, Pair
 from auditor.analyses.proxies.held_out_auc import FOLDS
 from auditor.arrays import Floats, Singles
@@ -28,14 +28,14 @@ class _Block:
         self.summing = np.repeat(np.eye(len(sizes), dtype=np.float32), sizes, axis=1)
         """Features by bins."""
 
-    def indicators(self, side: Side) -> Singles:
+    def indicators(self, side: CodedGroup) -> Singles:
         codes = self._codes[:, side.rows][:, _searched(side)]
         indicators = np.zeros((self.summing.shape[1], codes.shape[1]), np.float32)
         indicators[self._starts[:, None] + codes, np.arange(codes.shape[1])] = 1
         return indicators
 
 
-def candidate_pairs(coded: CodedRows, sides: Sequence[Side]) -> list[list[Pair]]:
+def candidate_pairs(coded: CodedRows, sides: Sequence[CodedGroup]) -> list[list[Pair]]:
     """For each side, the pairs whose tables differ from the reference's by more than a margin."""
     blocks = list(_blocks(coded))
     alone = np.zeros((len(sides), len(coded.plain)))
@@ -54,7 +54,7 @@ def candidate_pairs(coded: CodedRows, sides: Sequence[Side]) -> list[list[Pair]]
     return [[pair for _, pair in found] for found in best]
 
 
-def _searched(side: Side) -> np.ndarray:
+def _searched(side: CodedGroup) -> np.ndarray:
     return np.arange(side.size) % FOLDS < SEARCH_FOLDS
 
 
@@ -66,7 +66,7 @@ def _blocks(coded: CodedRows) -> Iterator[_Block]:
     return (_Block(codes, range(*ends)) for ends in pairwise([*starts, len(codes)]))
 
 
-def _tables(one: _Block, other: _Block, side: Side) -> tuple[Singles, float]:
+def _tables(one: _Block, other: _Block, side: CodedGroup) -> tuple[Singles, float]:
     """The share of the side in each two bins, and how many people that is of."""
     weights = side.weights[_searched(side)].astype(np.float32)
     first = one.indicators(side)

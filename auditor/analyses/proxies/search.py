@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from auditor.analyses.attribution.gap_by_feature import Traced
 from auditor.analyses.inputs import Comparison, SampleData
-from auditor.analyses.proxies.coded_rows import CodedRows, Side
+from auditor.analyses.proxies.coded_rows import CodedGroup, CodedRows
 from auditor.analyses.proxies.combinations import Joint, Pair
 from auditor.analyses.proxies.held_out_auc import Separation, Tally, separate
 from auditor.analyses.proxies.pair_search import candidate_pairs
@@ -22,7 +22,7 @@ WEAK_P = 0.005
 FEWEST_WEAK = 3
 
 
-class Search:
+class ProxySearch:
     """Features are counted as in `CodedRows`: the columns, then the encodings."""
 
     def __init__(self, data: SampleData, comparison: Comparison, columns: Sequence[int]) -> None:
@@ -47,7 +47,11 @@ class Search:
         return [replace(proxy, p_value=float(q)) for proxy, q in zip(found, p, strict=True)]
 
     def _records(
-        self, side: Side, kind: ProxyKind, features: Sequence[Sequence[int]], found: Separation
+        self,
+        side: CodedGroup,
+        kind: ProxyKind,
+        features: Sequence[Sequence[int]],
+        found: Separation,
     ) -> list[Proxy]:
         reference = self._coded.reference
         people = side.people, reference.people
@@ -68,7 +72,7 @@ class Search:
             for used, (auc, error, p) in zip(features, values, strict=True)
         ]
 
-    def _singles(self, side: Side) -> list[Proxy]:
+    def _singles(self, side: CodedGroup) -> list[Proxy]:
         coded = self._coded
         best: dict[int, Proxy] = {}
         waiting = iter(coded.all)
@@ -85,7 +89,7 @@ class Search:
             best[feature] = replace(best[feature], kind="encoding", columns=names)
         return [best[feature] for feature in range(len(self._names))]
 
-    def _missingness(self, side: Side) -> list[Proxy]:
+    def _missingness(self, side: CodedGroup) -> list[Proxy]:
         coded = self._coded
         sides = [(coded.missing[:, each.rows], each.latent) for each in (side, coded.reference)]
         lacking = sum(missing.sum(1) for missing, _ in sides[: 1 if side.latent else 2])
@@ -98,7 +102,7 @@ class Search:
         )
 
     def _joint(
-        self, side: Side, singles: list[Proxy], candidates: list[Pair], gap: Traced | None
+        self, side: CodedGroup, singles: list[Proxy], candidates: list[Pair], gap: Traced | None
     ) -> Iterator[Proxy]:
         joint = Joint(self._coded, side, candidates)
         known = list(singles)

@@ -17,7 +17,7 @@ from auditor.analyses.regression.fit import Fit, Regression, contrast_of, varian
 from auditor.analyses.regression.likeness import Likeness
 from auditor.analyses.regression.logistic import logistic
 from auditor.analyses.regression.rows import Block
-from auditor.analyses.regression.terms import ROWS_FOR_KNOTS, Line, curves, indicators, line
+from auditor.analyses.regression.terms import ROWS_FOR_KNOTS, LinearTerm, curves, indicators, line
 from auditor.arrays import ALPHA
 from auditor.data.controls import Control
 from auditor.schema.findings import Details, Finding
@@ -74,13 +74,15 @@ class Adjustment:
     def curved(self) -> Fit | None:
         regression, weight = self.regression, self.regression.sizes.weight
 
-        def strength(term: Line) -> float:
+        def strength(term: LinearTerm) -> float:
             column = regression.places[term].start
             mean = weight @ regression.means[:, column] / weight.sum()
             variance = regression.products[column, column] / weight.sum() - mean**2
             return float(self.straight.fitted[column] ** 2 * variance)
 
-        lines = sorted((t for t in self.terms if isinstance(t, Line)), key=strength, reverse=True)
+        lines = sorted(
+            (t for t in self.terms if isinstance(t, LinearTerm)), key=strength, reverse=True
+        )
         bent = regression.with_terms([*self.terms, *curves(self._some, lines, self.events)])
         has_room = regression.rank < bent.rank <= self.events / FEWEST_EVENTS_A_COLUMN
         return self.fit(bent, self.straight) if has_room else None

@@ -53,7 +53,7 @@ class Indicators(Term):
 
 
 @dataclass(frozen=True, eq=False)
-class Line(Term):
+class LinearTerm(Term):
     centre: float
     scale: float
     ends: Floats
@@ -76,7 +76,7 @@ class Bends(Term):
     Ramps end, so a code such as 99999999 leaves the rest of the curve as it is.
     """
 
-    line: Line
+    line: LinearTerm
     knots: Floats
     # Without one, a tail in which everyone gets the same decision would run off to infinity.
     penalty = 1 / 10**2
@@ -95,8 +95,8 @@ class Bends(Term):
 
 @dataclass(frozen=True, eq=False)
 class Product(Term):
-    first: Line
-    second: Line
+    first: LinearTerm
+    second: LinearTerm
 
     def fill(self, block: Block, out: Floats) -> None:
         out[0] = self.first.tamed(block) * self.second.tamed(block)
@@ -107,11 +107,11 @@ def quantiles(some: Block, key: str, shares: Floats | Sequence[float]) -> Floats
     return np.quantile(some[key], shares, weights=some.weights, method="inverted_cdf")
 
 
-def line(some: Block, key: str) -> Line:
+def line(some: Block, key: str) -> LinearTerm:
     low, first, middle, third, high = quantiles(some, key, [TAIL, 0.25, 0.5, 0.75, 1 - TAIL])
     scale = (third - first) or (high - low) or np.ptp(some[key]) or 1
     ends = np.clip([low, high], middle - FAR * scale, middle + FAR * scale)
-    return Line((key,), middle, scale, ends)
+    return LinearTerm((key,), middle, scale, ends)
 
 
 def indicators(some: Block, key: str, levels: int) -> Indicators:
@@ -119,14 +119,14 @@ def indicators(some: Block, key: str, levels: int) -> Indicators:
     return Indicators((key,), np.delete(np.arange(levels, dtype=float), commonest))
 
 
-def bends(some: Block, straight: Line, knots: int) -> Bends:
+def bends(some: Block, straight: LinearTerm, knots: int) -> Bends:
     # Closer together in the tails, where a group that is far from the rest lies.
     shares = (1 - np.cos(np.linspace(0, np.pi, knots + 2)[1:-1])) / 2
     inner = quantiles(some, straight.keys[0], shares)
     return Bends(straight.keys, straight, np.union1d(inner, straight.ends))
 
 
-def curves(some: Block, lines: Sequence[Line], events: float) -> list[Term]:
+def curves(some: Block, lines: Sequence[LinearTerm], events: float) -> list[Term]:
     """Splines for the numbers, and products of the first few: a price grid has both."""
     bent = [each for each in lines if len(np.unique(some[each.keys[0]])) > 2]
     room = min(MOST_SPLINE_COLUMNS, events / EVENTS_A_COLUMN)

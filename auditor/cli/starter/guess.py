@@ -8,8 +8,8 @@ import pandas as pd
 from auditor.cli.starter import names
 from auditor.cli.starter.hmda import register_plan
 from auditor.cli.starter.names import words_of
-from auditor.cli.starter.plan import AGE_BANDS, Attribute, Plan, Reason
-from auditor.cli.starter.survey import Column, refuse_unsplit, survey
+from auditor.cli.starter.plan import AGE_BANDS, GuessedAttribute, Reason, StarterPlan
+from auditor.cli.starter.survey import SurveyedColumn, refuse_unsplit, survey
 from auditor.config.settings import MOST_ATTRIBUTES
 from auditor.data import Table, vocabulary
 from auditor.data.typing.identifiers import are_serial_numbers, identifying
@@ -28,7 +28,7 @@ NOT_DECIDED = {
 }
 
 
-def plan_for(table: Table, model_inputs: Collection[str]) -> Plan:
+def plan_for(table: Table, model_inputs: Collection[str]) -> StarterPlan:
     refuse_unsplit(table)
     plan = register_plan(table) or Guesser(list(survey(table, table.columns)), model_inputs).plan
     for attribute in plan.protected:
@@ -40,8 +40,8 @@ def plan_for(table: Table, model_inputs: Collection[str]) -> Plan:
 class Guesser:
     """Each step takes its columns from those that are free. What remains are the features."""
 
-    def __init__(self, columns: Sequence[Column], model_inputs: Collection[str]) -> None:
-        self.plan, self._free, self._inputs = Plan(), list(columns), model_inputs
+    def __init__(self, columns: Sequence[SurveyedColumn], model_inputs: Collection[str]) -> None:
+        self.plan, self._free, self._inputs = StarterPlan(), list(columns), model_inputs
         self._words = {column: words_of(column.name) for column in columns}
         self._leave_out("odd", lambda c: c.kind == "unreadable")
         self._leave_out("empty", lambda c: not c.rows_of and bool(c.sample.isna().all()))
@@ -57,12 +57,12 @@ class Guesser:
         self.plan.features = self._free
         self.plan.maybe_protected += [c for c in self._free if self._kind_named(c)]
 
-    def _take(self, is_wanted: Callable[[Column], object]) -> list[Column]:
+    def _take(self, is_wanted: Callable[[SurveyedColumn], object]) -> list[SurveyedColumn]:
         taken = list(filter(is_wanted, self._free))
         self._free = [column for column in self._free if column not in taken]
         return taken
 
-    def _leave_out(self, reason: Reason, is_unwanted: Callable[[Column], bool]) -> None:
+    def _leave_out(self, reason: Reason, is_unwanted: Callable[[SurveyedColumn], bool]) -> None:
         self.plan.leave_out(reason, self._take(is_unwanted))
 
     def _count(self) -> None:
@@ -81,7 +81,7 @@ class Guesser:
                 return
         self.plan.maybe_counts = found
 
-    def _is_identifier(self, column: Column) -> bool:
+    def _is_identifier(self, column: SurveyedColumn) -> bool:
         words, cells = self._words[column], column.sample.dropna()
         if column.kind == "date" or self._kind_named(column, surely=True):
             return False
@@ -110,14 +110,14 @@ class Guesser:
         is_named = words & {"id", "uli", "serialno"} or (words & names.IDENTIFIERS and is_unique)
         return is_whole and bool(is_serial or is_named) and "balance" not in words
 
-    def _kind_named(self, column: Column, surely: bool = False) -> str | None:
+    def _kind_named(self, column: SurveyedColumn, surely: bool = False) -> str | None:
         words = self._words[column]
         known = names.OF_THE_PERSON.union(*ATTRIBUTE_NAMES.values())
         if surely and (not words <= known or words in ({"origin"}, {"orientation"}, {"civil"})):
             return None
         return next((kind for kind, own in ATTRIBUTE_NAMES.items() if words & own), None)
 
-    def _group_named(self, column: Column) -> str | None:
+    def _group_named(self, column: SurveyedColumn) -> str | None:
         """The attribute of which this column marks one group, as `is_female` and `race_2` do."""
         words = self._words[column]
         if not column.rows_of or not all(map(vocabulary.YES_OR_NO.meaning, _answers(column))):
@@ -130,8 +130,8 @@ class Guesser:
         return next(kinds, None) if rest else None
 
     def _attributes(self, is_census: bool) -> None:
-        found: dict[str, list[Column]] = {}
-        dummies: dict[str, list[Column]] = {}
+        found: dict[str, list[SurveyedColumn]] = {}
+        dummies: dict[str, list[SurveyedColumn]] = {}
         for column in self._free:
             kind = self._kind_named(column, surely=True)
             if is_census:
@@ -154,12 +154,12 @@ class Guesser:
             self._free.remove(first)
             is_years = kind == "age" and first.is_mostly_numbers and not _is_few(first)
             settings = {"bins": AGE_BANDS} if is_years else {}
-            self.plan.protected.append(Attribute(first.name, kind, first, settings))
+            self.plan.protected.append(GuessedAttribute(first.name, kind, first, settings))
         self.plan.maybe_protected += [
             column for column in self._free if not self._kind_named(column) and _has_groups(column)
         ]
 
-    def _age_from(self, births: list[Column]) -> None:
+    def _age_from(self, births: list[SurveyedColumn]) -> None:
         dates = [column for column in births if column.kind in ("date", "mixed")]
         has_age = any(attribute.kind == "age" for attribute in self.plan.protected)
         if has_age or len(dates) != 1:
@@ -171,9 +171,9 @@ class Guesser:
         settings = {"born": dates[0].name, "bins": AGE_BANDS}
         if days:
             [self.plan.date] = self._take(lambda column: column is days[0])
-        self.plan.protected.append(Attribute("age", "age", dates[0], settings))
+        self.plan.protected.append(GuessedAttribute("age", "age", dates[0], settings))
 
-    def _results(self, last: Column) -> None:
+    def _results(self, last: SurveyedColumn) -> None:
         plan, words = self.plan, self._words
         free = [column for column in self._free if column.name not in self._inputs]
         few = [c for c in free if _is_few(c) and len(c.rows_of) > 1 and c.kind != "date"]
@@ -198,7 +198,7 @@ class Guesser:
         plan.maybe_results = likely + ([] if chosen else unlikely)
         plan.maybe_scores = [c for c in free if c.kind == "number" and words[c] & names.SCORES]
 
-        def is_result(column: Column) -> bool:
+        def is_result(column: SurveyedColumn) -> bool:
             is_output = words[column] & names.MODEL_OUTPUTS or words[column] == {"score"}
             is_score = column in plan.maybe_scores and bool(is_output)
             is_about_one = words[column] & {"reason", "date", "amount"} and words[column] & (
@@ -208,7 +208,7 @@ class Guesser:
 
         self._leave_out("results", is_result)
 
-    def _repeats_an_attribute(self, column: Column) -> bool:
+    def _repeats_an_attribute(self, column: SurveyedColumn) -> bool:
         """A column that merely predicts one stays: finding such proxies is the audit's job."""
         return bool(self._words[column] & names.SALUTATIONS) or any(
             _follows_from(column, attribute.column)
@@ -216,7 +216,7 @@ class Guesser:
             if "born" not in attribute.settings
         )
 
-    def _explain_words(self, column: Column) -> bool:
+    def _explain_words(self, column: SurveyedColumn) -> bool:
         """Whether the words among a column's numbers can be settled: as blanks, or as ranges."""
         counts = column.sample.value_counts()
         words = [str(value) for value in counts.index if not is_number(str(value))]
@@ -234,15 +234,15 @@ def _is_surely_yours(words: frozenset[str]) -> bool:
     return words != {"action"} and not ("offer" in words and words & names.REPLIES)
 
 
-def _is_few(column: Column) -> bool:
+def _is_few(column: SurveyedColumn) -> bool:
     return 0 < len(column.rows_of) <= MOST_LABELS
 
 
-def _answers(column: Column) -> list[str]:
+def _answers(column: SurveyedColumn) -> list[str]:
     return [label for label in column.rows_of if not is_non_answer(label)]
 
 
-def _has_groups(column: Column) -> bool:
+def _has_groups(column: SurveyedColumn) -> bool:
     """Labels such as "F" and "M", "male single" and "female married", or "Black" and "White"."""
     labels = _answers(column)
     words = {word for label in labels for word in plain_words(label).split() if len(word) > 1}
@@ -252,13 +252,13 @@ def _has_groups(column: Column) -> bool:
     )
 
 
-def _has_verdicts(column: Column) -> bool:
+def _has_verdicts(column: SurveyedColumn) -> bool:
     """Labels such as Hired and Rejected. "Declined" beside Female and Male is none."""
     meanings = {RESULTS.meaning(label) for label in column.rows_of}
     return "refused" in meanings and bool(meanings & vocabulary.SUCCESSES.keys())
 
 
-def _follows_from(column: Column, attribute: Column) -> bool:
+def _follows_from(column: SurveyedColumn, attribute: SurveyedColumn) -> bool:
     if len(column.rows_of) < 2:
         return False
     pairs = pd.concat([attribute.sample, column.sample], axis=1, keys=["own", "other"]).dropna()
@@ -267,7 +267,7 @@ def _follows_from(column: Column, attribute: Column) -> bool:
     return is_enough and pairs["other"].nunique() > 1 and len(pairs.drop_duplicates()) == groups
 
 
-def _codes_for_no_age(column: Column) -> list[str]:
+def _codes_for_no_age(column: SurveyedColumn) -> list[str]:
     if column.kind == "date":
         return []
     values = column.sample.dropna().unique()

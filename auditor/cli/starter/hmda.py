@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from auditor.cli.starter.plan import AGE_BANDS, Attribute, Plan
-from auditor.cli.starter.survey import Column, survey
+from auditor.cli.starter.plan import AGE_BANDS, GuessedAttribute, StarterPlan
+from auditor.cli.starter.survey import SurveyedColumn, survey
 from auditor.data import Table
 from auditor.data.vocabulary import is_non_answer, name_words
 
@@ -50,7 +50,7 @@ GROUP_CODES: Mapping[str, Mapping[str | None, str]] = {
 }
 
 
-def register_plan(table: Table) -> Plan | None:
+def register_plan(table: Table) -> StarterPlan | None:
     """None unless the table is laid out like the register, with `action_taken` in codes."""
     header = {name: "_".join(name_words(name)) for name in table.columns}
     if "action_taken" not in header.values():
@@ -66,7 +66,7 @@ def register_plan(table: Table) -> Plan | None:
     ]
     if not (protected and action.rows_of and set(action.rows_of) <= set("12345678")):
         return None
-    plan = Plan(decision=action, protected=protected, is_hmda=True)
+    plan = StarterPlan(decision=action, protected=protected, is_hmda=True)
     plan.favourable = _present(APPROVED, action) or list(APPROVED)
     plan.where = {action.name: _present(APPROVED + DENIED, action) or list(APPROVED + DENIED)}
     for name, column in named.items():
@@ -91,12 +91,12 @@ def register_plan(table: Table) -> Plan | None:
     return plan
 
 
-def _present(codes: Sequence[str], column: Column) -> list[str]:
+def _present(codes: Sequence[str], column: SurveyedColumn) -> list[str]:
     return [code for code in codes if code in column.rows_of]
 
 
-def _attribute(kind: str, column: Column, reference: str | None) -> Attribute:
-    attribute = Attribute(column.name, kind, column)
+def _attribute(kind: str, column: SurveyedColumn, reference: str | None) -> GuessedAttribute:
+    attribute = GuessedAttribute(column.name, kind, column)
     groups = set(column.rows_of)
     if column.kind == "number" and kind == "age":
         attribute.settings["bins"] = AGE_BANDS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from auditor.cli.starter.survey import Column
+from auditor.cli.starter.survey import SurveyedColumn
 
 AGE_BANDS = [40, 62]
 
@@ -11,33 +11,33 @@ Reason = Literal["identifiers", "repeats", "results", "weights", "odd", "empty",
 
 
 @dataclass
-class Attribute:
+class GuessedAttribute:
     name: str
     kind: str
-    column: Column
+    column: SurveyedColumn
     settings: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
-class Plan:
-    count: Column | None = None
-    decision: Column | None = None
+class StarterPlan:
+    count: SurveyedColumn | None = None
+    decision: SurveyedColumn | None = None
     favourable: list[str] = field(default_factory=list)
     """Of the decision, and only where a published layout defines its codes."""
-    outcome: Column | None = None
-    date: Column | None = None
+    outcome: SurveyedColumn | None = None
+    date: SurveyedColumn | None = None
     where: dict[str, Any] = field(default_factory=dict)
     missing: dict[str, list[str]] = field(default_factory=dict)
     categorical: list[str] = field(default_factory=list)
-    features: list[Column] = field(default_factory=list)
-    protected: list[Attribute] = field(default_factory=list)
-    maybe_results: list[Column] = field(default_factory=list)
-    maybe_scores: list[Column] = field(default_factory=list)
-    maybe_protected: list[Column] = field(default_factory=list)
-    maybe_counts: list[Column] = field(default_factory=list)
+    features: list[SurveyedColumn] = field(default_factory=list)
+    protected: list[GuessedAttribute] = field(default_factory=list)
+    maybe_results: list[SurveyedColumn] = field(default_factory=list)
+    maybe_scores: list[SurveyedColumn] = field(default_factory=list)
+    maybe_protected: list[SurveyedColumn] = field(default_factory=list)
+    maybe_counts: list[SurveyedColumn] = field(default_factory=list)
     left_out: dict[Reason, list[str]] = field(default_factory=dict)
     is_hmda: bool = False
 
-    def leave_out(self, reason: Reason, columns: list[Column]) -> None:
+    def leave_out(self, reason: Reason, columns: list[SurveyedColumn]) -> None:
         if columns:
             self.left_out.setdefault(reason, []).extend(column.name for column in columns)

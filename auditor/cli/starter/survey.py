@@ -19,7 +19,7 @@ SEPARATORS = ",;|\t:^~"
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class SurveyedColumn:
     name: str
     kind: Literal["number", "date", "label", "mixed", "unreadable"]
     """`mixed` can be read as labels, but `run` would ask about it if left to choose."""
@@ -45,7 +45,7 @@ def refuse_unsplit(table: Table) -> None:
         )
 
 
-def survey(table: Table, names: Sequence[str]) -> Iterator[Column]:
+def survey(table: Table, names: Sequence[str]) -> Iterator[SurveyedColumn]:
     """Halves the columns until those that cannot be typed stand alone."""
     try:
         dataset = table.read({name: ColumnRequest(name, "either") for name in names})
@@ -60,17 +60,19 @@ def survey(table: Table, names: Sequence[str]) -> Iterator[Column]:
         return
     for name, (sample, rows_of) in _values(dataset, names).items():
         if name in dataset.levels:
-            yield Column(name, "label", sample, rows_of)
+            yield SurveyedColumn(name, "label", sample, rows_of)
         else:
-            yield Column(name, "date" if name in dataset.dates else "number", sample, rows_of)
+            yield SurveyedColumn(
+                name, "date" if name in dataset.dates else "number", sample, rows_of
+            )
 
 
-def _odd_column(table: Table, name: str) -> Column:
+def _odd_column(table: Table, name: str) -> SurveyedColumn:
     try:
         dataset = table.read({name: ColumnRequest(name, "label")})
     except InputError:
-        return Column(name, "unreadable", pd.Series([], dtype=float), {})
-    return Column(name, "mixed", *_values(dataset, [name])[name])
+        return SurveyedColumn(name, "unreadable", pd.Series([], dtype=float), {})
+    return SurveyedColumn(name, "mixed", *_values(dataset, [name])[name])
 
 
 def _values(dataset: Dataset, names: Sequence[str]) -> dict[str, tuple[pd.Series, dict[str, int]]]:

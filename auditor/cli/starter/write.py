@@ -7,8 +7,8 @@ from textwrap import wrap
 from typing import Any
 
 from auditor.cli.starter.guess import MOST_LABELS
-from auditor.cli.starter.plan import Attribute, Plan
-from auditor.cli.starter.survey import Column
+from auditor.cli.starter.plan import GuessedAttribute, StarterPlan
+from auditor.cli.starter.survey import SurveyedColumn
 from auditor.cli.terminal import yaml_text
 from auditor.config.data import Data
 from auditor.config.profile import Profile
@@ -50,7 +50,7 @@ def _names(names: Sequence[str]) -> str:
     return ", ".join(map(flow, names))
 
 
-def _no_groups(attribute: Attribute) -> list[str]:
+def _no_groups(attribute: GuessedAttribute) -> list[str]:
     """The labels that a run will count as unknown, or under a synonym."""
     try:
         grouping = Grouping(attribute.name, Protected(), list(attribute.column.rows_of), Origin())
@@ -69,7 +69,7 @@ class GivenModel:
 
 @dataclass(frozen=True)
 class Starter:
-    plan: Plan
+    plan: StarterPlan
     data: Data
     profile_name: str
     profile: Profile
@@ -139,7 +139,7 @@ class Starter:
         if plan.maybe_scores:
             yield from _comment("maybe_scores", columns=_names([c.name for c in plan.maybe_scores]))
 
-    def _role(self, key: str, column: Column, favourable: list[str]) -> Iterator[str]:
+    def _role(self, key: str, column: SurveyedColumn, favourable: list[str]) -> Iterator[str]:
         yield _line(f"  {key}:", key)
         yield f"    column: {flow(column.name)}"
         if favourable:
@@ -150,7 +150,7 @@ class Starter:
                 "    favourable:", "fill_favourable_from", labels=self._values(column, left_out)
             )
 
-    def _candidates(self, heading: str, columns: Sequence[Column]) -> Iterator[str]:
+    def _candidates(self, heading: str, columns: Sequence[SurveyedColumn]) -> Iterator[str]:
         if columns:
             yield from _comment(heading)
         for column in columns[:MOST_CANDIDATES]:
@@ -158,7 +158,7 @@ class Starter:
         if rest := columns[MOST_CANDIDATES:]:
             yield from _comment("more_candidates", columns=_names([c.name for c in rest]))
 
-    def _values(self, column: Column, left_out: Collection[str] = ()) -> str:
+    def _values(self, column: SurveyedColumn, left_out: Collection[str] = ()) -> str:
         say, people = catalogue(), column.rows_of
         if not 0 < len(people) <= MOST_LABELS:
             return say(
@@ -212,7 +212,7 @@ class Starter:
         if lacking or not asked:
             yield from self._candidates("maybe_protected", self.plan.maybe_protected)
 
-    def _attribute(self, attribute: Attribute) -> Iterator[str]:
+    def _attribute(self, attribute: GuessedAttribute) -> Iterator[str]:
         settings, naming = dict(attribute.settings), self.profile.reference.naming
         if naming == "refused":
             settings.pop("reference", None)

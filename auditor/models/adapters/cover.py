@@ -37,13 +37,13 @@ _BEYOND_CHANCE = 2.0
 _ROWS_PROMISED = 8
 
 
-class Fit(NamedTuple):
+class CoverFit(NamedTuple):
     misfit: float
     deserted: float
     """The share of the cover in leaves that no row reaches: drift thins a leaf, but seldom so."""
     rows: int
 
-    def beats(self, other: "Fit", share: float) -> bool:
+    def beats(self, other: "CoverFit", share: float) -> bool:
         return other.misfit - self.misfit > max(share * other.misfit, _BEYOND_CHANCE / self.rows)
 
 
@@ -62,7 +62,7 @@ class Trees:
     highest: Floats | None = None
     """By column, for XGBoost: it parts gaps from values by a threshold above every value."""
 
-    def fit(self, x: Any) -> Fit:
+    def fit(self, x: Any) -> CoverFit:
         leaves = np.asarray(self.leaves(x), np.int64).reshape(len(x), -1)
         weights = self.weights(leaves) if self.weights else np.ones(leaves.shape)
         overlap = deserted = 0.0
@@ -73,7 +73,7 @@ class Trees:
             )
             overlap += np.sqrt(found / found.sum() * shares).sum()
             deserted += shares[(found == 0) & (shares * len(x) >= _ROWS_PROMISED)].sum()
-        return Fit(1 - overlap / len(self.covers), deserted / len(self.covers), len(x))
+        return CoverFit(1 - overlap / len(self.covers), deserted / len(self.covers), len(x))
 
 
 def misreading(
@@ -86,7 +86,7 @@ def misreading(
     numeric = np.flatnonzero(~labels)
     numbers = table.iloc[:, numeric].to_numpy(np.float64, na_value=np.nan)
 
-    def fit(read: Floats) -> Fit:
+    def fit(read: Floats) -> CoverFit:
         if isinstance(x, np.ndarray):
             rows = np.array(table.to_numpy()[: len(read)])
             rows[:, numeric] = read
@@ -108,7 +108,7 @@ def misreading(
 
 
 def _missing_code(
-    fit: Callable[[Floats], Fit], numbers: Floats, had_gaps: Bools, names: Any
+    fit: Callable[[Floats], CoverFit], numbers: Floats, had_gaps: Bools, names: Any
 ) -> str | None:
     as_read, fitting = None, []
     for code in _suspected_codes(numbers):
@@ -172,7 +172,9 @@ def _looks_like_a_code(value: float, column: Floats) -> bool:
     )
 
 
-def _swap(fit: Callable[[Floats], Fit], numbers: Floats, splits: Ints, names: Any) -> str | None:
+def _swap(
+    fit: Callable[[Floats], CoverFit], numbers: Floats, splits: Ints, names: Any
+) -> str | None:
     """Swaps the best pair of columns for as long as that helps much."""
     as_read = best = fit(numbers)
     if as_read.misfit < _POOR_FIT:

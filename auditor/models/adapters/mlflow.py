@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from auditor.errors import InputError
-from auditor.models.load import ADD_TRUST, Signed, load_path, modules_beside
+from auditor.models.load import ADD_TRUST, ModelWithSignature, load_path, modules_beside
 
 # The key under which each flavour names its file.
 _FILES = {
@@ -40,7 +40,11 @@ def _signed(model: object, about: dict[str, Any]) -> object:
     """An estimator that was fitted on an array has its columns' names only in the signature."""
     inputs = json.loads((about.get("signature") or {}).get("inputs") or "[]")
     names = tuple(each.get("name") for each in inputs if each["type"] != "tensor")
-    return Signed(model, names) if names and all(isinstance(x, str) for x in names) else model
+    return (
+        ModelWithSignature(model, names)
+        if names and all(isinstance(x, str) for x in names)
+        else model
+    )
 
 
 def _within(folder: Path, name: str) -> Path:

@@ -14,7 +14,7 @@ from auditor.data.typing.cells import spelled
 from auditor.errors import InputError
 from auditor.labels import as_label, label_key
 from auditor.models.adapters.base import Adapter, Contributions, additive
-from auditor.models.adapters.points_bins import Bin, number_in, read_bin
+from auditor.models.adapters.points_bins import PointsBin, number_in, read_bin
 from auditor.models.adapters.points_feature import Characteristic
 from auditor.models.base import ModelSettings
 from auditor.models.columns import Column
@@ -98,7 +98,7 @@ def _read(table: pd.DataFrame, where: str) -> tuple[list[Characteristic], float]
             f"{where}: this is a table, and a table is a model only as a points table, with "
             "columns headed `feature`, `bin` and `points`."
         )
-    bins: dict[str, list[Bin]] = {}
+    bins: dict[str, list[PointsBin]] = {}
     base, name = 0.0, ""
     for row, (feature, text, given) in enumerate(
         zip(features[0], texts, points[0], strict=True), 1

@@ -48,7 +48,7 @@ class Range:
 
 
 @dataclass(frozen=True)
-class Bin:
+class PointsBin:
     """Text such as `25-34` is kept both as a level and as a range: the cells tell which it is."""
 
     text: str
@@ -59,7 +59,7 @@ class Bin:
     """Which of "missing", "other" and "special" it stands for."""
 
 
-def read_bin(text: str, points: float) -> Bin:
+def read_bin(text: str, points: float) -> PointsBin:
     parts = [text] if _range(text) else _listed(text)
     ranges = tuple(filter(None, map(_range, parts)))
     words = {_WORDS[key] for key in map(label_key, parts) if key in _WORDS}
@@ -67,7 +67,7 @@ def read_bin(text: str, points: float) -> Bin:
     takes = words if len(parts) == 1 else words & {"missing"}
     # A comma may join two levels, or be part of one.
     is_list = text.startswith(("[", "<")) or "%,%" in text
-    return Bin(
+    return PointsBin(
         text,
         points,
         tuple(dict.fromkeys(parts if is_list else [text, *parts])),

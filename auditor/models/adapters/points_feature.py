@@ -14,7 +14,7 @@ from auditor.data.readers.base import quoted
 from auditor.data.vocabulary import SEX, YES_OR_NO, plain_words
 from auditor.errors import InputError
 from auditor.labels import as_label, label_key
-from auditor.models.adapters.points_bins import Bin, number_in
+from auditor.models.adapters.points_bins import PointsBin, number_in
 from auditor.models.columns import Column
 
 _LIKE_A_RANGE = re.compile(
@@ -29,7 +29,7 @@ _UNMATCHED, _OVERLAP = -1, -2
 @dataclass(frozen=True)
 class Characteristic:
     name: str
-    bins: Sequence[Bin]
+    bins: Sequence[PointsBin]
     where: str
 
     def column(self) -> Column:

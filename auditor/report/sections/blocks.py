@@ -58,7 +58,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Note:
+class SentenceEvidence:
     """Evidence that is a sentence."""
 
     text: str

@@ -12,7 +12,7 @@ from auditor.report.finding_text import FindingText
 from auditor.report.index import MOST_GROUPS_LISTED, ReportIndex
 from auditor.report.own_words import own_words
 from auditor.report.sections import outcome_notes, segments
-from auditor.report.sections.blocks import Figure, Note, Table, left_out, sentences
+from auditor.report.sections.blocks import Figure, SentenceEvidence, Table, left_out, sentences
 from auditor.report.sections.outcome_tables import error_tables, rate_table, strata_table
 from auditor.schema.outcomes import AttributeSummary, GroupRow, ThresholdCurve
 
@@ -26,7 +26,7 @@ class AttributeView:
     heading: str
     rates: Table
     notes: list[str]
-    missing: list[Note]
+    missing: list[SentenceEvidence]
     strata: Table | None
     disagreements: list[str]
     errors: dict[str, Table]
@@ -120,7 +120,9 @@ def _attribute(index: ReportIndex, summary: AttributeSummary) -> AttributeView:
             sentences(outcome_notes.withdrawn_passes(index, attribute)),
         ],
         missing=[
-            Note(sentences([text.sentence, text.size, text.optional("small_print")]), [finding])
+            SentenceEvidence(
+                sentences([text.sentence, text.size, text.optional("small_print")]), [finding]
+            )
             for finding in missing[:MOST_MISSING]
             for text in [FindingText(index, finding)]
         ],

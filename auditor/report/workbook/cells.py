@@ -21,7 +21,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     head: str
     cells: Sequence[Cell | None]
     names_rows: bool = False
@@ -32,7 +32,7 @@ class Column:
 class Sheet:
     name: str
     title: str
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
 
 
 def status_cell(say: Catalogue, status: str) -> Cell:

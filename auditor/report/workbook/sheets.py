@@ -13,12 +13,12 @@ from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText, Subject, measure_name, style_of, title
 from auditor.report.index import ReportIndex, severity
 from auditor.report.own_words import own_words
-from auditor.report.tables import Ends, Row, flat_tables, is_code, row_of, spread_out
+from auditor.report.tables import IntervalEnds, Row, flat_tables, is_code, row_of, spread_out
 from auditor.report.workbook.cells import (
     Cell,
-    Column,
     NumberStyle,
     Sheet,
+    SheetColumn,
     decimals_for,
     plain_number,
     status_cell,
@@ -127,21 +127,21 @@ class _Table:
                 cells[field] = value
         return cells
 
-    def _columns(self) -> Iterator[Column]:
+    def _columns(self) -> Iterator[SheetColumn]:
         values = self._by_field()
         before = ""
         for field, column in values.items():
-            if not any(isinstance(value, Ends) for value in column):
+            if not any(isinstance(value, IntervalEnds) for value in column):
                 before = field
-                yield Column(self._head(field), self._cells(field, column), field in ROW_NAMES)
+                yield SheetColumn(self._head(field), self._cells(field, column), field in ROW_NAMES)
                 continue
             # An interval is named after its estimate, or else follows it.
             stem = re.sub("_?intervals?$", "", field)
             of = stem if stem in values or not before.startswith(stem) else before
-            for side in Ends._fields:
+            for side in IntervalEnds._fields:
                 ends = [getattr(value, side, None) for value in column]
                 head = self._say(f"workbook.interval.{side}", of=self._head(of))
-                yield Column(head, self._cells(of, ends))
+                yield SheetColumn(head, self._cells(of, ends))
 
     def _by_field(self) -> dict[str, list[Any]]:
         """Ids and yes-or-no columns go last, so that the figures are in view."""

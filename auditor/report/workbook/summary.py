@@ -16,17 +16,17 @@ BLOCKS = ("h1", "h2", "h3", "p", "li", "div", "caption", "small", "br")
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     text: str
     is_bold: bool
     status: str | None
 
 
 @dataclass
-class Paragraph:
+class SheetParagraph:
     kinds: set[str]
     """The tags and classes of the page that it lies in."""
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -39,20 +39,20 @@ class GridRow:
     is_head: bool
 
 
-def summary_lines(say: Catalogue, page_one: str) -> list[Paragraph | GridRow]:
-    lines: list[Paragraph | GridRow] = []
+def summary_lines(say: Catalogue, page_one: str) -> list[SheetParagraph | GridRow]:
+    lines: list[SheetParagraph | GridRow] = []
     for piece in _pieces(say, tinyhtml5.parse(page_one, namespace_html_elements=False), set()):
-        if not isinstance(piece, Run):
+        if not isinstance(piece, TextRun):
             lines.append(piece)
-        elif lines and isinstance(last := lines[-1], Paragraph):
+        elif lines and isinstance(last := lines[-1], SheetParagraph):
             last.runs.append(piece)
-    tidied = (_tidied(line) if isinstance(line, Paragraph) else line for line in lines)
+    tidied = (_tidied(line) if isinstance(line, SheetParagraph) else line for line in lines)
     return [line for line in tidied if isinstance(line, GridRow) or line.runs]
 
 
 def _pieces(
     say: Catalogue, element: Element, around: set[str]
-) -> Iterator[Paragraph | GridRow | Run]:
+) -> Iterator[SheetParagraph | GridRow | TextRun]:
     """Each paragraph comes empty, and its runs after it."""
     tag = str(element.tag).rpartition("}")[2]
     kinds = around | {tag, *element.get("class", "").split()}
@@ -62,14 +62,14 @@ def _pieces(
         yield GridRow([_grid_cell(say, cell) for cell in element], "thead" in kinds)
         return
     if tag in BLOCKS:
-        yield Paragraph(kinds)
+        yield SheetParagraph(kinds)
     status = next((code for code in WORST_FIRST if code in kinds), None)
-    yield Run(element.text or "", "b" in kinds, status)
+    yield TextRun(element.text or "", "b" in kinds, status)
     for child in element:
         yield from _pieces(say, child, kinds)
-        yield Run(child.tail or "", "b" in kinds, status)
+        yield TextRun(child.tail or "", "b" in kinds, status)
     if tag in BLOCKS and tag != "br":
-        yield Paragraph(around)
+        yield SheetParagraph(around)
 
 
 def _grid_cell(say: Catalogue, cell: Element) -> Cell:
@@ -80,17 +80,17 @@ def _grid_cell(say: Catalogue, cell: Element) -> Cell:
     return Cell(" ".join("".join(cell.itertext()).split()))
 
 
-def _tidied(paragraph: Paragraph) -> Paragraph:
+def _tidied(paragraph: SheetParagraph) -> SheetParagraph:
     """With white space as a browser shows it."""
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     for run in paragraph.runs:
         text = re.sub(r"\s+", " ", run.text)
         if not runs or runs[-1].text.endswith(" "):
             text = text.lstrip()
         if text:
-            runs.append(Run(text, run.is_bold, run.status))
+            runs.append(TextRun(text, run.is_bold, run.status))
     while runs and not runs[-1].text.strip():
         runs.pop()
     if runs:
-        runs[-1] = Run(runs[-1].text.rstrip(), runs[-1].is_bold, runs[-1].status)
-    return Paragraph(paragraph.kinds, runs)
+        runs[-1] = TextRun(runs[-1].text.rstrip(), runs[-1].is_bold, runs[-1].status)
+    return SheetParagraph(paragraph.kinds, runs)

@@ -15,9 +15,9 @@ from auditor.errors import InputError
 from auditor.report import office_style as look
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.scope import report_title
-from auditor.report.workbook.cells import Cell, Column, Sheet
+from auditor.report.workbook.cells import Cell, Sheet, SheetColumn
 from auditor.report.workbook.sheets import sheets
-from auditor.report.workbook.summary import GridRow, Paragraph, summary_lines
+from auditor.report.workbook.summary import GridRow, SheetParagraph, summary_lines
 from auditor.wording import brief, printable
 
 # Excel's limits.
@@ -112,7 +112,7 @@ class _Writer:
         return str(sheet.name)
 
     def summary(
-        self, sheet: Any, lines: Sequence[Paragraph | GridRow], listed: list[tuple[str, str]]
+        self, sheet: Any, lines: Sequence[SheetParagraph | GridRow], listed: list[tuple[str, str]]
     ) -> None:
         last = max([2, *(len(line.cells) - 1 for line in lines if isinstance(line, GridRow))])
         each = max((SUMMARY_WIDTH - SUMMARY_LABELS) // last, 14)
@@ -121,7 +121,7 @@ class _Writer:
         sheet.set_column(1, last, each)
         sheet.fit_to_pages(1, 0)
         for row, line in enumerate(lines):
-            if isinstance(line, Paragraph):
+            if isinstance(line, SheetParagraph):
                 self._paragraph(sheet, row, last, width, line)
                 continue
             for place, cell in enumerate(line.cells):
@@ -139,7 +139,9 @@ class _Writer:
             sheet.write_url(row, 0, f"internal:{quote_sheetname(name)}!A1", link, name)
             self._put(sheet, row, 1, Cell(title))
 
-    def _paragraph(self, sheet: Any, row: int, last: int, width: int, shown: Paragraph) -> None:
+    def _paragraph(
+        self, sheet: Any, row: int, last: int, width: int, shown: SheetParagraph
+    ) -> None:
         style: dict[str, Any] = {"text_wrap": True, "valign": "vcenter"}
         for kind, its_look in PARAGRAPH_LOOKS.items():
             style |= its_look if kind in shown.kinds else {}
@@ -194,7 +196,7 @@ def _status_look(status: str | None) -> dict[str, Any]:
     return {"font_color": look.STATUS_COLOURS[status], "bold": status in RAISED} if status else {}
 
 
-def _width(column: Column) -> int:
+def _width(column: SheetColumn) -> int:
     """Room for its numbers, for its labels unless they are long, and for its head in four lines."""
     longest = max(len(cell.shown_as or str(cell.value)) for cell in column.cells if cell)
     widest = WIDEST_PROSE if longest > 1.5 * WIDEST_LABEL else WIDEST_LABEL
@@ -202,7 +204,7 @@ def _width(column: Column) -> int:
     return max(NARROWEST, head + 4, min(longest + 3, widest))
 
 
-def _frozen(columns: Sequence[Column], widths: list[int]) -> int:
+def _frozen(columns: Sequence[SheetColumn], widths: list[int]) -> int:
     """How many columns stay in view, with room left beside them on a small screen."""
     count = 0
     while count < len(columns) - 1 and columns[count].names_rows:

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from auditor.analyses.alternatives.paired import Decisions, cut_for
 from auditor.analyses.alternatives.plan import FULL, QUICK, plan_rows
-from auditor.analyses.alternatives.rows import Pair, Rows, rows_of
+from auditor.analyses.alternatives.rows import Pair, SearchRows, rows_of
 from auditor.errors import InputError
 from auditor.pipeline.open_inputs import prepare
 from auditor.pipeline.scan import scan_sample
@@ -90,7 +90,7 @@ def two_models():
     first, second = (table.merit + table.area).to_numpy(), (table.merit + table.area / 2).to_numpy()
     members = {("g", name): np.flatnonzero(table.g == name) for name in "AB"}
     every, x = np.arange(size), np.zeros((size, 0))
-    rows = Rows([], x, every, every, members, y, y, first, first > 0, None, y * np.nan)
+    rows = SearchRows([], x, every, every, members, y, y, first, first > 0, None, y * np.nan)
     return table, Decisions.of_today(rows), Decisions(rows, second, second > 0)
 
 

@@ -4,7 +4,7 @@ import pytest
 import shap
 
 from auditor.analyses.attribution import permutation_shap
-from auditor.analyses.attribution.permutation_shap import Ends, sampled_shap, walk
+from auditor.analyses.attribution.permutation_shap import WalkEnds, sampled_shap, walk
 from auditor.analyses.row_sampling import leading_rows, spread_over
 from tests.helpers.samples import FormulaModel, sample_data
 
@@ -22,7 +22,7 @@ def walked(function, start, end, columns=None):
         return function(x)
 
     columns = np.arange(start.shape[1]) if columns is None else np.array(columns)
-    ends = Ends(start, function(start)), Ends(end, function(end))
+    ends = WalkEnds(start, function(start)), WalkEnds(end, function(end))
     return walk(counted, columns, *ends, np.random.default_rng(0)), calls
 
 
@@ -30,7 +30,7 @@ def explained(function, x, background, walks):
     frame = pd.DataFrame(x).add_prefix("f")
     data = sample_data(frame, FormulaModel(lambda rows: function(rows.to_numpy()), frame.columns))
     rng = np.random.default_rng(1)
-    return sampled_shap(data.predictor, Ends(x, function(x)), background, walks, rng)
+    return sampled_shap(data.predictor, WalkEnds(x, function(x)), background, walks, rng)
 
 
 def test_one_walk_is_exact_for_a_product_of_two_features():
