@@ -7,8 +7,8 @@ import skops.io
 from sklearn.linear_model import LogisticRegression
 
 import auditor
-from tests.casework.files import config_for, written
 from tests.helpers.audits import command
+from tests.helpers.casework import config_for, written
 
 FEATURES = ["income", "debt", "late"]
 NAMES = {"income": "Income", "debt": "Debt ratio", "late": "Late payments"}

@@ -5,8 +5,8 @@ from scipy.special import expit
 
 from auditor.analyses.matched_pairs.search import Comparators
 from auditor.data import table as table_module
-from tests.casework.files import config_for, written
 from tests.helpers.audits import command
+from tests.helpers.casework import config_for, written
 
 DATA = {
     "id": "file",
