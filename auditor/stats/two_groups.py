@@ -44,7 +44,7 @@ def _people(counts: Floats) -> Floats:
 
 
 def rate(counts: Floats) -> Estimate:
-    """The share of yes among counts of (no, yes), with Wilson's interval."""
+    """The share of yes among counts of (no, yes), with Wilson's (1927) score interval."""
     from statsmodels.stats.proportion import proportion_confint
 
     yes, people = counts[..., 1], _people(counts)
@@ -60,6 +60,7 @@ def rate_interval(*, no: float, yes: float) -> Interval:
 
 
 def share_error(share: float, people: int) -> float:
+    """The binomial standard error."""
     return float(np.sqrt(share * (1 - share) / people))
 
 
@@ -88,7 +89,10 @@ def _rate_variance(counts: Floats) -> Floats:
 
 
 def rate_ratio(group: Floats, other: Floats) -> Contrast:
-    """The interval joins the two Wilson intervals (MOVER), so a rate of zero has one too."""
+    """The risk ratio, with the MOVER-R interval (Donner and Zou, 2012).
+
+    It joins the two Wilson intervals, so a rate of zero has one too.
+    """
     top, bottom = rate(group), rate(other)
     # One division of whole numbers: 60% against 75% is exactly 0.8.
     value = divide(group[:, 1] * _people(other), other[:, 1] * _people(group))
@@ -105,7 +109,7 @@ def rate_ratio(group: Floats, other: Floats) -> Contrast:
 
 
 def rate_difference(group: Floats, other: Floats, alpha: float = ALPHA) -> Contrast:
-    """With Newcombe's interval."""
+    """The risk difference, with Newcombe's (1998) hybrid score interval."""
     from statsmodels.stats.proportion import confint_proportions_2indep
 
     n_group, n_other = _people(group), _people(other)
@@ -118,7 +122,10 @@ def rate_difference(group: Floats, other: Floats, alpha: float = ALPHA) -> Contr
 
 
 def odds_ratio(group: Floats, other: Floats) -> Contrast:
-    """Of the odds of yes, with Woolf's interval, which adds half a person if a cell is empty."""
+    """The odds ratio of yes, with Woolf's (1955) interval.
+
+    The interval adds half a person to each cell if one is empty.
+    """
     value = divide(group[:, 1] * other[:, 0], group[:, 0] * other[:, 1])
     cells = np.hstack([group, other])
     cells = cells + 0.5 * (cells == 0).any(1, keepdims=True)
@@ -147,12 +154,13 @@ def _t_interval(value: Floats, error: Floats, freedom: Floats) -> Estimate:
 
 
 def mean(sums: Floats) -> Estimate:
+    """With Student's t interval."""
     people, average, variance = _spread(sums)
     return _t_interval(average, np.sqrt(variance / people), people - 1)
 
 
 def mean_difference(group: Floats, other: Floats, *, standardised: bool = False) -> Contrast:
-    """Welch's test, but never surer than the pooled one.
+    """Welch's (1947) t test, but never surer than the pooled one.
 
     A small group of skewed scores often has a tiny variance by luck, which Welch alone believes.
     """
