@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal
 
-Done = Literal["read", "scored"]
+Done = Literal["read", "scored", "compared"]
 Listener = Callable[[int, Done], None]
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)

@@ -7,6 +7,7 @@ import typer
 
 from auditor.cli import options
 from auditor.cli.prepared import prepared
+from auditor.cli.progress import shown_stages
 from auditor.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,11 +44,16 @@ def explain(
         raise InputError("Give either --row N, for one decision, or --refused, for every refusal.")
     out = out or Path("reasons.csv" if refused else f"explanation-row-{row}.svg")
     check_private(out, ".csv" if refused else ".svg", overwrite)
-    inputs = prepared(config, data, model, trust_model, period)
-    if row is None:
-        typer.echo(_explain_refused(inputs, out, overwrite))
-    else:
+    if row is not None:
+        inputs = prepared(config, data, model, trust_model, period)
         typer.echo(_explain_row(inputs, row, out, overwrite))
+        return
+    with shown_stages() as stage:
+        stage("Reading the inputs")
+        inputs = prepared(config, data, model, trust_model, period)
+        stage("Explaining each refusal")
+        summary = _explain_refused(inputs, out, overwrite)
+    typer.echo(summary)
 
 
 def pairs(
@@ -73,10 +79,13 @@ def pairs(
     from auditor.report.case_files import write_pairs
 
     check_private(out, ".csv", overwrite)
-    inputs = prepared(config, data, model, trust_model, period)
-    with private_file(out, overwrite, _files_of(inputs)) as file:
-        search = PairSearch(inputs, tolerance, matches)
-        groups = write_pairs(file, inputs, search)
+    with shown_stages() as stage:
+        stage("Reading the inputs")
+        inputs = prepared(config, data, model, trust_model, period)
+        with private_file(out, overwrite, _files_of(inputs)) as file:
+            search = PairSearch(inputs, tolerance, matches)
+            stage("Looking for comparators")
+            groups = write_pairs(file, inputs, search)
     inferred = [attribute.name for attribute in inputs.roles.inferred]
     about = {"rules": search.rules, "inferred": inferred, "likely": LIKELY_MEMBER, "path": out}
     typer.echo(terminal_text("pairs", groups, _words(inputs), **about))

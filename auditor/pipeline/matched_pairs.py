@@ -25,6 +25,7 @@ from auditor.pipeline.case_rows import decided_rows, require_decisions
 from auditor.pipeline.open_inputs import Inputs
 from auditor.pipeline.run import scanned
 from auditor.pipeline.stages import Stages
+from auditor.progress import advance
 from auditor.scan.groups import Attribute, Inferred
 
 ROWS_TO_LEARN_FROM = 30_000
@@ -112,6 +113,7 @@ class PairSearch:
             search = Comparators(points, *allowances(rules), self._most)
             for candidates, theirs, _ in self._blocks(rules, key, [code], selected=1):
                 search.offer(candidates, theirs)
+            advance(len(points), "compared")
             columns = (positions, groups, search.positions, search.distances)
             found.append([each[search.positions[:, 0] != NOBODY] for each in columns])
         positions, groups, comparators, distances = map(np.concatenate, zip(*found, strict=True))
