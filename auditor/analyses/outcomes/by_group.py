@@ -110,8 +110,9 @@ class OutcomeTests:
             outcome_known_if_selected=selected,
             outcomes_are_lopsided=bool(judged and error_rates.is_lopsided(cells)),
             fit_suggests_training=self.scores_are_the_models
+            and self.scale is not None
             and everyone.scores is not None
-            and error_rates.fit_suggests_training(everyone.scores, bool(self.held_out)),
+            and error_rates.fit_suggests_training(everyone, self.scale, bool(self.held_out)),
         )
 
     def _own_measures(self, own: Published) -> Columns:

@@ -17,9 +17,11 @@ from auditor.analyses.outcomes.compare_groups import (
 from auditor.analyses.outcomes.group_table import Columns
 from auditor.analyses.outcomes.scores import bins_at
 from auditor.arrays import Bools, Floats
-from auditor.scan.tallies import NO, UNKNOWN, YES, GroupTallies, ScoreTallies
+from auditor.scan.binning import ScoreScale
+from auditor.scan.tallies import NO, UNKNOWN, YES, GroupTallies
 from auditor.schema.findings import Finding, not_assessed
 from auditor.stats.basic import ALPHA, Z, aucs, divide
+from auditor.stats.calibration import calibration_slope
 from auditor.stats.two_groups import Estimate, mean, mean_difference, rate, rate_difference
 
 # Outcomes known this much more often on one side of the decision bend both error rates.
@@ -27,6 +29,11 @@ LOPSIDED = 2
 # A model's squared error, as a share of what its own probabilities lead one to expect, under which
 # the rows look like those it was trained on: if the config is silent, and if it says otherwise.
 TRAINING_ERROR = {False: 0.8, True: 0.5}
+# If the config is silent, a milder share will do beside a steep calibration slope that is so many
+# standard errors above 1. A shrunk model can show the slope alone on any rows.
+MILD_TRAINING_ERROR = 0.9
+TRAINING_SLOPE = 1.3
+SLOPE_ERRORS = 3
 NEAR_PERFECT_AUC = 0.99
 DEEP_TREE_AUC = 0.85
 FEWEST_TO_JUDGE_FIT = 100
@@ -155,9 +162,11 @@ def _alike_at_one_score(finding: Finding, histogram: Floats, group_set: GroupSet
     return bool(divide(weights @ (rates[0] - rates[1]), weights.sum()) < finding.value / 2)
 
 
-def fit_suggests_training(scores: ScoreTallies, is_held_out: bool) -> bool:
+def fit_suggests_training(everyone: GroupTallies, scale: ScoreScale, is_held_out: bool) -> bool:
     """Whether everyone's outcomes are predicted almost perfectly, or far better than the model
-    itself expects: the comparison of Spiegelhalter's (1986) test."""
+    itself expects: the comparison of Spiegelhalter's (1986) test, and the calibration slope."""
+    scores = everyone.scores
+    assert scores
     known = scores.histogram[0, :, :UNKNOWN]
     if known.sum() < FEWEST_TO_JUDGE_FIT:
         return False
@@ -168,6 +177,12 @@ def fit_suggests_training(scores: ScoreTallies, is_held_out: bool) -> bool:
     # A single tree's probabilities are its training rows' own rates, so the two agree exactly.
     if area >= DEEP_TREE_AUC and np.isclose(squares, expected, rtol=1e-6):
         return True
+    if scale.is_probability and not is_held_out and squares < MILD_TRAINING_ERROR * expected:
+        counts = everyone.effective("base_rate", scores.histogram)[0, :, :UNKNOWN]
+        predicted = scale.predicted_outcome(scale.edges)
+        slope, error = calibration_slope(predicted, counts[:, YES], counts.sum(1))
+        if slope > TRAINING_SLOPE and slope > 1 + SLOPE_ERRORS * error:
+            return True
     # The squared error's variance is at most its expected value.
     is_clear = expected - squares > Z * np.sqrt(expected)
     return bool(is_clear and squares < TRAINING_ERROR[is_held_out] * expected)

@@ -3,15 +3,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
+from statsmodels.discrete.discrete_model import Logit
 from statsmodels.stats.contingency_tables import Table2x2
 
 import auditor
 from auditor.analyses.outcomes.requirements import unaudited
 from auditor.errors import InputError
 from auditor.schema.report import parse_report
+from auditor.stats.calibration import calibration_slope
 from tests.helpers.audits import DECIDED, counted, finding, findings, group
 from tests.helpers.outcomes import outcomes, raised
 
@@ -115,6 +117,27 @@ def test_training_rows_give_no_pass_on_errors(halves, model, half, held_out, rea
     report = outcomes(halves[half], OUTCOME | {"held_out": held_out}, NAMED, model)
     found = {(f["status"], f["reason"]) for f in findings(report, "error_rate")}
     assert found == {("inconclusive" if reason else "within", reason)}
+
+
+@pytest.mark.parametrize("favourable", [0, 1])
+def test_a_mild_overfit_shows_in_the_calibration_slope(halves, favourable):
+    model = HistGradientBoostingClassifier(max_iter=40, random_state=0)
+    model.fit(halves[0][list("abc")], halves[0].y)
+    p = model.predict_proba(halves[0][list("abc")])[:, 1]
+    assert np.mean((halves[0].y - p) ** 2) > 0.8 * np.mean(p * (1 - p))
+    data = {"outcome": {"column": "y", "favourable": favourable}}
+    for half, held_out, is_suspect in [(0, None, True), (1, None, False), (0, True, False)]:
+        report = outcomes(halves[half], data | {"held_out": held_out}, NAMED, model)
+        reasons = {f["reason"] for f in findings(report, "error_rate")}
+        assert reasons == {"fit_suggests_training" if is_suspect else None}
+
+
+def test_the_calibration_slope_is_that_of_statsmodels(halves):
+    x, y = halves[0].a.to_numpy() / 2 - 3, halves[0].y.to_numpy()
+    theirs = Logit(y, np.column_stack([np.ones(len(x)), x])).fit(disp=False)
+    ours = calibration_slope(1 / (1 + np.exp(-x)), y, np.ones(len(x)))
+    assert ours == pytest.approx((theirs.params[1], theirs.bse[1]), rel=1e-4)
+    assert np.isnan(calibration_slope(np.array([0.3]), np.array([40]), np.array([100]))).all()
 
 
 def applicants():
