@@ -13,6 +13,7 @@ from auditor.errors import InputError, Mistakes, suggest
 from auditor.labels import find_label
 from auditor.models.base import Model
 from auditor.pipeline import match_labels
+from auditor.pipeline.unnamed_ids import unnamed_identifiers
 from auditor.scan.repeats import likely_identifiers
 from auditor.scan.roles import feature_key
 
@@ -40,6 +41,7 @@ class ColumnMatcher:
         self.role_keys = tuple(self.wanted)
         self.features = self._want_features(config, model)
         self.controls = self._want_controls(config)
+        self.role_keys += self._want_likely_ids(config)
         self.names = {
             self._feature(name, "names", also=self.controls): plain
             for name, plain in config.names.items()
@@ -94,12 +96,6 @@ class ColumnMatcher:
             self._want(f"stage:{position}", stage.column, "label", "data", "stages", position)
         if data.stages:
             self.wanted["decision"] = self.wanted[f"stage:{len(data.stages) - 1}"]
-        if data.id is None and data.count is None and config.protected:
-            for name in likely_identifiers(self._table.columns):
-                with suppress(InputError):
-                    self.wanted[f"maybe_id:{name}"] = ColumnRequest(
-                        self._table.find(name, ""), "key"
-                    )
         for position, name in enumerate(data.strata):
             self._want(f"stratum:{name}", name, "label", "data", "strata", position)
         for name, settings in config.protected.items():
@@ -116,6 +112,24 @@ class ColumnMatcher:
                 self._want(key, settings.unless.column, "label", "protected", name, "unless")
                 self.wanted[key] = replace(self.wanted[key], is_protected=True)
                 self.attribute_of.setdefault(self.wanted[key].name, name)
+
+    def _want_likely_ids(self, config: Config) -> tuple[str, ...]:
+        data, table = config.data, self._table
+        if data.id is not None or data.count is not None or not config.protected:
+            return ()
+        names = likely_identifiers(table.columns)
+        used = {*names, *(column.name for column in self.wanted.values())}
+        # A glance at a joined table would cost a second join.
+        if not (data.join or self._mistakes):
+            protected = {c.name: None for c in self.wanted.values() if c.is_protected}
+            spare = [name for name in table.columns if name not in used]
+            names += unnamed_identifiers(table, spare, list(protected))
+        found = {}
+        for name in names:
+            with suppress(InputError):
+                found[f"maybe_id:{name}"] = ColumnRequest(table.find(name, ""), "key")
+        self.wanted |= found
+        return tuple(found)
 
     def _want_features(self, config: Config, model: Model | None) -> list[str]:
         data, fit = config.data, config.model.fit

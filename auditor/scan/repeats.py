@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from auditor.arrays import Floats
+from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
 from auditor.labels import label_key
 from auditor.scan.fingerprints import bucket_of, fingerprints, scrambled
@@ -18,6 +18,10 @@ FEWEST_REPEATED = 20
 # The rows of the average row's person. Below this, no interval can be much over a tenth too narrow.
 REPEATS = 1.25
 LEAST_AGREEMENT = 0.8
+# A column that is not named like a key needs many values, few rows each, and full agreement.
+FEWEST_UNNAMED = 100
+MOST_ROWS_UNNAMED = 60
+LEAST_AGREEMENT_UNNAMED = 0.98
 # Without an identifier the signs are weaker, so more is asked of them.
 FEWEST_COPIED = 100
 COPIES = 1.9
@@ -67,11 +71,16 @@ def refuse_repeated_ids(roles: ColumnRoles, parts: Sequence[Sequence[pd.DataFram
         rows = seen.groupby(0)["count"].sum().to_numpy(float)
         if np.count_nonzero(rows > 1) < FEWEST_REPEATED or rows @ rows < REPEATS * rows.sum():
             continue
+        is_named = bool(likely_identifiers([column]))
+        if not is_named and rows.mean() > MOST_ROWS_UNNAMED:
+            continue
         agreements = [
-            _agreement(seen[seen[place] < len(attribute.groups)], place)
+            kappa(known[0].to_numpy(), known[place].to_numpy(), known["count"].to_numpy(float))
             for place, attribute in enumerate(roles.single_attributes, 1)
+            for known in [seen[seen[place] < len(attribute.groups)]]
         ]
-        if np.fmin.reduce(agreements) >= LEAST_AGREEMENT:
+        least = LEAST_AGREEMENT if is_named else LEAST_AGREEMENT_UNNAMED
+        if np.fmin.reduce(agreements) >= least:
             raise InputError(
                 f"data.id: people seem to have several rows each: column {column!r} repeats, "
                 f"{rows.mean():.1f} times on average, and its rows agree on the protected groups. "
@@ -80,16 +89,17 @@ def refuse_repeated_ids(roles: ColumnRoles, parts: Sequence[Sequence[pd.DataFram
             )
 
 
-def _agreement(seen: pd.DataFrame, attribute: int) -> float:
+def kappa(values: Floats | Ints, groups: Ints, rows: Floats | None = None) -> float:
     """Fleiss's kappa: how far beyond chance two rows with one value have the same group."""
 
-    def pairs(*keys: int) -> float:
-        rows = seen.groupby(list(keys))["count"].sum().to_numpy(float)
-        return float(rows @ (rows - 1))
+    def pairs(codes: Ints) -> float:
+        sizes = np.bincount(pd.factorize(codes)[0], rows).astype(float)
+        return float(sizes @ (sizes - 1))
 
-    rows = float(seen["count"].sum())
-    chance = divide(pairs(attribute), rows * (rows - 1))
-    return float(divide(divide(pairs(0, attribute), pairs(0)) - chance, 1 - chance))
+    value, (group, kinds) = pd.factorize(values)[0], pd.factorize(groups)
+    chance = divide(pairs(group), pairs(np.zeros_like(group)))
+    agreement = divide(pairs(value * len(kinds) + group), pairs(value))
+    return float(divide(agreement - chance, 1 - chance))
 
 
 def refuse_copied_rows(x: Floats, copies: Floats) -> None:

@@ -66,7 +66,9 @@ def test_a_median_that_the_sample_misses_is_found_all_the_same(monkeypatch):
     assert report["overall"]["median_score"] == pytest.approx(table.x.repeat(table.w).median())
 
 
-@pytest.mark.parametrize("column", ["applicant_id", "Customer No", "personId", "email", "ID"])
+@pytest.mark.parametrize(
+    "column", ["applicant_id", "Customer No", "personId", "email", "ID", "row_owner", "k"]
+)
 def test_repeated_people_are_refused_until_the_config_says(column):
     table = people(300)
     table = pd.concat([table.assign(x=table.x + visit) for visit in range(3)])
@@ -74,6 +76,16 @@ def test_repeated_people_are_refused_until_the_config_says(column):
     with pytest.raises(InputError, match=f"`id: {column}`.*`id: none`"):
         sample_of(table)
     assert len(sample_of(table, id="none").x) == 900
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_key_is_found_by_its_values_in_a_shuffled_file(tmp_path, suffix):
+    table = people(8_000).assign(k=lambda t: t.index, shop=lambda t: t.index % 500)
+    table = pd.concat([table.assign(x=table.x + visit) for visit in range(4)])
+    path = tmp_path / f"rows.{suffix}"
+    getattr(table.sample(frac=1, random_state=0), f"to_{suffix}")(path, index=False)
+    with pytest.raises(InputError, match=r"'k' repeats, 4\.0 times"):
+        sample_of(path)
 
 
 def test_copied_rows_are_refused_without_an_identifier():
@@ -85,6 +97,11 @@ def test_copied_rows_are_refused_without_an_identifier():
     "change",
     [
         {"branch_id": lambda t: t.index % 40},
+        {"k": lambda t: t.index % 500},
+        {"k": lambda t: t.index % 20 * 2 + (t.g == "B")},
+        {"k": lambda t: t.index % 200 * 2 + ((t.g == "B") ^ (t.z < 0.03))},
+        {"postcode": lambda t: t.index % 200 * 2 + (t.g == "B")},
+        {"z": lambda t: t.index % 200 * 2 + (t.g == "B")},
         {"applicant_id": lambda t: t.index.where(t.index > 100, t.index // 2)},
         {"x": lambda t: (t.x * 3).round(), "z": lambda t: (t.z * 9).round()},
         {"x": lambda t: (t.z * 300).round(), "z": lambda t: t.x * 2},
