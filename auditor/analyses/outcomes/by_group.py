@@ -74,6 +74,11 @@ class OutcomeTests:
             (a for a in self.axes if isinstance(a, Strata) and a.keys == tuple(self.roles.strata)),
             None,
         )
+        self.blank_strata = selection_rates.blank_by_decision(
+            self.tallies.groups[attribute.name]
+            for attribute in self.roles.single_attributes
+            if self.has_decisions
+        )
         self.held_out = context.config.data.held_out
         self.scores_are_the_models = context.scan.predictor is not None and not self.roles.score
         self.overall = self._overall()
@@ -199,8 +204,12 @@ class OutcomeTests:
             # A sum over strata of products gives no cell away, so it rests on the exact tallies.
             strata = self.tallies.groups[group_set.attribute].segments[self.strata].weights
             adjusted = selection_rates.stratified_pairs(strata, decisions.design, group_set)
-            columns |= selection_rates.strata_columns(strata, adjusted)
-            findings += selection_rates.judge_strata(adjusted, strata, ratios, impacts, standards)
+            figures = selection_rates.strata_columns(strata, adjusted)
+            judged = selection_rates.judge_strata(adjusted, strata, ratios, impacts, standards)
+            if self.blank_strata:
+                figures, judged = selection_rates.only_if_raised(figures, judged, group_set)
+            columns |= figures
+            findings += judged
         return columns, impacts + findings
 
     def _test_scores(
@@ -298,6 +307,12 @@ class OutcomeTests:
         ratios = allowing_for_harm(ratios, [f for f in harms if f.check == "segment_impact"])
         ratios = allowing_for_segments(ratios, tables, rows, self.tallies)
         judged = allowing_for_missing([*ratios, *harms, *allowing_for_harm(views, harms)], missing)
+        judged = [
+            not_within(f, selection_rates.BLANK_STRATUM)
+            if f.details.get("column") in self.blank_strata
+            else f
+            for f in judged
+        ]
         doubted = {
             (f.attribute, f.group, f.segment)
             for f in judged
@@ -306,6 +321,7 @@ class OutcomeTests:
         result.segments.extend(
             replace(row, status="inconclusive")
             if (row.attribute, row.group, row.segment) in doubted
+            or (row.status == "within" and row.column in self.blank_strata)
             else row
             for row in rows
         )

@@ -1,5 +1,8 @@
 """Who is selected: rates, impact ratios, what the unknown could change, and like with like."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 import numpy as np
 
 from auditor.analyses.outcomes.compare_groups import (
@@ -13,21 +16,24 @@ from auditor.analyses.outcomes.compare_groups import (
     with_details,
 )
 from auditor.analyses.outcomes.disclosure import Published
-from auditor.analyses.outcomes.group_table import Columns
-from auditor.arrays import Floats, Ints
+from auditor.analyses.outcomes.group_table import Columns, hidden
+from auditor.arrays import ALPHA, Floats, Ints
 from auditor.checks import RAISED
 from auditor.scan.groups import Attribute
 from auditor.scan.segments import Strata
-from auditor.scan.tallies import NO, YES, Decisions
+from auditor.scan.tallies import NO, YES, Decisions, GroupTallies
 from auditor.schema.findings import Details, Finding
 from auditor.schema.outcomes import StratumRate
-from auditor.stats.basic import divide
+from auditor.stats.basic import divide, holm
 from auditor.stats.effective_size import PersonSums, at_effective_size
 from auditor.stats.two_groups import Contrast, rate, rate_difference, rate_ratio, stratified_ratio
 
 # A ratio within strata says nothing of the people who share none with the reference.
 LEAST_COVERED = 0.5
 MOST_STRATA_LISTED = 50
+# Between the shares of a group's refusals and of its selections whose stratum is blank.
+UNEVENLY_BLANK = 0.05
+BLANK_STRATUM = "stratum_blank_by_decision"
 
 
 def ratio_rule(standards: Standards, counts: Floats, measure: str | None = None) -> Rule:
@@ -126,6 +132,41 @@ def judge_strata(
             finding = with_details(finding, beside_raw)
         findings.append(finding)
     return findings
+
+
+def blank_by_decision(tallies: Iterable[GroupTallies]) -> set[str]:
+    """The stratum columns that some group has blank more often on one side of the decision.
+
+    Such a column may be filled in after the decision, and holding it equal then hides any gap.
+    """
+    counts = defaultdict(list)
+    for tally in tallies:
+        for axis, decisions in tally.segments.items():
+            if isinstance(axis, Strata) and len(axis.keys) == 1 and decisions.weights[:, -1].any():
+                own = decisions.effective
+                counts[axis.column].append(np.stack([own[:, :-1].sum(1), own[:, -1]], axis=-1))
+    found = set()
+    for column, parts in counts.items():
+        both = np.concatenate(parts)
+        gap = rate_difference(both[:, NO], both[:, YES])
+        if ((np.maximum(gap.low, -gap.high) > UNEVENLY_BLANK) & (holm(gap.p) < ALPHA)).any():
+            found.add(column)
+    return found
+
+
+def only_if_raised(
+    columns: Columns, findings: list[Finding], group_set: GroupSet
+) -> tuple[Columns, list[Finding]]:
+    """Strata that follow from the decision can neither pass a gap nor explain it."""
+    raised = [finding.group for finding in findings if finding.is_raised]
+    return hidden(columns, np.array([group not in raised for group in group_set.groups])), [
+        finding
+        if finding.is_raised
+        else Finding(
+            finding.check, "not_assessed", finding.attribute, finding.group, reason=BLANK_STRATUM
+        )
+        for finding in findings
+    ]
 
 
 def stratum_rates(attribute: Attribute, strata: Strata, own: Published) -> list[StratumRate]:

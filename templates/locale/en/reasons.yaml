@@ -52,6 +52,9 @@ did_not_run: The check did not run on these inputs.
 levels_too_rare: >-
   Most people are at levels too rare for a report to keep, so drift cannot be measured.
 one_bin: The feature is constant, or its values are all rare, as with an identifier.
+stratum_blank_by_decision: >-
+  Whether a stratum is blank depends on the decision, so comparing within strata could hide a gap.
+  Use a column that is filled in before the decision.
 few_common_strata: Most of the group shares no stratum with its reference.
 miscalibrated_alike: >-
   The score is off for everyone; at the same score, the two groups do about equally well.

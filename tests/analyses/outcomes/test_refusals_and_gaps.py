@@ -87,6 +87,35 @@ def test_one_groups_blank_decisions_could_reverse_a_pass(protected, blanks, is_r
     assert (finding(report, "impact_ratio")["status"] != "within") == is_raised
 
 
+def with_blank_product(filled, blank):
+    parts = counted(**filled).assign(product="loan"), counted(**blank).assign(product=None)
+    return outcomes(pd.concat(parts), COUNTED | {"strata": ["product"]}, NAMED)
+
+
+@pytest.mark.parametrize(
+    ("filled", "blank"),
+    [
+        ({"A": (700, 700), "B": (400, 400)}, {"A": (0, 300), "B": (0, 600)}),
+        ({"A": (700, 1000), "B": (400, 570)}, {"A": (0, 0), "B": (0, 430)}),
+    ],
+)
+def test_a_stratum_left_blank_for_refusals_explains_nothing(filled, blank):
+    report = with_blank_product(filled, blank)
+    found = finding(report, "conditional_impact")
+    assert (found["status"], found["reason"]) == ("not_assessed", "stratum_blank_by_decision")
+    assert group(report, "B")["conditional_ratio"] is None
+    assert finding(report, "impact_ratio")["status"] == "flagged"
+    assert "within" not in {
+        row["status"] for row in [*report["segments"], *findings(report, "segment_impact")]
+    }
+
+
+def test_a_stratum_that_is_blank_whatever_the_decision_is_a_level():
+    alike = {"A": (700, 1000), "B": (700, 1000)}
+    found = finding(with_blank_product(alike, alike), "conditional_impact")
+    assert (found["status"], found["value"]) == ("within", 1)
+
+
 @pytest.fixture(scope="module")
 def halves():
     rng = np.random.default_rng(0)
