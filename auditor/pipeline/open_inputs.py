@@ -26,6 +26,7 @@ from auditor.pipeline.period import (
     open_rows,
     refuse_uneven_dates,
     stop_if_undecided,
+    stop_if_unscored,
     with_labels_of_the_log,
 )
 from auditor.pipeline.settle_readings import settle_readings
@@ -105,6 +106,7 @@ def prepare(
             )
     if period:
         assert table_source is not None
+        stop_if_unscored(roles, dataset, table, config, origin)
         refuse_uneven_dates(table, table_source, config, origin, matcher.wanted)
         roles = replace(roles, date_key=None)
     roles = replace(roles, features=tuple(_described(f, dataset) for f in roles.features))

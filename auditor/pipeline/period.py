@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal, NoReturn
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from auditor.errors import InputError
 from auditor.labels import find_label
 from auditor.pipeline.match_labels import labelled_role, protected_key
 from auditor.scan.cells import count_cells, three_way
+from auditor.scan.roles import ColumnRoles
 from auditor.scan.tallies import NO, YES
 from auditor.schema.run import Exclusion
 from auditor.stats.two_groups import rate, rate_difference
@@ -53,14 +55,34 @@ def open_rows(
 
 def stop_if_undecided(dataset: Dataset, table: Table, config: Config, origin: Origin) -> None:
     """A period in which no decision is recorded yet leaves a record, as one without rows does."""
-    if dataset.levels.get("stage:0" if config.data.stages else "decision") != ():
+    if dataset.levels.get("stage:0" if config.data.stages else "decision") == ():
+        _stop("no_decision", dataset, table, config, origin)
+
+
+def stop_if_unscored(
+    roles: ColumnRoles, dataset: Dataset, table: Table, config: Config, origin: Origin
+) -> None:
+    """Likewise where the audit rests on a recorded score, and no row has one."""
+    score = roles.score
+    if score is None or roles.required is not score:
         return
+    if all(part.read([score.key])[score.key].isna().all() for part in dataset.partitions):
+        _stop("no_score", dataset, table, config, origin)
+
+
+def _stop(
+    reason: Literal["no_decision", "no_score"],
+    dataset: Dataset,
+    table: Table,
+    config: Config,
+    origin: Origin,
+) -> NoReturn:
     people = dataset.rows
     if config.data.count:
         people = int(sum(part.read(["count"])["count"].sum() for part in dataset.partitions))
     rows = NoRowsLeft(table.name, table.selection.left_out)
     rows.read += people
-    rows.excluded.append(Exclusion("no_decision", people))
+    rows.excluded.append(Exclusion(reason, people))
     raise EmptyPeriod(config, origin, rows)
 
 

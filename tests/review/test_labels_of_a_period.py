@@ -91,3 +91,13 @@ def test_a_period_without_any_decision_leaves_a_record_and_trips_the_gate():
     left_out = {each["reason"]: each["count"] for each in report.contents["rows"]["excluded"]}
     assert left_out == {"outside_period": 203, "no_decision": 200}
     assert report.gate("flagged")
+
+
+@pytest.mark.parametrize("cut_off", [{}, {"threshold": 50}])
+def test_a_period_without_any_score_does_too(cut_off, tmp_path):
+    data = {"score": {"column": "s", "better": "higher", **cut_off}, "date": "day", "count": "n"}
+    LOG.assign(s=LOG.n.mask(LOG.day > "2026-05")).to_csv(log := tmp_path / "log.csv", index=False)
+    report = auditor.audit({"data": data, "protected": ["g"]}, data=log, period="2026-05")
+    left_out = {each["reason"]: each["count"] for each in report.contents["rows"]["excluded"]}
+    assert left_out == {"outside_period": 203, "no_score": 200}
+    assert report.gate("flagged")
