@@ -12,7 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
+from auditor.analyses.outcomes.refusals import denial_ratio
 from auditor.analyses.proxies.detection import PAIR_GAIN
+from auditor.arrays import Floats
 from auditor.checks import CheckSpec, Scale, Status
 from auditor.labels import FEWEST_PEOPLE_NAMED, label_key
 from auditor.review.findings import (
@@ -24,7 +26,7 @@ from auditor.review.findings import (
 )
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding, finding_id
-from auditor.schema.outcomes import GroupRow
+from auditor.schema.outcomes import GroupRow, SegmentRow
 from auditor.schema.proxies import RARE_SHARE
 from auditor.schema.report import ReportData
 from auditor.stats.basic import Z, normal_interval
@@ -78,6 +80,7 @@ class Readings:
     def __init__(self, report: ReportData, like: ReportData) -> None:
         self.findings = {finding.id: finding for finding in own_findings(report)}
         self._segments, self._has_decisions = report.segments, report.basis != "score_median"
+        self._is_latest, self._thresholds = report is like, report.thresholds
         # An earlier release gave figures for groups that are too small to be passed on.
         small = (row for row in report.groups if 0 < row.rows < FEWEST_PEOPLE_NAMED)
         self._withheld = (
@@ -101,8 +104,52 @@ class Readings:
         return Counter(map(is_on_whole_groups, known))
 
     def _own(self, finding: Finding) -> Finding | None:
-        return self.findings.get(finding.id) or (
-            self._of_segments.get(finding.id) if finding.segment else None
+        found = self.findings.get(finding.id)
+        if found is None and finding.segment:
+            found = self._of_segments.get(finding.id)
+        return found or (self._mended(finding) if self._is_latest and finding.is_raised else None)
+
+    def _mended(self, earlier: Finding) -> Finding | None:
+        """What stands for a finding that is listed only while it is raised."""
+        if earlier.check == "missing_data":
+            return self._with_nothing_missing(earlier)
+        return self._denials(earlier) if earlier.check == "denial_ratio" else None
+
+    def _with_nothing_missing(self, earlier: Finding) -> Finding | None:
+        """Where nothing that is missing could reverse a pass, the ratio itself."""
+        # A segment has no finding of its own for what one on all rows already says.
+        told = self._by_group.get(_family(replace(earlier, segment=None)), {}).values()
+        if any(found.is_raised for found in told):
+            return None
+        check = "segment_impact" if earlier.segment else "impact_ratio"
+        measure = None if self._has_decisions else "scoring_rate"
+        key = finding_id(
+            check, earlier.attribute, earlier.group, measure=measure, segment=earlier.segment
+        )
+        ratio = self.findings.get(key) or self._of_segments.get(key)
+        if ratio is None or ratio.status != "within":
+            return None
+        return replace(ratio, check=earlier.check, measure=earlier.measure)
+
+    def _denials(self, earlier: Finding) -> Finding | None:
+        """From the segment's selection rates, unless the ratio is still past its threshold."""
+        counts = {
+            _key(row.group): _effective_counts(row)[::-1]
+            for row in self._segments
+            if _keys(row.attribute, row.segment) == _keys(earlier.attribute, earlier.segment)
+            and row.selected is not None
+            and row.rows
+        }
+        ours, theirs = (counts.get(_key(name)) for name in (earlier.group, earlier.reference))
+        if ours is None or theirs is None or not self._has_decisions:
+            return None
+        value, low, high, error, _ = (float(x[0]) for x in denial_ratio(ours[None], theirs[None]))
+        limit = self._thresholds[earlier.check]
+        if not value <= limit:
+            return None
+        status: Status = "within" if high <= limit else "inconclusive"
+        return replace(
+            earlier, status=status, value=value, interval=(low, high), standard_error=error
         )
 
     @cached_property
@@ -219,6 +266,14 @@ def on_even_scale(reading: Reading, spec: CheckSpec) -> tuple[float, float] | No
     if spec.scale == "ratio":
         return math.log(reading.value), reading.standard_error / reading.value
     return reading.value, reading.standard_error
+
+
+def _effective_counts(row: SegmentRow) -> Floats:
+    """Refused and selected, at the size that gives the rate's Wilson interval."""
+    assert row.selection_rate is not None and row.selection_rate_interval
+    rate, (low, high) = row.selection_rate, row.selection_rate_interval
+    end = low if rate > 0.5 else high
+    return np.array([1 - rate, rate]) * Z**2 * end * (1 - end) / (rate - end) ** 2
 
 
 def _contrasts(
