@@ -43,7 +43,7 @@ def regression(table, column, design):
 
 @pytest.mark.parametrize("design", [{"weight": "w"}, {"id": "who"}, {"weight": "w", "id": "who"}])
 def test_estimates_and_intervals_equal_statsmodels(panel, design):
-    report = outcomes(panel, SCORED | design, REFERENCE)
+    report = outcomes(panel, SCORED | {"id": "none"} | design, REFERENCE)
     for measure, column, rows in [
         ("selection_rate", "selected", panel),
         ("tpr", "selected", panel[panel.y == 1]),
