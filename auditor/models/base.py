@@ -44,6 +44,14 @@ class Prediction:
     decision: Bools | None
     """True is favourable. None where there is neither a class nor a threshold."""
 
+    @staticmethod
+    def joined(parts: Sequence["Prediction"]) -> "Prediction":
+        decisions = [part.decision for part in parts if part.decision is not None]
+        return Prediction(
+            np.concatenate([part.score for part in parts]),
+            np.concatenate(decisions) if decisions else None,
+        )
+
 
 def scores_differ(one: Floats, other: Floats) -> Bools:
     """By more than arithmetic does, which is little against both their size and their spread."""
@@ -163,11 +171,7 @@ class Predictor:
         for start in range(0, len(x), step):
             parts.append(self.model.predict(self.frame(x[start : start + step])))
             advance(len(parts[-1].score), "scored")
-        decisions = [part.decision for part in parts if part.decision is not None]
-        return Prediction(
-            np.concatenate([part.score for part in parts]),
-            np.concatenate(decisions) if decisions else None,
-        )
+        return Prediction.joined(parts)
 
     def try_predict(self, x: Floats) -> Prediction | None:
         """In one call, however many the rows."""

@@ -1,7 +1,12 @@
 """Runs the scan's passes over the prepared inputs."""
 
+from functools import partial
+
+import numpy as np
+
+from auditor.arrays import Floats
 from auditor.errors import InputError
-from auditor.models.base import Predictor
+from auditor.models.base import Prediction, Predictor
 from auditor.pipeline.check_model import (
     refuse_misread,
     refuse_other_version,
@@ -15,6 +20,7 @@ from auditor.scan.result import ScanResult
 from auditor.scan.sample import draw_sample
 
 UNIFORM_PEOPLE = 200_000
+ROWS_A_TASK = 25_000
 
 
 def scan_sample(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -> ScanResult:
@@ -35,7 +41,7 @@ def scan_sample(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -
     if inputs.model is None:
         return ScanResult(roles, partitions, mapper, row_counts, sample)
     predictor = Predictor(inputs.model, roles.features)
-    prediction = predictor.predict(sample.x)
+    prediction = _scored(predictor, sample.x, mapper)
     refuse_other_version(inputs, inputs.model, sample, prediction.score)
     refuse_misread(inputs, predictor, sample, prediction.score)
     if in_use := steadied(inputs, predictor, sample.x, prediction):
@@ -44,3 +50,15 @@ def scan_sample(inputs: Inputs, mapper: Mapper = map, size: int | None = None) -
     if in_use := with_recorded_threshold(inputs, inputs.model, sample, prediction.score):
         predictor, prediction = Predictor(in_use, roles.features), in_use.decide(prediction.score)
     return ScanResult(roles, partitions, mapper, row_counts, sample, predictor, prediction)
+
+
+def _scored(predictor: Predictor, x: Floats, mapper: Mapper) -> Prediction:
+    """The first batch here, since a function's first answer settles what its answers mean."""
+    first, *others = (x[start : start + ROWS_A_TASK] for start in range(0, len(x), ROWS_A_TASK))
+    score = partial(_score_batch, predictor)
+    return Prediction.joined([score(first), *mapper(score, others)])
+
+
+def _score_batch(predictor: Predictor, batch: Floats) -> Prediction:
+    # Laid out alike on every machine, since the layout moves the last digit of a sum.
+    return predictor.predict(np.asfortranarray(batch))

@@ -25,14 +25,15 @@ MOST_LONE_GROUPS = 10
 EXCLUDABLE_SHARE = 0.02
 ROWS_WATCHED_FOR_REPEATS = 50_000
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 class Mapper(Protocol):
-    """The built-in `map`, or one that runs elsewhere. Results come in the partitions' order."""
+    """The built-in `map`, or one that runs elsewhere. Results come in the items' order."""
 
     def __call__(
-        self, work: Callable[[Partition], Result], partitions: Sequence[Partition], /
+        self, work: Callable[[Item], Result], items: Sequence[Item], /
     ) -> Iterable[Result]: ...
 
 

@@ -1,20 +1,20 @@
 """The reading of a table, and the scan's `map`, on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.data.dataset import Partition
 from auditor.data.elsewhere import here, tables_read_by
 from auditor.errors import InputError
-from auditor.scan.count import Mapper, Result
+from auditor.scan.count import Item, Mapper, Result
 
 CONNECT_SECONDS = 10
 
 
-def _apply(partition: Partition, work: Callable[[Partition], Result]) -> Result:
-    return work(partition)
+def _apply(item: Item, work: Callable[[Item], Result]) -> Result:
+    return work(item)
 
 
 def _connected(address: str) -> Any:
@@ -52,11 +52,13 @@ def tables_read_at(address: str | None) -> AbstractContextManager[None]:
 def cluster_mapper(address: str) -> Iterator[Mapper]:
     client = _connected(address)
 
-    def mapper(work: Callable[[Partition], Any], partitions: Sequence[Partition]) -> Iterator[Any]:
+    def mapper(work: Callable[[Item], Any], items: Sequence[Item]) -> Iterator[Any]:
         # The work holds the model. As a task of its own it is sent once, and unlike scattered
         # data it outlives a worker that dies.
-        shared = client.submit(lambda: work, pure=False)
-        futures = client.map(_apply, partitions, work=shared, pure=False)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = client.submit(lambda: work, pure=False)
+            futures = client.map(_apply, items, work=shared, pure=False)
         while futures:
             yield futures.pop(0).result()
 

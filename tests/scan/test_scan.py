@@ -36,6 +36,7 @@ CONFIG = {
 @pytest.fixture(autouse=True)
 def small_sample(monkeypatch):
     monkeypatch.setattr(scan, "UNIFORM_PEOPLE", 3_000)
+    monkeypatch.setattr(scan, "ROWS_A_TASK", 2_000)
 
 
 @pytest.fixture(scope="module")
