@@ -1,4 +1,4 @@
-"""Are outcomes unequal? Every measure and verdict for each group, from the tallies."""
+"""Disaggregated evaluation: every measure and verdict for each group, from the tallies."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Decisions and scores against what really happened: error rates, AUC and calibration."""
+"""Equalised odds (Hardt, Price and Srebro, 2016), AUC and calibration, by group.
+
+Decisions and scores are set against what really happened.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Who is selected: rates, impact ratios, what the unknown could change, and like with like."""
+"""Selection rates and the adverse impact ratio (the four-fifths rule, 29 CFR 1607.4(D)).
+
+Also the ratio's bounds, given those of unknown group, and the ratio within strata (Mantel and
+Haenszel, 1959).
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
