@@ -97,12 +97,16 @@ def _known(values: Floats | None, sample: Sample) -> Floats:
     return uniform[~np.isnan(uniform)]
 
 
-def _split(source: Literal["outcome", "score"], oriented: Floats, sign: Literal[1, -1]) -> IvTarget:
+def favourable_above(oriented: Floats) -> float:
+    """The median, or just under it where most people share the best value (no claims, say)."""
     median = np.median(oriented)
-    # Where most people share the best value (no claims, say), they are the favourable side.
     if median == oriented.max() > oriented.min():
         median = oriented[oriented < median].max()
-    return IvTarget(source, sign, float(sign * median))
+    return float(median)
+
+
+def _split(source: Literal["outcome", "score"], oriented: Floats, sign: Literal[1, -1]) -> IvTarget:
+    return IvTarget(source, sign, sign * favourable_above(oriented))
 
 
 def _score_edges(roles: ColumnRoles, sampled: Floats) -> Floats:

@@ -90,3 +90,15 @@ def test_a_small_table_is_not_passed(rng):
     assert {(f["status"], f["reason"]) for f in judged} == {
         ("not_assessed", "too_few_for_subgroups")
     }
+
+
+def test_low_scores_are_found_when_most_people_share_the_best(rng):
+    table = people(rng)
+    scores = np.where(rng.random(len(table)) < 0.7, 100, rng.integers(20, 99, len(table)))
+    harmed = (table.sex == "F") & (table.channel == "broker")
+    data = {"score": {"column": "s", "better": "higher"}, "features": ["income", "channel"]}
+    report = auditor.audit(
+        {"data": data, "protected": {"sex": {"reference": "M"}}},
+        data=table.assign(s=np.where(harmed, rng.integers(0, 19, len(table)), scores)),
+    )
+    assert [(each.group, each.segment) for each in confirmed(report)] == [("F", "channel: broker")]

@@ -16,7 +16,7 @@ from auditor.analyses.subgroups.sides import Sides, level_of, sides_of
 from auditor.arrays import ALPHA, Bools, Floats
 from auditor.checks import Status
 from auditor.labels import CROSS
-from auditor.scan.binning import oriented_scores
+from auditor.scan.binning import favourable_above, oriented_scores
 from auditor.scan.segments import strata_of
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.subgroups import Condition, Subgroup, SubgroupsPart
@@ -82,7 +82,9 @@ def _selected(context: Context) -> Bools | None:
         return None
     scores = oriented_scores(roles, scan.sample.role_columns, scan.prediction, scale.direction)
     assert scores is not None
-    return scores[scan.sample.everyone] > np.nanmedian(scores[scan.sample.everyone])
+    scores = scores[scan.sample.everyone]
+    known = scores[~np.isnan(scores)]
+    return scores > favourable_above(known) if len(known) else None
 
 
 class _Search:
