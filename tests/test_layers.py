@@ -6,7 +6,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "auditor"
 TOP_DOWN = [
     {"__init__", "cli", "api", "demo", "standalone"},
-    {"report", "plots"},
+    {"report"},
+    {"plots"},
     {"review"},
     {"storage"},
     {"pipeline"},
