@@ -64,21 +64,34 @@ def _adapt(
     model: Any, settings: ModelSettings, unstored: Unstored, saved_with: str | None
 ) -> Model:
     *holders, model = _layers(model)
+    has_signature = False
     for holder in holders:
         # Other names in `data.features` are those of a table whose columns were renamed.
         if isinstance(holder, ModelWithSignature) and set(settings.features) <= set(holder.names):
-            settings = replace(settings, features=holder.names)
+            settings, has_signature = replace(settings, features=holder.names), True
     _require_a_model(model, settings.where)
     about = replace(_describe(model), saved_with_version=saved_with)
-    adapted = _wrap(model, settings, unstored, about)
+    own_names = input_names(model, settings.where)
+    if not (has_signature or _goes_by_name(own_names)) and len(settings.features) > 1:
+        about = replace(about, assumed=("order",))
+    adapted = _wrap(model, own_names, settings, unstored, about)
     adapted.estimator = model
     return adapted
 
 
-def _wrap(model: Any, settings: ModelSettings, unstored: Unstored, about: Description) -> Model:
-    where = settings.where
-    own_names = input_names(model, where)
-    named = own_names is None or all(isinstance(name, str) for name in own_names)
+def _goes_by_name(own_names: Sequence[Hashable] | None) -> bool:
+    """A function has no names of its own, and is given a frame."""
+    return own_names is None or all(isinstance(name, str) for name in own_names)
+
+
+def _wrap(
+    model: Any,
+    own_names: Sequence[Hashable] | None,
+    settings: ModelSettings,
+    unstored: Unstored,
+    about: Description,
+) -> Model:
+    where, named = settings.where, _goes_by_name(own_names)
     names = _settle_names(own_names, settings)
     support = support_for(model)
 

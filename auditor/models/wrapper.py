@@ -85,6 +85,7 @@ class ScoredModel(FedModel):
     ) -> None:
         super().__init__(feed, settings)
         self._adapter = adapter
+        about = replace(about, assumed=about.assumed + adapter.assumed)
         if adapter.gives == "number":
             self._favoured = None
             self.description = describe_number(about, settings)

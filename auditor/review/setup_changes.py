@@ -41,6 +41,8 @@ def is_same_input(old: ReportData, new: ReportData, name: str) -> bool | None:
 
 def _facts(report: ReportData) -> dict[DifferenceKind, dict[str, Any]]:
     model = {"sha256": report.run.hashes.get("model"), **(plain(report.model) or {})}
+    # It follows from the model and the config, and earlier releases did not record it.
+    model.pop("assumed", None)
     settings = plain(report.config)
     protected = settings.pop("protected")
     # An attribute with no settings of its own must still show when it comes or goes.

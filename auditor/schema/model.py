@@ -7,6 +7,8 @@ from typing_extensions import TypedDict
 
 from auditor.schema.base import Number
 
+Assumption = Literal["order", "missing", "offset"]
+
 
 @dataclass(frozen=True)
 class Description:
@@ -25,6 +27,8 @@ class Description:
     """The config's, or the model's own where it has one on this score."""
     library_version: str | None = None
     saved_with_version: str | None = None
+    assumed: tuple[Assumption, ...] = ()
+    """What its scores depend on, and neither the model nor the config records."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from auditor.arrays import Floats, Ints
 from auditor.errors import InputError
 from auditor.labels import as_label
 from auditor.models.columns import Column, Feed
+from auditor.schema.model import Assumption
 
 TREE_SHAP = "tree (path-dependent)"
 
@@ -73,6 +74,7 @@ class Adapter(ABC):
     classes: tuple[str, ...] = ()
     cut: float | None = None
     """The second class's score at which the model's own choice changes, if there is one."""
+    assumed: tuple[Assumption, ...] = ()
 
     def fed(
         self, columns: list[Column], unstored: Unstored, where: str, *, named: bool

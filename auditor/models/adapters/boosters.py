@@ -66,6 +66,10 @@ class AsTrained(Adapter):
         self.gives, self.classes, self.cut = booster.gives, booster.classes, booster.cut
         self._missing, self._named = unstored.missing, named
         offset = unstored.offset
+        if unstored.missing is None and np.isnan(booster.missing):
+            self.assumed += ("missing",)
+        if offset is None:
+            self.assumed += ("offset",)
         self._offset = [*self._names, offset].index(offset) if offset else None
         if offset and len(self.classes) > 2:
             raise InputError(
@@ -114,7 +118,7 @@ class AsTrained(Adapter):
         trees = self._booster.first_trees()
         if trees is None:
             return
-        unstated = self._missing is None and np.isnan(self._booster.missing)
+        unstated = "missing" in self.assumed
         rows = self.prepare(x)[0]
         problem = misreading(
             trees, rows, self._names, self._labels, codes=unstated, order=not self._named

@@ -46,6 +46,9 @@ def build(index: ReportIndex) -> PageOne:
     audited = audited_sentences(data, say, data.overall.people)
     if checks := data.model_checks:
         audited.append(say(f"page_one.scope.scores.{checks.scores}", count=checks.rows_compared))
+        if checks.scores != "confirmed" and data.model and data.model.assumed:
+            assumed = [say(f"page_one.scope.assumed.{each}") for each in data.model.assumed]
+            audited.append(say("page_one.scope.assumes", assumed=assumed))
     box = conclusion(index, keys)
     return PageOne(
         kicker=list(filter(None, kicker)),

@@ -36,6 +36,11 @@ scores:
     other: The model reproduces the {count:whole} recorded scores that were compared.
   contradicted: The model does not reproduce the recorded scores.
   not_recorded: The model's scores were not confirmed against recorded ones.
+assumes: "Every figure from the model assumes what the model does not record: {assumed:listed}."
+assumed:
+  order: that the features are listed in the order of training
+  missing: that no number stands for missing
+  offset: that training had no offset
 
 # What counts as favourable.
 selected:
