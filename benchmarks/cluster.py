@@ -1,6 +1,7 @@
 """Two Dask workers on this machine against one process, with a slow model: python cluster.py"""
 
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -50,7 +51,7 @@ if __name__ == "__main__":
         loans(ROWS).to_parquet(folder / "data.parquet", row_group_size=125_000)
         (folder / "rules.py").write_text(MODEL)
         (folder / "audit.yaml").write_text(yaml.safe_dump(SETTINGS))
-        alone = report_of(folder, "One process")
+        alone, before = report_of(folder, "One process"), set(os.environ)
         sys.path.append(scratch)  # The workers start with this path, and need the model.
         with LocalCluster(
             n_workers=2,
@@ -58,5 +59,8 @@ if __name__ == "__main__":
             host="127.0.0.1",
             dashboard_address=None,
         ) as cluster:
+            # The cluster sets thread counts in this environment, which are not for the caller.
+            for name in os.environ.keys() - before:
+                del os.environ[name]
             shared = report_of(folder, "Two workers", "--scheduler", cluster.scheduler_address)
         print("The reports are", "the same." if shared == alone else "DIFFERENT.")

@@ -131,9 +131,9 @@ def ten_million(folder: Path) -> Commands:
     million = pyarrow.Table.from_pandas(workload(folder, 1_000_000))
     table = pyarrow.concat_tables([million] * 10)
     pyarrow.parquet.write_table(table, folder / "data.parquet", row_group_size=250_000)
-    yield "10,000,000 rows, Parquet", run(folder)
+    yield "10,000,000 rows, Parquet", run(folder, data={"id": "none"})
     pyarrow.csv.write_csv(table, folder / "data.csv")
-    yield "10,000,000 rows, CSV", run(folder, "--data", folder / "data.csv")
+    yield "10,000,000 rows, CSV", run(folder, "--data", folder / "data.csv", data={"id": "none"})
 
 
 CASES: dict[str, Callable[[Path], Commands]] = {
