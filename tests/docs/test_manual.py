@@ -47,7 +47,7 @@ def test_a_guide_runs_as_printed(guide, tmp_path, monkeypatch):
 
 
 def test_the_generated_pages_are_current():
-    for name, text in runpy.run_path(DOCS / "generate.py")["pages"]().items():
+    for name, text in runpy.run_path(str(DOCS / "generate.py"))["pages"]().items():
         assert (DOCS / name).read_text("utf-8") == text, "run `python docs/generate.py`"
 
 

@@ -80,7 +80,7 @@ def is_named_reference(index: ReportIndex, finding: Finding) -> bool:
 
 
 def gaps_of(index: ReportIndex, attribute: str | None = None) -> list[Finding]:
-    """The raised findings on outcomes, worst first. A named reference leads no story."""
+    """The raised findings on outcomes, worst first. A named reference never leads."""
     return [
         finding
         for finding in raised_of(index, "outcome", attribute)
