@@ -5,7 +5,7 @@ import gc
 import os
 
 # Imports and page layout make millions of lasting objects, which Python rescans all too often.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def tune_own_process() -> None:

@@ -6,7 +6,7 @@ import os
 import signal
 from collections.abc import Collection, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Thread
 
 from auditor.cli.process import tune_own_process
@@ -34,9 +34,11 @@ def _warm_up(formats: Collection[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     Thread(target=_end_with_parent, daemon=True).start()
     tune_own_process()
-    from auditor.report.render import warm_up
+    # What fails here would only break the pool. It fails again in the real work, with its cause.
+    with suppress(Exception):
+        from auditor.report.render import warm_up
 
-    warm_up(formats)
+        warm_up(formats)
     gc.disable()  # one report of bounded length, and then the process ends
 
 

@@ -129,7 +129,6 @@ def _contents(parent: Element) -> Iterator[Element]:
             name, _, value = declaration.partition(": ")
             attributes[name] = value
         if "d" in attributes:
-            attributes["d"] = attributes["d"].replace(" \nL ", "L").replace(" \nM ", "M")
             attributes["d"] = " ".join(attributes["d"].split())
         if _LINK in attributes:
             attributes["href"] = attributes.pop(_LINK)

@@ -3,13 +3,12 @@
 import contextlib
 import io
 import logging
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
 from auditor.errors import InputError
-from auditor.plots.labels import LEGIBLE
+from auditor.report.pdf_tuning import serialise_once, tune_weasyprint
 from auditor.resources import TEMPLATES
 
 ARCHIVAL = {"pdf_variant": "pdf/a-3a"}
@@ -31,30 +30,8 @@ def load_weasyprint() -> ModuleType:
             "libharfbuzz-subset0` (Debian, Ubuntu), `dnf install pango` (Fedora) or `brew install "
             "pango` (macOS), or leave the PDF out with `--format html`."
         ) from None
-    _set_labels_whole()
+    tune_weasyprint()
     return weasyprint
-
-
-class _Label(str):
-    """To a loop over its letters, it is one letter."""
-
-    def __iter__(self) -> Iterator[str]:
-        yield str(self)
-
-
-@cache
-def _set_labels_whole() -> None:
-    """WeasyPrint sets an SVG's text letter by letter, which is slow, reverses Hebrew and leaves
-    Arabic unjoined. Where an SVG asks for legibility, as our charts do, Pango gets whole lines."""
-    from weasyprint.svg import Node
-
-    own = Node.text.fget
-
-    def text(node: Any) -> str | None:
-        words = own(node)
-        return _Label(words) if words and node.get("text-rendering") == LEGIBLE else words
-
-    Node.text = property(text)
 
 
 class _Complaints(logging.Handler):
@@ -88,7 +65,7 @@ def to_pdf(pages: Iterable[str]) -> tuple[bytes, list[str]]:
             if next(starts, 0) <= 1:
                 break
         _declare_accessible(document.metadata)
-        pdf = document.write_pdf(**ARCHIVAL)
+        pdf = document.write_pdf(finisher=serialise_once, **ARCHIVAL)
     finally:
         weasyprint.LOGGER.removeHandler(complaints)
     warnings = [

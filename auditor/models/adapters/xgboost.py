@@ -87,12 +87,16 @@ class XGBoostAdapter(BoosterAdapter):
     def explain(self, x: Any, background: Any) -> Contributions | None:
         if self._linear or self._outputs > 2 or self._objective.startswith(_LINKED):
             return None
-        used = self._booster[: self._trees[1]] if self._trees[1] else self._booster
-        steps = tree_shap_steps((tree.count("leaf=") for tree in used.get_dump()), step_cost=1.3)
+        steps = tree_shap_steps(self._leaves, step_cost=1.3)
         if steps is None:
             return None
         table = self._from_matrix(x, pred_contribs=True)
         return Contributions.of_booster(table, self._outputs, steps, classifies=bool(self.classes))
+
+    @cached_property
+    def _leaves(self) -> list[int]:
+        used = self._booster[: self._trees[1]] if self._trees[1] else self._booster
+        return [tree.count("leaf=") for tree in used.get_dump()]
 
     def _from_matrix(self, x: Any, offset: Floats | None = None, **options: bool) -> Any:
         return self._booster.predict(
