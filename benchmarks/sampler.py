@@ -21,8 +21,8 @@ from auditor.models.base import Model, ModelInput, Prediction, Predictor
 from auditor.schema.model import Description
 
 ROWS = 500
-CHECKED_ROWS = 20
-WALKS = 2, 8, 32, 100
+CHECKED_ROWS = 80
+WALKS = 2, 4, 8, 16, 32, 48, 64, 100
 # shap's default of 500 evaluations is eight orders and their reverses for 30 features.
 ORDERS = 1, 8
 
@@ -31,7 +31,7 @@ class PredictOnly(Model):
     def __init__(self, function, names):
         self.function = function
         self.inputs = tuple(ModelInput(name, "number") for name in names)
-        self.description = Description("function", "xgboost", "score", 1)
+        self.description = Description("function", "xgboost", "probability", 1)
 
     def predict(self, frame):
         return Prediction(self.function(frame.to_numpy()), None)

@@ -41,6 +41,8 @@ class RowValues:
     """For each of `rows`."""
     error: Floats
     """Each feature's standard error for one row; zero for an exact method."""
+    unbiased: Floats
+    """The values that signed means are taken of."""
     walks: int | None
     known: Sequence[Ints]
     explained: Sequence[Ints]
@@ -83,8 +85,10 @@ def _exactly(data: ModelData, wanted: Sequence[tuple[Ints, int]]) -> RowValues |
     known = [rows for rows, _ in wanted]
     rows, uncovered = _with_holders(data, known, explained, MOST_HOLDERS)
     exact = data.predictor.exact_shap(data.x[rows], background)
+    if exact is None:
+        return None
     no_error = np.zeros(len(data.features))
-    return RowValues(rows, exact, no_error, None, known, explained, uncovered) if exact else None
+    return RowValues(rows, exact, no_error, exact.values, None, known, explained, uncovered)
 
 
 def _count(lists: Sequence[Ints]) -> int:
@@ -110,8 +114,8 @@ def _by_sampling(data: ModelData, wanted: Sequence[tuple[Ints, int]]) -> RowValu
     rows, uncovered = _with_holders(data, known, explained, room)
     walks = min(pairs // len(rows), max(WALKS_A_ROW, WALKS_IN_ALL // len(rows)))
     people = WalkEnds(data.x[rows], scores[rows])
-    sampled, error = sampled_shap(data.predictor, people, background, walks, rng)
-    return RowValues(rows, sampled, error, walks, known, explained, uncovered)
+    sampled = sampled_shap(data.predictor, people, background, walks, rng)
+    return RowValues(rows, *sampled, walks, known, explained, uncovered)
 
 
 def _with_holders(

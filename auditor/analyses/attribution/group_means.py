@@ -110,11 +110,11 @@ def _adding_up(signed: Means, totals: Floats, data: ModelData) -> Floats:
 def _measures(
     data: ModelData, found: RowValues, known: Ints, sets: Sequence[Sequence[int]]
 ) -> list[_Measure]:
-    values, fitted = found.attribution.values, np.searchsorted(known, found.rows)
-    signed = with_sums(values, sets)
+    width, fitted = len(data.features), np.searchsorted(known, found.rows)
+    signed, sizes = with_sums(found.unbiased, sets), abs(with_sums(found.attribution.values, sets))
     if len(fitted) == len(known):
         nothing = np.broadcast_to(0.0, signed.shape)
-        return [_Measure(each, each, each, nothing) for each in (signed, np.abs(signed))]
+        return [_Measure(each, each, each, nothing) for each in (signed, sizes)]
     x = data.x[known]
     line = Lines(data)(x)
     bin_of = [
@@ -122,8 +122,8 @@ def _measures(
         for feature, column in zip(data.features, np.ascontiguousarray(x.T), strict=True)
     ]
     measures = []
-    for own, whole in ((values, signed), (np.abs(values), np.abs(signed))):
-        trend, leverage = _trend(own, fitted, line, bin_of)
+    for whole in (signed, sizes):
+        trend, leverage = _trend(whole[:, :width], fitted, line, bin_of)
         trend[:, found.uncovered] = 0
         trend = with_sums(trend, sets)
         residuals = whole - trend[fitted]

@@ -89,7 +89,7 @@ class Walker:
         if isinstance(form, Additive):
             terms = form.terms(start.x), form.terms(end.x)
             return walk_sums(lambda s: output_of(data, form.from_sums(s)), *route, terms, rng)
-        return walk(lambda x: output_of(data, data.predictor.predict(x)), *route, rng)
+        return walk(lambda x: output_of(data, data.predictor.predict(x)), *route, rng)[0]
 
 
 class Walks:

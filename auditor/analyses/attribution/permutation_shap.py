@@ -3,11 +3,13 @@
 A walk goes from one row to another, a feature at a time.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from auditor.analyses.attribution.person_values import Meetings, log_odds, sharpened
 from auditor.arrays import Bools, Floats, Ints
 from auditor.models.base import CELLS_PER_CALL, Attribution, Predictor
 
@@ -36,18 +38,23 @@ def calls_per_pair(inputs: int) -> int:
 
 
 def walk(
-    output: Output, columns: Ints, start: WalkEnds, end: WalkEnds, rng: np.random.Generator
+    output: Output,
+    columns: Ints,
+    start: WalkEnds,
+    end: WalkEnds,
+    rng: np.random.Generator,
+    scales: Sequence[Output] = (np.asarray,),
 ) -> Floats:
-    """Each feature's credit for each pair; a pair's credits add up to end minus start.
+    """Credits by scale of the output, pair and feature. A pair's add up to end minus start.
 
     The features among `columns` switch from the start's value to the end's in random order, and
     again in the reverse order. Averaging the two is exact for interactions of two features.
     """
-    credits = np.zeros(start.x.shape)
+    credits = np.zeros((len(scales), *start.x.shape))
     step = max(1, CELLS_PER_CALL // (calls_per_pair(len(columns)) * start.x.shape[1]))
-    for first in range(0, len(credits), step):
+    for first in range(0, len(start.x), step):
         batch = slice(first, first + step)
-        credits[batch] = _walk_batch(output, columns, start[batch], end[batch], rng)
+        credits[:, batch] = _walk_batch(output, columns, start[batch], end[batch], rng, scales)
     return credits
 
 
@@ -88,7 +95,12 @@ def walk_sums(
 
 
 def _walk_batch(
-    output: Output, columns: Ints, start: WalkEnds, end: WalkEnds, rng: np.random.Generator
+    output: Output,
+    columns: Ints,
+    start: WalkEnds,
+    end: WalkEnds,
+    rng: np.random.Generator,
+    scales: Sequence[Output],
 ) -> Floats:
     moves, turn = _turns(columns, start, end, rng)
     stops = np.arange(moves.shape[1] + 1)
@@ -102,53 +114,46 @@ def _walk_batch(
             between = origin.x[pair]
             np.copyto(between, target.x[pair], where=switched)
             seen[unknown] = output(between)
-        return np.take_along_axis(np.diff(seen, axis=1), turn, axis=1)
+        return np.take_along_axis(np.diff([scale(seen) for scale in scales]), turn[np.newaxis], 2)
 
     # Walking back in the same order passes the same rows as walking there in the reverse order.
     return np.where(moves, (changes(start, end) - changes(end, start)) / 2, 0)
 
 
+class Sampled(NamedTuple):
+    attribution: Attribution
+    error: Floats
+    """Each feature's root mean squared error for one person."""
+    unbiased: Floats
+    """Noisier than the attribution's values for one person, and right on average over many."""
+
+
 def sampled_shap(
     predictor: Predictor, rows: WalkEnds, background: Floats, walks: int, rng: np.random.Generator
-) -> tuple[Attribution, Floats]:
-    """Interventional SHAP values and each feature's standard error, from `walks` pairs a row.
+) -> Sampled:
+    """Interventional SHAP values from `walks` pairs a row.
 
     `rows` come with their scores. There must be two walks or more.
     """
-    people = len(rows.x)
+    people, about = len(rows.x), predictor.description
     background = background[: max(2, people * walks // WALKS_PER_BACKGROUND_ROW)]
-    size = len(background)
     person = np.repeat(np.arange(people), walks)
-    rounds = np.tile(np.arange(size), (-(-len(person) // size), 1))
-    partner = rng.permuted(rounds, axis=1).ravel()[: len(person)]
+    partner = _partners(people, walks, len(background), rng)
     starts = WalkEnds(background, predictor.predict(background).score)
-    credits = walk(
-        lambda x: predictor.predict(x).score, predictor.columns, starts[partner], rows[person], rng
-    )
-    direction = predictor.description.direction
-    values, error = _without_partner_effects(direction * credits, person, partner)
-    baseline = direction * float(starts.output.mean())
-    return Attribution(METHOD, predictor.description.units, baseline, values), error
+    scales = (np.asarray, log_odds) if about.units == "probability" else (np.asarray,)
+    route = predictor.columns, starts[partner], rows[person]
+    credits = walk(lambda x: predictor.predict(x).score, *route, rng, scales)
+    plain, *of_log_odds = map(Meetings(partner, walks).fit, credits)
+    values, error = plain.values, plain.error
+    if of_log_odds:
+        values, error = sharpened(plain, of_log_odds[0], starts.output, rows.output)
+    baseline = about.direction * float(starts.output.mean())
+    attribution = Attribution(METHOD, about.units, baseline, about.direction * values)
+    return Sampled(attribution, error, about.direction * plain.values)
 
 
-def _without_partner_effects(credits: Floats, person: Ints, partner: Ints) -> tuple[Floats, Floats]:
-    """Least squares for credit = person's value + partner's effect, the effects summing to zero.
-
-    Most of the noise in a few walks is the luck of the partners drawn. Other people met the same
-    partners, so it can be taken out, and every row is explained against the whole background.
-    """
-    people, size = int(person.max()) + 1, int(partner.max()) + 1
-    walks = len(person) // people
-    met = np.zeros((people, size))
-    np.add.at(met, (person, partner), 1)
-    means = credits.reshape(people, walks, -1).mean(axis=1)
-    totals = np.zeros((size, credits.shape[1]))
-    np.add.at(totals, partner, credits - means[person])
-    shared = met.T @ met / walks
-    inverse = np.linalg.pinv(np.diag(met.sum(axis=0)) - shared, 1e-10, hermitian=True)
-    effects = inverse @ totals
-    values = means - met @ effects / walks
-    residuals = credits - values[person] - effects[partner]
-    of_a_walk = (residuals**2).sum(axis=0) / max(len(person) - people - size + 1, 1)
-    # The partners' effects are estimates too, which adds to the error of a mean of walks.
-    return values, np.sqrt(of_a_walk / walks * (1 + (inverse * shared).sum() / people))
+def _partners(people: int, walks: int, size: int, rng: np.random.Generator) -> Ints:
+    """Dealt in rounds that each use every background row, so that nobody meets one twice."""
+    people_a_round = -(-size // walks)
+    rounds = rng.permuted(np.tile(np.arange(size), (-(-people // people_a_round), 1)), axis=1)
+    return rounds[:, np.arange(people_a_round * walks) % size].ravel()[: people * walks]

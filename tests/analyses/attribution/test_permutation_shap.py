@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shap
+from scipy.special import expit
 
 from auditor.analyses.attribution import permutation_shap
 from auditor.analyses.attribution.permutation_shap import WalkEnds, sampled_shap, walk
@@ -23,12 +24,13 @@ def walked(function, start, end, columns=None):
 
     columns = np.arange(start.shape[1]) if columns is None else np.array(columns)
     ends = WalkEnds(start, function(start)), WalkEnds(end, function(end))
-    return walk(counted, columns, *ends, np.random.default_rng(0)), calls
+    return walk(counted, columns, *ends, np.random.default_rng(0))[0], calls
 
 
-def explained(function, x, background, walks):
+def explained(function, x, background, walks, units="score"):
     frame = pd.DataFrame(x).add_prefix("f")
-    data = sample_data(frame, FormulaModel(lambda rows: function(rows.to_numpy()), frame.columns))
+    model = FormulaModel(lambda rows: function(rows.to_numpy()), frame.columns, units=units)
+    data = sample_data(frame, model)
     rng = np.random.default_rng(1)
     return sampled_shap(data.predictor, WalkEnds(x, function(x)), background, walks, rng)
 
@@ -60,12 +62,34 @@ def test_300_features_are_walked_in_bounded_batches():
 def test_agrees_with_the_exact_explainer_within_the_stated_error(walks):
     x, background = np.split(np.random.default_rng(0).normal(size=(240, 6)), [200])
     exact = shap.ExactExplainer(tangled, background)(x, silent=True)
-    found, error = explained(tangled, x, background, walks)
+    found, error, _ = explained(tangled, x, background, walks)
     actual = np.sqrt(((found.values - exact.values) ** 2).mean(axis=0))
     assert (actual < 1.3 * error).all()
     assert (actual > 0.4 * error).all()
     assert found.baseline == pytest.approx(exact.base_values[0])
     assert found.baseline + found.values.sum(axis=1) == pytest.approx(tangled(x))
+
+
+PROBABILITIES = {
+    "logistic": (lambda x: expit(x @ [2, -1.5, 1, 1, -0.5, 0] + 0.3 * x[:, 0] * x[:, 1]), 0.7),
+    "tangled": (lambda x: expit(2 * tangled(x)), 1.05),
+    "certain": (lambda x: ((x[:, 0] > 0) & (x[:, 1] > x[:, 2]) | (x[:, 3] > 1)) * 1.0, 1.05),
+    "straight": (lambda x: (np.tanh(x[:, :5]).mean(axis=1) + 1) / 2, 1.05),
+}
+
+
+@pytest.mark.parametrize("walks", [3, 8, 32])
+@pytest.mark.parametrize("kind", PROBABILITIES)
+def test_log_odds_sharpen_a_logistic_model_and_harm_no_other(kind, walks):
+    function, most = PROBABILITIES[kind]
+    x, background = np.split(np.random.default_rng(0).normal(size=(400, 6)), [300])
+    exact = shap.ExactExplainer(function, background)(x, silent=True).values
+    found, error, unbiased = explained(function, x, background, walks, "probability")
+    ours, plain = (np.sqrt(((v - exact) ** 2).mean(axis=0)) for v in (found.values, unbiased))
+    assert np.linalg.norm(ours) <= most * np.linalg.norm(plain) + 1e-9
+    assert (ours <= 1.4 * error + 1e-9).all()
+    assert found.baseline + found.values.sum(axis=1) == pytest.approx(function(x), abs=1e-5)
+    assert np.array_equal(found.values[:, 5] == 0, np.abs(exact[:, 5]) < 1e-12)
 
 
 def test_a_linear_model_is_exact_on_any_scale_and_leaves_the_global_seed_alone():
@@ -74,7 +98,7 @@ def test_a_linear_model_is_exact_on_any_scale_and_leaves_the_global_seed_alone()
     weights = np.array([1, 1e9])
     x, background = np.split(table, [200])
     before = np.random.get_state()[1].copy()  # noqa: NPY002
-    found, error = explained(lambda rows: rows @ weights, x, background, 2)
+    found, error, _ = explained(lambda rows: rows @ weights, x, background, 2)
     assert found.values == pytest.approx((x - background.mean(axis=0)) * weights, abs=1e-6)
     assert error == pytest.approx(0, abs=1e-6)
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
