@@ -237,6 +237,11 @@ class OutcomeDetails(TypedDict, total=False):
     segment_kind: SegmentKind
     column: str
     level: str
+    stage: str
+    """In a stratum of a process in stages: the one that holds the group back most there."""
+    stage_reference: str | None
+    stage_rate: float | None
+    stage_reference_rate: float | None
     repeats_impact_ratio: bool
     """The group's impact ratio is flagged, or raised as gravely."""
     reference_never_refused: bool

@@ -37,6 +37,27 @@ def test_a_funnel_names_the_stage_at_which_a_group_falls_behind(tmp_path):
     assert "80.0% of 1,000 ratio 1.00 ■ 25.0% of 800 ratio 0.50 offer" in text
 
 
+def test_a_gap_in_one_job_is_traced_to_its_stage_there(tmp_path):
+    paths = [("no", None), ("yes", "no"), ("yes", "yes")]
+    people = {
+        ("A", "driver"): [200, 400, 400],
+        ("B", "driver"): [600, 200, 200],
+        ("A", "clerk"): [2000, 4000, 4000],
+        ("B", "clerk"): [2000, 4000, 4000],
+    }
+    rows = [(*who, *path, n) for who in people for path, n in zip(paths, people[who], strict=True)]
+    table = pd.DataFrame(rows, columns=["group", "job", "screen", "offer", "n"])
+    stages = [{"column": column, "favourable": "yes"} for column in ("screen", "offer")]
+    page_one = text_of(table, {"stages": stages, "strata": ["job"]}, tmp_path)[:2000]
+    assert (
+        "Why: Where job is driver, the stage that holds B back most is “screen”, which 40% of "
+        "those who reach it pass, against 80% of A."
+    ) in page_one
+    assert (
+        "To decide: Review what the stage “screen” asks of people where job is driver" in page_one
+    )
+
+
 def test_propublicas_error_rates_are_given_in_the_outcomes_own_labels(tmp_path):
     cells = [(1, 0), (0, 0), (1, 1), (0, 1)]
     people = {"A": [1139, 349, 461, 505], "B": [990, 805, 532, 1369]}

@@ -36,6 +36,7 @@ from auditor.analyses.outcomes.segments import (
     judge_segments,
     segment_names,
     untold_harms,
+    with_worst_stage,
 )
 from auditor.arrays import Floats
 from auditor.scan.groups import Attribute, Crossed
@@ -267,17 +268,20 @@ class OutcomeTests:
         ]
 
     def _closer_look(
-        self, published: Mapping[str, Published], told: Sequence[Finding]
+        self, published: Mapping[str, Published], harms: list[Finding], pooled: Sequence[Finding]
     ) -> list[Finding]:
-        """A later stage can make up for an earlier one within a job, and a product that nearly
-        everyone gets has an impact ratio near 1, however uneven its refusals."""
+        """Adds to the segments' findings. A later stage can make up for an earlier one within a
+        job, and a product that nearly everyone gets has an impact ratio near 1, however uneven its
+        refusals."""
         if not self.has_decisions:
-            return []
+            return harms
         impact = self.standards.rule("segment_impact", "reference_never_selected")
         denial = self.standards.rule("denial_ratio", "reference_never_refused")
-        found = untold_harms(self._segment_tables(published, stages_in_strata=True), impact, told)
-        refusals = self._segment_tables(published, of_refusals=True)
-        return found + untold_harms(refusals, denial, [*told, *found])
+        _, by_stage = judge_segments(self._segment_tables(published, stages_in_strata=True), impact)
+        _, refusals = judge_segments(self._segment_tables(published, of_refusals=True), denial)
+        found = [with_worst_stage(finding, by_stage) for finding in harms]
+        found += untold_harms(by_stage, impact, [*pooled, *found])
+        return found + untold_harms(refusals, denial, [*pooled, *found])
 
     def _qualify_pooled_figures(
         self, published: Mapping[str, Published], gaps: Sequence[Gaps], result: OutcomesPart
@@ -303,7 +307,7 @@ class OutcomeTests:
             recorded = published[table.attribute.name].tally.recorded_in.get(table.axis)
             gaps += in_segments(table, names[table.axis], recorded)
         missing = judge_missing(gaps, ratios, rule("missing_data", undefined))
-        harms += self._closer_look(published, [*ratios, *views, *harms])
+        harms = self._closer_look(published, harms, [*ratios, *views])
         ratios = allowing_for_harm(ratios, [f for f in harms if f.check == "segment_impact"])
         ratios = allowing_for_segments(ratios, tables, rows, self.tallies)
         judged = allowing_for_missing([*ratios, *harms, *allowing_for_harm(views, harms)], missing)

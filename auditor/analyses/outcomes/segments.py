@@ -111,8 +111,29 @@ def judge_segments(
     return rows, findings
 
 
+def with_worst_stage(found: Finding, by_stage: Sequence[Finding]) -> Finding:
+    """A stratum's raised finding, with the stage that holds its group back most there."""
+    ending = f"{CROSS}{found.details['level']}"
+    own = (
+        f
+        for f in by_stage
+        if (f.attribute, f.group, f.is_raised) == (found.attribute, found.group, True)
+        and f.details["column"] == found.details["column"]
+        and f.details["level"].endswith(ending)
+    )
+    if not found.is_raised or not (worst := min(own, key=lambda f: f.value or 0, default=None)):
+        return found
+    stage: Details = {
+        "stage": worst.details["level"].removesuffix(ending),
+        "stage_reference": worst.reference,
+        "stage_rate": worst.details["rate"],
+        "stage_reference_rate": worst.details["reference_rate"],
+    }
+    return with_details(found, stage)
+
+
 def untold_harms(
-    tables: Sequence[SegmentTable], rule: Rule, others: Sequence[Finding]
+    findings: Sequence[Finding], rule: Rule, others: Sequence[Finding]
 ) -> list[Finding]:
     """Of a closer look, what is past the threshold beyond chance and no other finding says."""
     told = {
@@ -126,7 +147,6 @@ def untold_harms(
         wider = (None, found.segment, *(found.segment or "").split(CROSS))
         return any((found.attribute, found.group, each) in told for each in wider)
 
-    findings = judge_segments(tables, rule)[1]
     return [
         f
         for f in findings

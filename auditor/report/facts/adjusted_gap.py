@@ -2,6 +2,7 @@
 
 from auditor.report.adjusted_text import Amounts, controls_in_brief, gap_of, model_of, price_name
 from auditor.report.facts import Facts
+from auditor.report.facts.impact_ratio import about_so_many
 from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
 from auditor.schema.findings import Finding
@@ -21,6 +22,7 @@ def facts(index: ReportIndex, finding: Finding) -> Facts:
         "price": price_name(index, model),
         "apart": amounts.more_or_less(gap.value),
         "raw_apart": amounts.more_or_less(gap.raw),
+        "people": about_so_many(index, gap.group_rows),
         "span": amounts.span(gap.interval),
         "limit": amounts.size(model.tolerance),
     }

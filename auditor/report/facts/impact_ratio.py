@@ -28,9 +28,12 @@ def facts(index: ReportIndex, finding: Finding) -> Facts:
 
 def shortfall(index: ReportIndex, gap: float, people: float | None) -> str:
     """How many more would fare well at the reference's rate."""
+    return about_so_many(index, gap * (people or 0))
+
+
+def about_so_many(index: ReportIndex, rows: float) -> str:
     cases = ["in_rows"] if index.data.overall.has_repeats else []
-    count = max(1, round(gap * (people or 0)))
-    return index.say.variant("checks.impact_ratio.shortfall", cases, count=count)
+    return index.say.variant("checks.impact_ratio.shortfall", cases, count=max(1, round(rows)))
 
 
 def pair(index: ReportIndex, finding: Finding) -> list[GroupRow]:

@@ -48,7 +48,7 @@ def another_way(index: ReportIndex, key: KeyFinding) -> AnotherWay:
             small_print += reservations
         else:
             said += [say(f"{KEY}.gain", **figures), *reservations]
-        small_print.append(_plain(index, search, quoted, options))
+        (said if quoted.recommended else small_print).append(_plain(index, search, quoted, options))
     is_closed = quoted and quoted.recommended and quoted.impact_ratio >= limit
     if not is_closed and (price := text.price_sentence(index, search, ended)):
         said.append(price)
@@ -61,7 +61,7 @@ def another_way(index: ReportIndex, key: KeyFinding) -> AnotherWay:
         rows = search.training and say(f"{KEY}.rows.{search.training.source}")
         change = text.describing(index, quoted, 4)
         step = say(f"{KEY}.next.{text.case_of(quoted)}", rows=rows, **change)
-    return AnotherWay(said, list(filter(None, small_print)), step)
+    return AnotherWay(list(filter(None, said)), list(filter(None, small_print)), step)
 
 
 def _to_quote(options: Sequence[Alternative]) -> Alternative | None:
@@ -156,7 +156,7 @@ def _plain(
     is_told = baseline.candidate in (option.candidate, option.compared_with)
     if is_told or baseline.improvement < search.limits.improvement:
         return ""
-    return index.say(f"{KEY}.small_print.baseline", ratio=baseline.impact_ratio)
+    return index.say(f"{KEY}.retraining_alone", **_figures(index, baseline, options))
 
 
 def _searched(index: ReportIndex, search: AlternativeSearch) -> str:

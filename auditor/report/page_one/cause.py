@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 
 from auditor.checks import RAISED
 from auditor.plots.style import AboutGroup
-from auditor.report.finding_text import audit_cases
+from auditor.report.finding_text import FindingText, audit_cases
 from auditor.report.index import ReportIndex
 from auditor.schema.attribution import ENCODING, Gap
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import FeatureIv
-from auditor.schema.outcomes import SegmentRow
 from auditor.schema.proxies import Proxy
 from auditor.wording import Beside, brief
 
@@ -87,20 +86,23 @@ def _is_close(proxy: Finding | None) -> bool:
     return bool(proxy and (proxy.value or 0) >= CLOSE)
 
 
-def worst_stage(index: ReportIndex, lead: Finding) -> SegmentRow | None:
+@dataclass(frozen=True)
+class WorstStage:
+    name: str
+    sentence: str
+
+
+def worst_stage(index: ReportIndex, lead: Finding) -> WorstStage | None:
     """Of a process in stages, the one that holds the group back most, if it is raised."""
+    if name := lead.details.get("stage"):
+        return WorstStage(name, FindingText(index, lead).optional("why"))
     stages = [r for r in index.data.segments if (r.kind, r.attribute) == ("stage", lead.attribute)]
     own = (row for row in stages if row.group == lead.group and row.impact_ratio is not None)
     worst = min(own, key=lambda row: row.impact_ratio or 0, default=None)
-    return worst if worst and worst.status in RAISED else None
-
-
-def stage_sentence(index: ReportIndex, worst: SegmentRow) -> str:
-    place = ("stage", worst.attribute, worst.segment, worst.reference)
-    [reference] = (
-        r for r in index.data.segments if (r.kind, r.attribute, r.segment, r.group) == place
-    )
-    return index.say(
+    if worst is None or worst.status not in RAISED:
+        return None
+    [reference] = (r for r in stages if (r.segment, r.group) == (worst.segment, worst.reference))
+    sentence = index.say(
         "page_one.cause.stage",
         group=brief(worst.group),
         reference=brief(reference.group),
@@ -108,6 +110,7 @@ def stage_sentence(index: ReportIndex, worst: SegmentRow) -> str:
         rate=worst.selection_rate,
         reference_rate=reference.selection_rate,
     )
+    return WorstStage(worst.level, sentence)
 
 
 def is_mostly_outside(gap: Gap | None) -> bool:
@@ -138,7 +141,7 @@ def cause_in_brief(
 ) -> str:
     """One sentence, for the conclusion."""
     if not (cause or is_outside or is_direct) and (stage := worst_stage(index, lead)):
-        return stage_sentence(index, stage)
+        return stage.sentence
     holds = {"outside": is_outside, "direct": is_direct}
     names = {"attribute": lead.attribute, "group": lead.group}
     if cause:
@@ -162,7 +165,8 @@ def cause_sentences(index: ReportIndex, cause: Cause) -> list[str]:
     say, gap, names = index.say, cause.gap, _names(index, cause)
     part, total = abs(cause.gap.by_feature[cause.feature]), abs(gap.total)
     # Parts can pull both ways, so one may exceed the whole.
-    cases = {gap.units, "all" if part >= total else "", "stand_in" if index.data.stand_in else ""}
+    is_all = part >= total - SAME_TO_THE_READER * (gap.units != "score")
+    cases = {gap.units, "all" if is_all else "", "stand_in" if index.data.stand_in else ""}
     figures = {"part": part, "total": total, "share": part / total}
     said = [say.variant("page_one.cause.part", cases, **names, **figures)]
     if cause.proxy:

@@ -8,14 +8,14 @@ from auditor.checks import CHECKS
 from auditor.report.finding_order import by_concern, is_outcome
 from auditor.report.finding_text import FindingText, audit_cases, check_name
 from auditor.report.index import ReportIndex, severity
-from auditor.report.page_one.cause import cause_in_brief, stage_sentence, worst_stage
+from auditor.report.page_one.cause import cause_in_brief, worst_stage
 from auditor.report.page_one.held_equal import (
+    as_grave_elsewhere,
     doubts_from_controls,
     in_its_own_units,
     largest_part,
     raised_override,
     split_sentence,
-    unexplained_elsewhere,
 )
 from auditor.report.page_one.key_findings import (
     KeyFinding,
@@ -27,6 +27,7 @@ from auditor.report.page_one.key_findings import (
 )
 from auditor.report.page_one.next_step import next_steps
 from auditor.report.page_one.paragraph import like_for_like
+from auditor.report.sections.blocks import sentences
 from auditor.schema.findings import Finding
 
 MOST_GAPS = 2
@@ -84,7 +85,7 @@ def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     said = {sentence for point in points for sentence in (point.lead, point.why)}
     qualified = [s for s in dict.fromkeys(_qualifications(index, gaps)) if s not in said]
     told = [_override_as_why(index, key) for key in gaps]
-    told += [in_its_own_units(index, key.lead) for key in gaps]
+    told += [in_its_own_units(index, f) for key in gaps for f in (key.lead, key.widest) if f]
     covers = {*said, *qualified, *(_in_people(index, finding) for finding in told if finding)}
     notes = [*qualified, *others, " ".join(rest)]
     return Conclusion(points, decide, notes=notes, covers=frozenset(covers))
@@ -95,20 +96,11 @@ def _in_people(index: ReportIndex, finding: Finding) -> str:
     return text.optional("in_people") or text.sentence
 
 
-def _grave_elsewhere(index: ReportIndex, key: KeyFinding) -> Finding | None:
-    """Another group's gap, which the controls leave and which is as grave as the lead."""
-    others = unexplained_elsewhere(index, key.lead)
-    return next((finding for finding in others if finding.status == key.lead.status), None)
-
-
 def _point(index: ReportIndex, key: KeyFinding, *, is_first: bool) -> Point:
-    price = in_its_own_units(index, key.lead)
-    if price and (unexplained := _grave_elsewhere(index, key)):
-        return Point(_in_people(index, unexplained), largest_part(index, unexplained))
     # That there is nothing to explain need be said only once.
-    can_explain = index.data.explained_model or key.overridden or largest_part(index, key.lead)
-    why = _why(index, key) if is_first or can_explain else ""
-    return Point(_in_people(index, price or key.lead), why)
+    known = index.data.explained_model or key.overridden or worst_stage(index, key.lead)
+    why = _why(index, key) if is_first or known or largest_part(index, key.lead) else ""
+    return Point(_in_people(index, in_its_own_units(index, key.lead) or key.lead), why)
 
 
 def _override_as_why(index: ReportIndex, key: KeyFinding) -> Finding | None:
@@ -124,7 +116,7 @@ def _why(index: ReportIndex, key: KeyFinding) -> str:
         return FindingText(index, override).optional("why_overall" if key.lead.segment else "why")
     if key.overridden:
         if stage := worst_stage(index, key.lead):
-            return stage_sentence(index, stage)
+            return stage.sentence
         return split_sentence(index, key.overridden, "page_one.held_equal.overridden")
     if not (key.cause or key.outside or key.direct) and (part := largest_part(index, key.lead)):
         return part
@@ -141,13 +133,11 @@ def _other_flags(index: ReportIndex) -> list[Finding]:
 def _qualifications(index: ReportIndex, gaps: list[KeyFinding]) -> Iterator[str]:
     """What the same rows show once they are split: like with like, and the worst segment."""
     for key in gaps:
-        price = in_its_own_units(index, key.lead)
-        if unexplained := _grave_elsewhere(index, key):
-            yield (
-                f"{_in_people(index, price)} {_why(index, key)}"
-                if price
-                else FindingText(index, unexplained).sentence
-            )
+        if key.widest and (price := in_its_own_units(index, key.widest)):
+            yield sentences([_in_people(index, price), largest_part(index, key.widest)])
+            yield from doubts_from_controls(index, key.widest)
+        elif unexplained := as_grave_elsewhere(index, key.lead):
+            yield FindingText(index, unexplained).sentence
         yield from doubts_from_controls(index, key.lead)
     if adjusted := disagreeing_strata(index, gaps[0].lead):
         yield like_for_like(index, adjusted)

@@ -36,7 +36,7 @@ class _Row:
 
 def gap_chart(index: ReportIndex, lead: Finding) -> Figure:
     say, spec = index.say, lead.spec
-    alike = (f for f in index.findings(lead.check, lead.attribute) if f.measure == lead.measure)
+    alike = (f for f in index.findings(lead.check, lead.attribute) if _kind(f) == _kind(lead))
     findings = by_concern(finding for finding in alike if finding.value is not None)
     # How far the threshold lies from parity, on the side on which the lead lies.
     reach = abs((lead.threshold or 0) - spec.parity)
@@ -67,6 +67,11 @@ def gap_chart(index: ReportIndex, lead: Finding) -> Figure:
     more = left_out(say, "page_one.gap_chart.left_out", len(rows) - len(shown))
     alt = (say("page_one.gap_chart.row", label=row.label, value=row.printed) for row in shown)
     return Figure(draw, heading, sentences([how, more]), alt=sentences(alt))
+
+
+def _kind(finding: Finding) -> tuple[str | None, ...]:
+    """One chart has one measure, and the segments of one column, or the stages, or the periods."""
+    return finding.measure, finding.details.get("segment_kind"), finding.details.get("column")
 
 
 def _value_row(index: ReportIndex, finding: Finding) -> _Row:

@@ -63,6 +63,11 @@ def unexplained_elsewhere(index: ReportIndex, lead: Finding) -> list[Finding]:
     return [finding for finding in raised if finding.group not in {lead.group, *named}][:1]
 
 
+def as_grave_elsewhere(index: ReportIndex, lead: Finding) -> Finding | None:
+    """Another group's gap, which the controls leave and which has the lead's status."""
+    return next((f for f in unexplained_elsewhere(index, lead) if f.status == lead.status), None)
+
+
 def _adjusted(index: ReportIndex, lead: Finding) -> list[Finding]:
     own = _of_the_group(index, lead, "adjusted_gap")[:1]
     # A pooled result that is not raised says nothing of a segment.

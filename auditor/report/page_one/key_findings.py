@@ -9,7 +9,11 @@ from auditor.plots.style import AboutGroup
 from auditor.report.finding_order import by_concern, checks_of, concern, raised_of
 from auditor.report.index import ReportIndex, severity, worst_status
 from auditor.report.page_one.cause import Cause, cause_of, is_mostly_outside
-from auditor.report.page_one.held_equal import made_by_overrides
+from auditor.report.page_one.held_equal import (
+    as_grave_elsewhere,
+    in_its_own_units,
+    made_by_overrides,
+)
 from auditor.schema.attribution import Gap
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import AttributeSummary
@@ -35,6 +39,8 @@ class KeyFinding:
     """In place of `cause`, where most of the gap arises after the model has spoken."""
     overridden: OverrideSplit | None = None
     """Likewise, where an `override` finding says how."""
+    widest: Finding | None = None
+    """A price's widest raw gap, where the controls account for it and leave the lead's."""
 
     @property
     def is_outside(self) -> bool:
@@ -135,7 +141,9 @@ def _is_told_already(index: ReportIndex, finding: Finding, gap: KeyFinding | Non
 
 
 def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
-    data, (lead, *others) = index.data, outcomes
+    data, first = index.data, outcomes[0]
+    lead = (in_its_own_units(index, first) and as_grave_elsewhere(index, first)) or first
+    others, widest = [f for f in outcomes if f is not lead], None if lead is first else first
     crossed = [summary.attribute for summary in data.attributes if lead.attribute in summary.parts]
     gap = next(
         (g for g in data.gaps if (g.attribute, g.group) == (lead.attribute, lead.group)), None
@@ -143,7 +151,7 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
     if overridden := made_by_overrides(index, lead):
         gap = None
     outside = gap if lead.check == "impact_ratio" and is_mostly_outside(gap) else None
-    is_about_rates = lead.check in ("impact_ratio", "score_gap") and not outside
+    is_about_rates = first.check in ("impact_ratio", "score_gap") and not outside
     # A model that favours the group does not explain why it is behind.
     cause = cause_of(index, gap) if is_about_rates and gap and gap.total < 0 else None
     uses = index.raised("protected_input", lead.attribute)
@@ -156,6 +164,7 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
         cause=cause,
         outside=outside,
         overridden=overridden,
+        widest=widest,
         direct=next((f for f in uses if cause and f.details["feature"] == cause.feature), None),
     )
 

@@ -31,7 +31,7 @@ def next_step(index: ReportIndex, key: KeyFinding, way: AnotherWay) -> str:
     say, cases = index.say, audit_cases(index)
     if key.is_outside and (override := raised_override(index, key.lead)):
         if key.overridden and (stage := worst_stage(index, key.lead)):
-            return say("page_one.next_step.review_stage", stage=brief(stage.level))
+            return say("page_one.next_step.review_stage", stage=brief(stage.name))
         return FindingText(index, override).next_step
     if key.direct:
         return FindingText(index, key.direct).next_step

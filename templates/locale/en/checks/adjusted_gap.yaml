@@ -24,7 +24,7 @@ in_people:
       {apart}, which is inconclusive.
     default: >-
       For {who}, {price} is {raw_apart} than for {reference}; with {controls} held equal, it is
-      {apart}.
+      {apart}, on average over {people}.
   within: >-
     The odds that {who} {fares} are {raw:decimal} times those of {reference}, and {value:decimal}
     times with {controls} held equal, which is within the threshold.

@@ -46,7 +46,15 @@ small_print:
   default: >-
     In {segment}, {group} has a ratio of {value:decimal} to {reference} ({certainty}); the threshold
     is {threshold:decimal}.
+why:
+  stage: >-
+    Where {column} is {level}, the stage that holds {group} back most is “{stage}”, which
+    {stage_rate:percent0} of those who reach it pass, against {stage_reference_rate:percent0} of
+    {stage_reference}.
 next_step:
+  stage: >-
+    Review what the stage “{stage}” asks of people where {column} is {level}, and whether that is
+    needed.
   segment_kind_stage: Review what the stage “{level}” asks of people, and whether that is needed.
   segment_kind_period: Find what changed in {level}.
   default: Find how decisions are made where {column} is {level}, and whether the gap is justified.

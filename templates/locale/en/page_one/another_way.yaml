@@ -14,6 +14,9 @@ cost_unknown:
 gain: >-
   With {change}, {rate:percent0} of {group} are {selected} against {reference_rate:percent0} of
   {reference}, and {agreement:percent0} of decisions stay the same.
+retraining_alone: >-
+  Retraining on the same rows with every input also narrows the gap for {group}, to {rate:percent0}
+  against {reference_rate:percent0}.
 not_recommended: That change is not recommended, as {reason}.
 still_under: The gap for {group} would still be beyond the threshold.
 hurts: With {change}, {groups} would fare worse.
@@ -35,7 +38,6 @@ small_print:
   default: >-
     With {change}, the ratio on held-out rows goes from {before:decimal} to {after:decimal}
     ({interval:span}).
-  baseline: Retraining on the same rows with every input gives a ratio of {ratio:decimal}.
   not_retrained_auc: >-
     With {change}, on held-out rows and without retraining, the ratio goes from {before:decimal}
     to {after:decimal} and the AUC from {auc_before:decimal3} to {auc_after:decimal3}.
