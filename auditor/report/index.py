@@ -83,14 +83,15 @@ class ReportIndex:
             return findings[0].reason
         return None
 
-    def unknowns_matter(self, attribute: str) -> bool:
-        """Whether those whose group is unknown could move some ratio across the threshold."""
+    def swayed_by_unknowns(self, attribute: str) -> list[str]:
+        """The groups whose ratio those of unknown group could move across the threshold."""
         limit = self.data.thresholds["impact_ratio"]
-        return any(
-            row.lowest_ratio_with_unknowns < limit <= (row.highest_ratio_with_unknowns or limit)
+        return [
+            row.group
             for row in self.all_groups(attribute)
             if row.lowest_ratio_with_unknowns is not None
-        )
+            and row.lowest_ratio_with_unknowns < limit <= (row.highest_ratio_with_unknowns or limit)
+        ]
 
     def _worst_first(self, attributes: Iterable[AttributeSummary]) -> list[AttributeSummary]:
         def status(summary: AttributeSummary) -> int:

@@ -52,7 +52,7 @@ def test_a_price_leads_with_the_gap_that_the_controls_leave(page):
     assert "C (race)" in shown.box[0] and "B (race)" not in " ".join(shown.box)
     assert shown["summary"].text.count("For B (race)") == 1
     assert "credit accounts for most of the raw gap for B" in shown.conclusion
-    assert f"over about {(t.race == 'C').sum():,} people" in shown.box[0]
+    assert f"concerns about {(t.race == 'C').sum():,} people" in shown.box[0]
     assert "C (race)" in shown.key_findings[0].headline
 
 

@@ -34,6 +34,12 @@ class Cause:
         return self.gap.by_feature[self.feature] / self.gap.total > MOST
 
     @property
+    def is_all(self) -> bool:
+        """Parts can pull both ways, so one may exceed the whole."""
+        leeway = 0 if self.gap.units == "score" else SAME_TO_THE_READER
+        return abs(self.gap.by_feature[self.feature]) >= abs(self.gap.total) - leeway
+
+    @property
     def has_rival(self) -> bool:
         """Another feature's part may be as large, so that the lead could be luck."""
         if self.is_set or self.is_most:
@@ -145,6 +151,7 @@ def cause_in_brief(
     holds = {"outside": is_outside, "direct": is_direct}
     names = {"attribute": lead.attribute, "group": lead.group}
     if cause:
+        holds["all"] = cause.is_all and not index.data.stand_in
         holds["most"] = cause.is_most
         holds["spread"] = cause.has_rival
         holds["part"] = True
@@ -164,9 +171,7 @@ def to_justify(index: ReportIndex, cause: Cause) -> str:
 def cause_sentences(index: ReportIndex, cause: Cause) -> list[str]:
     say, gap, names = index.say, cause.gap, _names(index, cause)
     part, total = abs(cause.gap.by_feature[cause.feature]), abs(gap.total)
-    # Parts can pull both ways, so one may exceed the whole.
-    is_all = part >= total - SAME_TO_THE_READER * (gap.units != "score")
-    cases = {gap.units, "all" if is_all else "", "stand_in" if index.data.stand_in else ""}
+    cases = {gap.units, "all" * cause.is_all, "stand_in" if index.data.stand_in else ""}
     figures = {"part": part, "total": total, "share": part / total}
     said = [say.variant("page_one.cause.part", cases, **names, **figures)]
     if cause.proxy:

@@ -11,6 +11,7 @@ from auditor.wording import Beside
 NEARLY_PERFECT_AUC = 0.99
 UNSEEN_SHARE_WORTH_SAYING = 0.01
 MOST_NOTES = 2
+MOST_NAMED = 2
 PUBLIC_SUMMARY_NEEDS = ("name", "in_use_since", "data_source")
 
 
@@ -50,10 +51,9 @@ def _model_checks(index: ReportIndex) -> Iterator[str]:
 def _unsure_groups(index: ReportIndex) -> Iterator[str]:
     for summary in index.singles:
         attribute = summary.attribute
-        if index.unknowns_matter(attribute):
-            yield index.say(
-                "page_one.cautions.unknown_matter", attribute=attribute, count=summary.unknown
-            )
+        if swayed := index.swayed_by_unknowns(attribute):
+            about = {"attribute": attribute, "groups": index.say.listed(swayed, MOST_NAMED)}
+            yield index.say("page_one.cautions.unknown_matter", count=summary.unknown, **about)
         if summary.is_inferred:
             yield index.say("page_one.cautions.inferred", attribute=attribute)
 

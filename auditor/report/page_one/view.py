@@ -16,6 +16,8 @@ from auditor.report.page_one.scope import audited_sentences, report_title, ruleb
 from auditor.report.sections import challenger
 from auditor.report.sections.blocks import Figure, sentences
 
+MOST_CONTROLS = 6
+
 
 @dataclass(frozen=True)
 class PageOne:
@@ -44,6 +46,8 @@ def build(index: ReportIndex) -> PageOne:
     is_titled = title != say("page.default_title")
     kicker = (data.config.report.organisation, kind if is_titled else None, data.run.time[:10])
     audited = audited_sentences(data, say, data.overall.people)
+    if controls := [each.name for each in data.controls]:
+        audited.append(say("page_one.scope.controls", controls=say.listed(controls, MOST_CONTROLS)))
     if checks := data.model_checks:
         audited.append(say(f"page_one.scope.scores.{checks.scores}", count=checks.rows_compared))
         if checks.scores != "confirmed" and data.model and data.model.assumed:

@@ -4,9 +4,9 @@ raised_when: >-
   with the controls equal, the odds of refusal are over this many times the reference's; a price
   has a threshold of its own, given with its table
 measures:
-  price: worse by, in standard deviations
-  basis_points: worse by, in basis points
-  amount: worse by, in its own units
+  price: standard deviations worse
+  basis_points: basis points worse
+  amount: amount worse
 headline:
   of_a_price: "With {controls} held equal, {price} is worse for {who} than for {reference}"
   default: With {controls} held equal, {who} {fares} more often than {reference}
@@ -24,7 +24,7 @@ in_people:
       {apart}, which is inconclusive.
     default: >-
       For {who}, {price} is {raw_apart} than for {reference}; with {controls} held equal, it is
-      {apart}, on average over {people}.
+      {apart}. That concerns {people}.
   within: >-
     The odds that {who} {fares} are {raw:decimal} times those of {reference}, and {value:decimal}
     times with {controls} held equal, which is within the threshold.

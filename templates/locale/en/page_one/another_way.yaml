@@ -15,8 +15,8 @@ gain: >-
   With {change}, {rate:percent0} of {group} are {selected} against {reference_rate:percent0} of
   {reference}, and {agreement:percent0} of decisions stay the same.
 retraining_alone: >-
-  Retraining on the same rows with every input also narrows the gap for {group}, to {rate:percent0}
-  against {reference_rate:percent0}.
+  Some or all of the gain for {group} comes from retraining itself: on the same rows with every
+  input, it gives {rate:percent0} against {reference_rate:percent0}.
 not_recommended: That change is not recommended, as {reason}.
 still_under: The gap for {group} would still be beyond the threshold.
 hurts: With {change}, {groups} would fare worse.

@@ -57,6 +57,10 @@ in_brief:
   direct:
     stand_in: In the stand-in, the largest part of the gap for {group} is {attribute} itself.
     default: The model uses {attribute} itself, which is the largest part of its gap for {group}.
+  all:
+    closely: >-
+      The model's gap for {group} comes from {feature}, which is closely tied to {attribute}.
+    default: The model's gap for {group} comes from {feature}.
   most:
     stand_in:
       closely: >-

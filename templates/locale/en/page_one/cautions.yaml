@@ -46,11 +46,11 @@ idle_inputs: >-
 draws_lots: The model draws its decisions at random, so its probabilities were audited.
 unknown_matter:
   one: >-
-    For {count:whole} person, {attribute:brief} is unknown: enough to move a gap across the
-    threshold.
+    For {count:whole} person, {attribute:brief} is unknown; in the most extreme case, that would
+    move the gap for {groups} across the threshold.
   other: >-
-    For {count:whole} people, {attribute:brief} is unknown: enough to move a gap across the
-    threshold.
+    For {count:whole} people, {attribute:brief} is unknown; in the most extreme case, that would
+    move the gap for {groups} across the threshold.
 inferred: Rates by {attribute:brief} are estimates, as it is inferred from probabilities.
 lopsided: >-
   Outcomes are known for {selected_share:percent0} of those {selected} and {rest:percent0} of the

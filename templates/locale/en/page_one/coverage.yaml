@@ -12,5 +12,7 @@ no_strata: >-
   The config names no strata, so people were not compared like with like, within a product, a site
   or a job.
 inconclusive:
-  one: "{count:whole} result is inconclusive, which is not a pass."
-  other: "{count:whole} results are inconclusive, which is not a pass."
+  one: >-
+    Counting every group and feature, {count:whole} result is inconclusive, which is not a pass.
+  other: >-
+    Counting every group and feature, {count:whole} results are inconclusive, which is not a pass.

@@ -96,3 +96,4 @@ selected:
     default: There are no decisions, so rates count who is below the median {column}.
   higher: There are no decisions, so rates count who is above the median score.
   default: There are no decisions, so rates count who is below the median score.
+controls: "The adjusted gaps hold these controls equal: {controls}."
