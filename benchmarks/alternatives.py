@@ -25,7 +25,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from auditor.analyses.alternatives import penalty
-from auditor.analyses.alternatives.paired import Decisions
+from auditor.analyses.alternatives.paired import CandidateDecisions
 from auditor.analyses.alternatives.plan import FULL, plan_rows
 from auditor.analyses.alternatives.rows import Pair, rows_of
 from auditor.analyses.alternatives.training import Recipe, Trainer
@@ -142,7 +142,7 @@ def six_points(world: World, model: Any) -> tuple[Any, Any, Any, float]:
     for _, found in penalty.strengths(
         plan.choosing, base.choosing, shift.choosing[None], [PAIR], goals
     ):
-        Decisions.at_todays_rate(plan.reporting, base.plus(shift, found[0]).reporting)
+        CandidateDecisions.at_todays_rate(plan.reporting, base.plus(shift, found[0]).reporting)
     return plan.reporting, base.reporting, shift.reporting, time.process_time() - start
 
 
@@ -167,7 +167,7 @@ def beside_fairlearn(folder: Path) -> Iterator[str]:
             lost = accuracy - np.where(y == 1, chance, 1 - chance).mean()
             for strength in np.arange(0, 1, 0.0002):
                 scores = base + strength * shift
-                ours = Decisions(rows, scores, top(scores, rate))
+                ours = CandidateDecisions(rows, scores, top(scores, rate))
                 if ours.ratio(PAIR).value >= reached:
                     break
             yield (

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, TypeAdapter, WrapValidator, field_validator, model_validator
 
 from auditor.config.bins import BinSettings
-from auditor.config.rows import Rows
+from auditor.config.rows import RowChoice
 from auditor.config.yaml_reader import (
     Label,
     Labels,
@@ -85,7 +85,7 @@ def _type_alone(given: object, validate: Any) -> Any:
     return validate({"type": given} if isinstance(given, str) else given)
 
 
-class Data(Rows):
+class Data(RowChoice):
     path: RelativePath | None = None
     """CSV, TSV, Excel or Parquet; relative to this file."""
     decimal: Literal[".", ","] | None = None

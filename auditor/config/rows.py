@@ -41,7 +41,7 @@ def _checked_bound(text: str) -> str:
 Bound = Annotated[Label, AfterValidator(_checked_bound)]
 
 
-class Condition(Section):
+class RowCondition(Section):
     """What a column must hold for its row to be kept. A label or a list alone means `in`."""
 
     model_config = ConfigDict(serialize_by_alias=True)
@@ -145,12 +145,12 @@ class Join(File):
         return {"on" if key is True else key: value for key, value in block.items()}
 
 
-class Rows(File):
+class RowChoice(File):
     where: dict[
         Label,
         Annotated[
-            Condition,
-            BeforeValidator(lambda given: given, json_schema_input_type=Condition | Labels),
+            RowCondition,
+            BeforeValidator(lambda given: given, json_schema_input_type=RowCondition | Labels),
         ],
     ] = Field(default_factory=dict)
     """The rows to audit: for each column, the labels to keep, those to leave out, or a range."""

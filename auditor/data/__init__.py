@@ -17,14 +17,14 @@ from auditor.data.readers.dataframe import ArrowTable, Frame
 from auditor.data.readers.formats import open_file
 from auditor.data.readers.parquet_folder import files_in
 from auditor.data.rows.selection import NoRowsLeft, Selection
-from auditor.data.rows.where import Rule
+from auditor.data.rows.where import RowFilter
 from auditor.hashing import sha256_of_files
 from auditor.labels import label_key
 
 __all__ = [
     "DataSource",
     "NoRowsLeft",
-    "Rule",
+    "RowFilter",
     "Table",
     "checksum_of",
     "open_table",
@@ -42,7 +42,7 @@ class _LazyFrame(Protocol):
 DataSource: TypeAlias = str | PathLike[str] | pd.DataFrame | _ArrowStream | _LazyFrame
 
 
-class Table(table.Table):
+class Table(table.WholeTable):
     """With only the rows that the review is about. `selection` accounts for the others."""
 
     def __init__(self, selection: Selection, settings: Data, run: Runner = here) -> None:
@@ -50,13 +50,13 @@ class Table(table.Table):
         self.selection, self._run = selection, run
 
     def read(self, wanted: Mapping[str, ColumnRequest]) -> Dataset:
-        return self._run(partial(table.Table.read, self, wanted))
+        return self._run(partial(table.WholeTable.read, self, wanted))
 
     def checksum(self) -> str:
         return self._run(self.source.checksum)
 
 
-def open_table(given: DataSource, settings: Data, more_rules: Sequence[Rule] = ()) -> Table:
+def open_table(given: DataSource, settings: Data, more_rules: Sequence[RowFilter] = ()) -> Table:
     """Finds the header, chooses the rows and matches keys. The cells wait for `Table.read`."""
     source = _open(given, settings)
     # A join keeps its matches in a temporary file, which only this machine can see.

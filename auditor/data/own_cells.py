@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from auditor.arrays import Ints
 from auditor.data.readers.base import reading
 from auditor.data.rows.view import Recorded
-from auditor.data.table import Table
+from auditor.data.table import WholeTable
 from auditor.data.typing.cells import spelled
 
 Texts = NDArray[np.object_]
@@ -17,7 +17,7 @@ Texts = NDArray[np.object_]
 class OwnCells:
     """Nothing is typed, tidied or withheld: `007` stays `007`. Large tables wait on disk."""
 
-    def __init__(self, table: Table, columns: Iterable[str]) -> None:
+    def __init__(self, table: WholeTable, columns: Iterable[str]) -> None:
         self._source, self._columns = table.source, list(dict.fromkeys(columns))
         with reading(table.name):
             self._recorded = Recorded(table.source, self._columns)

@@ -93,7 +93,7 @@ class _Hashed(_Tidied):
         return Settled(hashed, [])
 
 
-class Table:
+class WholeTable:
     def __init__(self, source: Source, settings: Data) -> None:
         check_width(source.name, len(source.header))
         self.source = source

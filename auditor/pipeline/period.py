@@ -9,7 +9,7 @@ import numpy as np
 from auditor.config.period import Period
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
-from auditor.data import DataSource, NoRowsLeft, Rule, Table, open_table
+from auditor.data import DataSource, NoRowsLeft, RowFilter, Table, open_table
 from auditor.data.dataset import ColumnRequest, Dataset
 from auditor.errors import InputError
 from auditor.labels import find_label
@@ -44,7 +44,7 @@ def open_rows(
             f"{origin.at('data', 'date')}: --period chooses rows by their date, so name the column "
             "that holds it. To only name a table that holds one period, use `about.period`."
         )
-    rule = Rule.period(config.data.date, period.start, period.end)
+    rule = RowFilter.period(config.data.date, period.start, period.end)
     try:
         return open_table(source, config.data, [rule])
     except NoRowsLeft as error:

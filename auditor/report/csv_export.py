@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from auditor.report.tables import IntervalEnds, Row, flat_tables
+from auditor.report.tables import IntervalEnds, TabledRecord, flat_tables
 from auditor.schema.report import ReportData
 from auditor.wording import printable
 
@@ -21,7 +21,7 @@ def csv_tables(report: ReportData) -> dict[str, bytes]:
     }
 
 
-def _line(row: Row) -> dict[str, Any]:
+def _line(row: TabledRecord) -> dict[str, Any]:
     line: dict[str, Any] = {}
     for name, value in row.cells.items():
         if isinstance(value, IntervalEnds):

@@ -12,7 +12,7 @@ from auditor.schema.findings import Finding
 from auditor.wording import Beside, Catalogue, brief
 
 
-class Subject(Protocol):
+class HasSubject(Protocol):
     """What a finding, a change or a trend is about."""
 
     @property
@@ -37,17 +37,17 @@ def check_name(say: Catalogue, check: str) -> str:
     return say(key) if say.has(key) else title(say, check)
 
 
-def style_of(subject: Subject) -> Style:
+def style_of(subject: HasSubject) -> Style:
     spec = CHECKS.get(subject.check)
     return spec.of_measure(subject.measure).style if spec else "decimal"
 
 
-def measure_name(say: Catalogue, subject: Subject) -> str | None:
+def measure_name(say: Catalogue, subject: HasSubject) -> str | None:
     key = f"checks.{subject.check}.measures.{subject.measure}"
     return say(key) if say.has(key) else subject.measure
 
 
-def about(index: ReportIndex, subject: Subject) -> str:
+def about(index: ReportIndex, subject: HasSubject) -> str:
     """Feature, group, measure and segment, as far as it has them. No label is cut."""
     say, who = index.say, subject.attribute
     if subject.group is not None:
@@ -64,7 +64,7 @@ def about(index: ReportIndex, subject: Subject) -> str:
     return say(key, about=text, segment=segment) if segment else text
 
 
-def with_unit(say: Catalogue, subject: Subject, figure: str) -> str:
+def with_unit(say: Catalogue, subject: HasSubject, figure: str) -> str:
     key = f"checks.{subject.check}.unit"
     if say.has(key):
         return say(key, value=figure)

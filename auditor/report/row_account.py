@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.config.rows import Condition
+from auditor.config.rows import RowCondition
 from auditor.schema.run import Rows
 from auditor.wording import Catalogue
 
@@ -26,7 +26,7 @@ def rules_in_words(rows: Rows, say: Catalogue) -> Iterator[str]:
         yield say.variant("row_account.excluded", [each.reason], **vars(each))
 
 
-def _rule(say: Catalogue, column: str, rule: Condition) -> Iterator[str]:
+def _rule(say: Catalogue, column: str, rule: RowCondition) -> Iterator[str]:
     for key, labels in (("in", rule.in_), ("not", rule.not_)):
         if labels:
             yield say(f"row_account.rule.{key}", column=column, labels=labels)

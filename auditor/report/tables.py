@@ -25,21 +25,21 @@ class IntervalEnds(NamedTuple):
     high: float | None
 
 
-class Row(NamedTuple):
+class TabledRecord(NamedTuple):
     record: Any
     """The record that the cells were taken from."""
     cells: dict[str, Any]
     """By field: `IntervalEnds`, or the value as report.json has it."""
 
 
-def flat_tables(report: ReportData) -> dict[str, list[Row]]:
-    tables: dict[str, list[Row]] = defaultdict(list)
+def flat_tables(report: ReportData) -> dict[str, list[TabledRecord]]:
+    tables: dict[str, list[TabledRecord]] = defaultdict(list)
     for name, row in _tables_in(report, ""):
         tables[name].append(row)
     return dict(tables)
 
 
-def row_of(record: Any) -> Row:
+def row_of(record: Any) -> TabledRecord:
     """A record's own row, without the tables that it holds."""
     *_, (_, row) = _rows("", record, {})
     return row
@@ -75,7 +75,7 @@ def _fields(record: Any) -> Iterator[tuple[str, Kind, Any]]:
     return ((name, kind, getattr(record, name)) for name, kind in _kinds(record_type).items())
 
 
-def _tables_in(part: Any, prefix: str) -> Iterator[tuple[str, Row]]:
+def _tables_in(part: Any, prefix: str) -> Iterator[tuple[str, TabledRecord]]:
     """Each row with its table's name, for a part of the report that is no row itself."""
     for name, kind, value in _fields(part):
         if prefix + name in NOT_TABLES:
@@ -87,7 +87,7 @@ def _tables_in(part: Any, prefix: str) -> Iterator[tuple[str, Row]]:
             yield from _tables_in(value, f"{prefix}{name}_")
 
 
-def _rows(table: str, record: Any, owner: dict[str, Any]) -> Iterator[tuple[str, Row]]:
+def _rows(table: str, record: Any, owner: dict[str, Any]) -> Iterator[tuple[str, TabledRecord]]:
     """Records within a record go into a table of their own, as do curves and a gap's parts."""
     keys = owner | {name: getattr(record, name) for name in KEYS if hasattr(record, name)}
     cells = dict(owner)
@@ -105,8 +105,10 @@ def _rows(table: str, record: Any, owner: dict[str, Any]) -> Iterator[tuple[str,
         else:
             cells[name] = _ends(value) if kind == "interval" else plain(value)
     suffix = "curves" if isinstance(record, Effect) else "by_feature"
-    yield from ((f"{table}_{suffix}", Row(record, keys | each)) for each in spread.values())
-    yield table, Row(record, cells)
+    yield from (
+        (f"{table}_{suffix}", TabledRecord(record, keys | each)) for each in spread.values()
+    )
+    yield table, TabledRecord(record, cells)
 
 
 def spread_out(name: str, record: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from auditor.checks import CHECKS, RAISED, Status
 from auditor.review.findings import MATERIAL, allowance, is_assessed, is_known, subject
-from auditor.review.same_reference import Reading, Readings, on_even_scale
+from auditor.review.same_reference import Measurement, Readings, on_even_scale
 from auditor.schema.findings import Finding, finding_id
 from auditor.schema.review import Change, ChangeBasis, ChangeKind, Subject
 from auditor.stats.basic import ALPHA, holm, normal_p
@@ -29,8 +29,8 @@ BASELINE_ALPHA = 0.001
 class _Pair:
     finding: Finding
     """The one whose reference both readings are against."""
-    before: Reading | None
-    after: Reading | None
+    before: Measurement | None
+    after: Measurement | None
     previous_status: Status | None
     status: Status | None
 

@@ -52,7 +52,7 @@ RATES: tuple[_Rate, ...] = (
 
 
 @dataclass(frozen=True)
-class Reading:
+class Measurement:
     value: float
     interval: Interval | None
     standard_error: float | None
@@ -89,7 +89,7 @@ class Readings:
         self.changed = {change.id for change in report.changes if change.change != "unchanged"}
         self._redefined = {k for k, v in like.thresholds.items() if report.thresholds.get(k) != v}
         self._rates: dict[tuple[str | None, ...], _Rate | None] = {}
-        self._against: dict[tuple[object, ...], dict[str | None, Reading]] = {}
+        self._against: dict[tuple[object, ...], dict[str | None, Measurement]] = {}
         self._groups: dict[str | None, dict[str | None, GroupRow]] = defaultdict(dict)
         for row in report.groups:
             self._groups[_key(row.attribute)][_key(row.group)] = row
@@ -177,7 +177,7 @@ class Readings:
         """By group, the assessed findings on the same measure and the same segment."""
         return self._by_group.get(_family(finding), {})
 
-    def read(self, finding: Finding) -> Reading | None:
+    def read(self, finding: Finding) -> Measurement | None:
         """What this report has for the group and the reference of any report's finding."""
         if is_known(finding) and finding.spec.measured_with in self._redefined:
             return None
@@ -204,7 +204,7 @@ class Readings:
             return _through_third_group(ours, theirs)
         return self._ceiling(finding)
 
-    def status(self, finding: Finding, reading: Reading | None) -> Status | None:
+    def status(self, finding: Finding, reading: Measurement | None) -> Status | None:
         """This report's verdict; where it has none of its own, what the reading implies."""
         if own := self._own(finding):
             return own.status
@@ -221,7 +221,7 @@ class Readings:
         is_clear = all(spec.harm(end) <= limit for end in reading.interval)
         return "within" if is_clear else "inconclusive"
 
-    def _from_counts(self, finding: Finding) -> Reading | None:
+    def _from_counts(self, finding: Finding) -> Measurement | None:
         """Not where weights, repeated people or controls went into this report's own values."""
         spec, peers = finding.spec, self._peers(finding).values()
         if not is_on_whole_groups(finding) or spec.scale not in ("ratio", "difference"):
@@ -232,7 +232,7 @@ class Readings:
         rate = self._rates[family]
         return self._counted(finding, rate) if rate else None
 
-    def _counted(self, finding: Finding, rate: _Rate) -> Reading | None:
+    def _counted(self, finding: Finding, rate: _Rate) -> Measurement | None:
         """Worked out for all of the attribute's groups at once, which costs no more than one."""
         attribute, reference, scale = (
             _key(finding.attribute),
@@ -244,7 +244,7 @@ class Readings:
             self._against[key] = _contrasts(counts, reference, scale)
         return self._against[key].get(_key(finding.group))
 
-    def _ceiling(self, finding: Finding) -> Reading | None:
+    def _ceiling(self, finding: Finding) -> Measurement | None:
         """Pairs and rare values are recorded only where they stand out from single features."""
         if finding.check != "proxy" or finding.measure not in ("pair", "rare_values"):
             return None
@@ -253,13 +253,13 @@ class Readings:
             found = self.findings.get(finding_id("proxy", finding.attribute, finding.group, name))
             if not found or found.value is None or found.is_raised:
                 return None
-            singles.append(Reading(found.value + PAIR_GAIN, None, found.standard_error, True))
+            singles.append(Measurement(found.value + PAIR_GAIN, None, found.standard_error, True))
         if finding.measure == "rare_values":
-            return Reading(RARE_SHARE, None, finding.standard_error, is_ceiling=True)
+            return Measurement(RARE_SHARE, None, finding.standard_error, is_ceiling=True)
         return max(singles, key=lambda single: single.value)
 
 
-def on_even_scale(reading: Reading, spec: CheckSpec) -> tuple[float, float] | None:
+def on_even_scale(reading: Measurement, spec: CheckSpec) -> tuple[float, float] | None:
     """The value and its standard error where noise is the same both ways: a ratio's logarithm."""
     if reading.standard_error is None or (spec.scale == "ratio" and reading.value <= 0):
         return None
@@ -278,7 +278,7 @@ def _effective_counts(row: SegmentRow) -> Floats:
 
 def _contrasts(
     counts: dict[str | None, _Counts], reference: str | None, scale: Scale
-) -> dict[str | None, Reading]:
+) -> dict[str | None, Measurement]:
     known = {name: pair for name, pair in counts.items() if None not in pair}
     if reference not in known:
         return {}
@@ -286,7 +286,7 @@ def _contrasts(
     theirs = np.array([known[reference]] * len(known), float)
     found = (rate_ratio if scale == "ratio" else rate_difference)(ours, theirs)
     return {
-        name: Reading(value, (low, high), error)
+        name: Measurement(value, (low, high), error)
         for name, (value, low, high, error, _) in zip(
             known, np.transpose(found).tolist(), strict=True
         )
@@ -294,7 +294,7 @@ def _contrasts(
     }
 
 
-def _agrees(recorded: Finding, counted: Reading | None) -> bool:
+def _agrees(recorded: Finding, counted: Measurement | None) -> bool:
     if recorded.value is None or counted is None:
         return recorded.value is None and counted is None
     pairs = (recorded.value, counted.value), (recorded.standard_error, counted.standard_error)
@@ -303,17 +303,17 @@ def _agrees(recorded: Finding, counted: Reading | None) -> bool:
     )
 
 
-def _as_recorded(finding: Finding) -> Reading | None:
+def _as_recorded(finding: Finding) -> Measurement | None:
     if finding.value is None:
         return None
     interval, error = finding.interval, finding.standard_error
     if interval is None or not all(map(math.isfinite, interval)):
-        return Reading(finding.value, None, error)
+        return Measurement(finding.value, None, error)
     low, high = interval
-    return Reading(finding.value, interval, (high - low) / 2 / Z if error is None else error)
+    return Measurement(finding.value, interval, (high - low) / 2 / Z if error is None else error)
 
 
-def _mirrored(finding: Finding) -> Reading | None:
+def _mirrored(finding: Finding) -> Measurement | None:
     """With group and reference swapped."""
     reading, scale = _as_recorded(finding), finding.spec.scale
     if reading is None or reading.interval is None or reading.standard_error is None:
@@ -323,12 +323,12 @@ def _mirrored(finding: Finding) -> Reading | None:
         return replace(reading, value=-reading.value, interval=(-high, -low))
     if scale == "ratio" and low > 0:
         error = reading.standard_error / reading.value**2
-        return Reading(1 / reading.value, (1 / high, 1 / low), error)
+        return Measurement(1 / reading.value, (1 / high, 1 / low), error)
     # An AUC is the same from either side.
     return reading if scale == "auc" else None
 
 
-def _through_third_group(ours: Finding, theirs: Finding) -> Reading | None:
+def _through_third_group(ours: Finding, theirs: Finding) -> Measurement | None:
     """From two gaps to one reference. Its noise counts twice, so the error is on the safe side."""
     top, bottom, scale = _as_recorded(ours), _as_recorded(theirs), ours.spec.scale
     if not top or not bottom or top.standard_error is None or bottom.standard_error is None:
@@ -336,10 +336,10 @@ def _through_third_group(ours: Finding, theirs: Finding) -> Reading | None:
     if scale == "difference":
         value = top.value - bottom.value
         error = math.hypot(top.standard_error, bottom.standard_error)
-        return Reading(value, normal_interval(value, error), error)
+        return Measurement(value, normal_interval(value, error), error)
     if scale != "ratio" or bottom.value <= 0:
         return None
     value = top.value / bottom.value
     error = math.hypot(top.standard_error, value * bottom.standard_error) / bottom.value
     low, high = normal_interval(value, error)
-    return Reading(value, (max(low, 0), high), error)
+    return Measurement(value, (max(low, 0), high), error)

@@ -22,7 +22,7 @@ from auditor.review.findings import (
     is_on_whole_groups,
     subject,
 )
-from auditor.review.same_reference import Reading, Readings, on_even_scale
+from auditor.review.same_reference import Measurement, Readings, on_even_scale
 from auditor.schema.findings import Finding
 from auditor.schema.review import Change, Direction, Point, Trend
 from auditor.stats.basic import ALPHA, normal_p
@@ -128,7 +128,7 @@ def _trend(finding: Finding, series: Series) -> Trend:
     return replace(trend, direction=direction, since=tested[0][0], p=line.p, adjusted_p=adjusted)
 
 
-def _is_testable(reading: Reading, finding: Finding) -> bool:
+def _is_testable(reading: Measurement, finding: Finding) -> bool:
     even = on_even_scale(reading, finding.spec)
     return even is not None and even[1] > 0
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from auditor.config.profile import Profile
-from auditor.config.rows import Condition
+from auditor.config.rows import RowCondition
 from auditor.config.settings import Config
 from auditor.schema.base import Number
 from auditor.schema.model import Description
@@ -40,7 +40,7 @@ class Exclusion:
     """`where`, `outside_period`, `no_date`, or `no_` and the role that was blank."""
     count: int
     column: str | None = None
-    rule: Condition | None = None
+    rule: RowCondition | None = None
     """What the column had to hold. Labels that could be identifiers are not given."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from auditor.analyses.alternatives import paired, targets
-from auditor.analyses.alternatives.paired import Decisions, Statistic
+from auditor.analyses.alternatives.paired import CandidateDecisions, Statistic
 from auditor.analyses.alternatives.plan import QUICK, Plan
 from auditor.analyses.alternatives.rows import Pair, SearchRows, rows_of
 from auditor.analyses.alternatives.training import Recipe, Trainer, in_threads
@@ -46,29 +46,32 @@ def compare(
     """The two scans hold the same rows in the same order."""
     assert second.predictor
     rows, theirs = (rows_of(scan, context.binning.target) for scan in (first, second))
-    current, other = Decisions.of_today(rows), Decisions(rows, theirs.scores, theirs.selected)
+    current, other = (
+        CandidateDecisions.of_today(rows),
+        CandidateDecisions(rows, theirs.scores, theirs.selected),
+    )
     every = targets.compared(context)
     pairs = [pair for pair in every if rows.can_compare(pair)]
     decides = [bool(s.prediction and s.prediction.decision is not None) for s in (first, second)]
     is_numeric = bool(context.roles.outcome and context.roles.outcome.is_numeric)
 
-    def both(measure: Callable[[Decisions], Statistic]) -> list[Measured]:
+    def both(measure: Callable[[CandidateDecisions], Statistic]) -> list[Measured]:
         return [(None, measure(current), measure(other))]
 
     def by_pair(
-        measure: Callable[[Decisions, Pair], Statistic], of: Decisions = other
+        measure: Callable[[CandidateDecisions, Pair], Statistic], of: CandidateDecisions = other
     ) -> list[Measured]:
         return [(pair, measure(current, pair), measure(of, pair)) for pair in pairs]
 
-    found: dict[Measure, list[Measured]] = {"score_gap": by_pair(Decisions.score_gap)}
+    found: dict[Measure, list[Measured]] = {"score_gap": by_pair(CandidateDecisions.score_gap)}
     if targets.has_outcomes(rows):
         found["auc"] = both(lambda model: model.auc)
     if decides[0]:
-        same_rate = Decisions.at_todays_rate(rows, other.scores)
-        found["impact_ratio_at_same_rate"] = by_pair(Decisions.ratio, same_rate)
+        same_rate = CandidateDecisions.at_todays_rate(rows, other.scores)
+        found["impact_ratio_at_same_rate"] = by_pair(CandidateDecisions.ratio, same_rate)
     if all(decides):
         found["selection_rate"] = both(lambda model: model.rate)
-        found["impact_ratio"] = by_pair(Decisions.ratio)
+        found["impact_ratio"] = by_pair(CandidateDecisions.ratio)
         if "auc" in found and not is_numeric:
             found["accuracy"] = both(lambda model: model.accuracy)
             found["tpr_gap"] = by_pair(lambda model, pair: _error_gap(model, pair, 1))
@@ -95,7 +98,7 @@ def compare(
     )
 
 
-def _error_gap(model: Decisions, pair: Pair, outcome: int) -> Statistic:
+def _error_gap(model: CandidateDecisions, pair: Pair, outcome: int) -> Statistic:
     own, other = model.rates(pair, outcome)
     return own - other
 
@@ -123,7 +126,7 @@ def _change(measure: Measure, before: float, after: float, p: float) -> Change:
     return "improved" if abs(after - best) < abs(before - best) else "worsened"
 
 
-def _swaps(current: Decisions, other: Decisions) -> Iterator[Swap]:
+def _swaps(current: CandidateDecisions, other: CandidateDecisions) -> Iterator[Swap]:
     rows = current.rows
     net = other.selected.astype(float) - current.selected
 

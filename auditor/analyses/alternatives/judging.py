@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.analyses.alternatives.paired import Decisions, Statistic
+from auditor.analyses.alternatives.paired import CandidateDecisions, Statistic
 from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.analyses.alternatives.training import Recipe
 from auditor.arrays import ALPHA
@@ -60,13 +60,13 @@ class Bench:
 
     rows: SearchRows
     terms: Terms
-    trials: dict[Candidate, Decisions] = field(default_factory=dict)
+    trials: dict[Candidate, CandidateDecisions] = field(default_factory=dict)
     also_retrained: dict[Candidate, Candidate] = field(default_factory=dict)
     """For a change with no bearing on today's gap: plain retraining, which it has to improve on."""
     _moves: dict[Candidate, list[tuple[bool, Harm]]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.trials[CURRENT] = Decisions.of_today(self.rows)
+        self.trials[CURRENT] = CandidateDecisions.of_today(self.rows)
 
     @property
     def changes(self) -> list[Candidate]:

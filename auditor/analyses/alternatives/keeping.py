@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from auditor.analyses.alternatives.judging import Candidate
-from auditor.analyses.alternatives.paired import Decisions
+from auditor.analyses.alternatives.paired import CandidateDecisions
 from auditor.analyses.alternatives.rows import Pair, SearchRows
 from auditor.analyses.alternatives.search import Searcher
 from auditor.analyses.alternatives.training import Recipe, thread_pools
@@ -63,7 +63,7 @@ def save_models(
             continue
         path = f"models/{candidate.change}-{number}.skops"
         files[path] = file
-        saved = Decisions(audited, scores, scores >= trial.cut)
+        saved = CandidateDecisions(audited, scores, scores >= trial.cut)
         records = [
             replace(r, model=path, audited_ratio=saved.ratio(_pair(r)).value)
             if r.candidate == number

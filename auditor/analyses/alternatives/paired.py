@@ -73,7 +73,7 @@ def auc(rows: SearchRows, scores: Floats, positives: Ints, negatives: Ints) -> S
 
 
 @dataclass(frozen=True, eq=False)
-class Decisions:
+class CandidateDecisions:
     """One way of deciding, carried out on these rows."""
 
     rows: SearchRows
@@ -83,11 +83,11 @@ class Decisions:
     cut: float = np.nan
 
     @classmethod
-    def of_today(cls, rows: SearchRows) -> "Decisions":
+    def of_today(cls, rows: SearchRows) -> "CandidateDecisions":
         return cls(rows, rows.scores, rows.selected)
 
     @classmethod
-    def at_todays_rate(cls, rows: SearchRows, scores: Floats) -> "Decisions":
+    def at_todays_rate(cls, rows: SearchRows, scores: Floats) -> "CandidateDecisions":
         cut = cut_for(scores[rows.everyone], int(rows.selected[rows.everyone].sum()))
         return cls(rows, scores, scores >= cut, cut)
 

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from auditor.analyses.alternatives.judging import CURRENT, Candidate
-from auditor.analyses.alternatives.paired import Decisions
+from auditor.analyses.alternatives.paired import CandidateDecisions
 from auditor.analyses.alternatives.rows import Pair
-from auditor.analyses.alternatives.screen import Screen
+from auditor.analyses.alternatives.screen import AdditiveScreen
 from auditor.analyses.alternatives.search import Searcher
 from auditor.arrays import Z
 from auditor.schema.alternatives import Alternative, Price
@@ -108,7 +108,7 @@ class Recorder:
         selected = self._bench.trials[candidate].selected.astype(float)
         ratio = rate_ratio(*(no_and_yes(selected[side]) for side in rows.sides(pair)))
         folds = [] if scores is None else list(scores.by_fold)
-        again = [Decisions.at_todays_rate(rows, each).ratio(pair).value for each in folds]
+        again = [CandidateDecisions.at_todays_rate(rows, each).ratio(pair).value for each in folds]
         reach = Z * np.nan_to_num(np.sqrt((len(again) - 1) * np.var(again))) if again else 0.0
         value, low, high = ratio.value[0], ratio.low[0], ratio.high[0]
         return max(value - np.hypot(value - low, reach), 0.0), value + np.hypot(high - value, reach)
@@ -118,7 +118,7 @@ class Recorder:
         search = self._search
         for recipe, scores in search.trained.items():
             if (pair := recipe.shift_for) and pair in search.penalised:
-                screen = Screen(self._bench.rows, scores.reporting, [pair], recipe.dropped)
+                screen = AdditiveScreen(self._bench.rows, scores.reporting, [pair], recipe.dropped)
                 shares = sorted(screen.shares_of_gap()[0].items(), key=lambda item: -item[1])
                 large = [item for item in shares[:MOST_LEANED_ON] if item[1] >= LEAST_SHARE]
                 yield pair, {self.names([column])[0]: share for column, share in large}

@@ -26,7 +26,7 @@ LEAST_GAIN = 0.005
 LEAST_LOSS = 0.003
 
 
-class Screen:
+class AdditiveScreen:
     """Each feature has two terms: its rank, and the target's mean in its bin or level."""
 
     def __init__(

@@ -9,10 +9,10 @@ import pandas as pd
 
 from auditor.analyses.alternatives import penalty
 from auditor.analyses.alternatives.judging import CURRENT, Bench, Candidate, Terms
-from auditor.analyses.alternatives.paired import Decisions, cut_for
+from auditor.analyses.alternatives.paired import CandidateDecisions, cut_for
 from auditor.analyses.alternatives.plan import Depth
 from auditor.analyses.alternatives.rows import Pair, SearchRows
-from auditor.analyses.alternatives.screen import Screen
+from auditor.analyses.alternatives.screen import AdditiveScreen
 from auditor.analyses.alternatives.training import (
     Mapper,
     Progress,
@@ -90,7 +90,7 @@ class Searcher:
         plain = Candidate("retrain", self.unchanged)
         self.scores[candidate] = scores
         for bench, own in (self.choosing, scores.choosing), (self.reporting, scores.reporting):
-            bench.trials[candidate] = Decisions.at_todays_rate(bench.rows, own)
+            bench.trials[candidate] = CandidateDecisions.at_todays_rate(bench.rows, own)
             if not is_suspect and candidate != plain:
                 bench.also_retrained[candidate] = plain
 
@@ -100,7 +100,9 @@ class Searcher:
     def _drops(self) -> tuple[list[Recipe], list[Recipe]]:
         """Those that carry today's gap, and all that are to be trained."""
         rows, scope, targets = self.plan.choosing, self.scope, self.terms.targets
-        screen = Screen(rows, pd.Series(rows.scores).rank().to_numpy(), targets, scope.protected)
+        screen = AdditiveScreen(
+            rows, pd.Series(rows.scores).rank().to_numpy(), targets, scope.protected
+        )
         paths = [list(screen.path(scope.keep, among)) for among in self._aims()]
         steps = list({frozenset(step): step for path in paths for step in path}.values())
         self.sets_screened = len(steps)
@@ -108,7 +110,7 @@ class Searcher:
         if not scope.depth.is_full:
             return shortlist, shortlist
         if self.terms.cost_measure != "agreement":
-            of_outcome = Screen(rows, rows.good, targets, scope.protected)
+            of_outcome = AdditiveScreen(rows, rows.good, targets, scope.protected)
             paths.append(list(of_outcome.path(scope.keep, self._aims()[0])))
         singles = [(column,) for column in screen.by_weight if column not in scope.keep]
         sets = [*singles[:MOST_SINGLES], *screen.twins(scope.keep)[:MOST_STEPS]]
@@ -121,7 +123,7 @@ class Searcher:
         ]
         return shortlist, [*drops, *shortlist, *simpler]
 
-    def _promising(self, screen: Screen, path: Sequence[tuple[int, ...]]) -> list[Recipe]:
+    def _promising(self, screen: AdditiveScreen, path: Sequence[tuple[int, ...]]) -> list[Recipe]:
         """The steps that would be chosen if the approximation were the model; else the nearest
         miss, so that its cost is known."""
         rows, whole = self.plan.choosing, Candidate("baseline")
@@ -129,7 +131,7 @@ class Searcher:
         steps = [Candidate("retrain", self._recipe(step)) for step in path]
         for candidate in whole, *steps:
             scores = screen.scores(candidate.recipe.dropped)
-            bench.trials[candidate] = Decisions.at_todays_rate(rows, scores)
+            bench.trials[candidate] = CandidateDecisions.at_todays_rate(rows, scores)
         chosen = []
         for pair in self._foremost(self.terms.targets, rows) if steps else ():
             least = self.terms.limits.improvement
@@ -148,7 +150,7 @@ class Searcher:
         cuts = {round(cut_for(scores, round(rate * len(scores))), decimals) for rate in rates}
         tried = Bench(rows, self.terms)
         for cut in sorted(cuts):
-            trial = Decisions(rows, rows.scores, rows.scores >= cut, cut)
+            trial = CandidateDecisions(rows, rows.scores, rows.scores >= cut, cut)
             if 0 < abs(trial.rate.value - tried.trials[CURRENT].rate.value) <= reach:
                 tried.trials[Candidate("threshold", cut=cut)] = trial
         shown = tried.changes
@@ -159,7 +161,9 @@ class Searcher:
         for candidate in shown:
             for bench in self.choosing, self.reporting:
                 own, cut = bench.rows, tried.trials[candidate].cut
-                bench.trials[candidate] = Decisions(own, own.scores, own.scores >= cut, cut)
+                bench.trials[candidate] = CandidateDecisions(
+                    own, own.scores, own.scores >= cut, cut
+                )
 
     def _foremost(self, pairs: Sequence[Pair], *parts: SearchRows) -> list[Pair]:
         """Those furthest behind. A small group's noise would steer all, so it counts only alone."""

@@ -42,7 +42,7 @@ def _shared(calls: int, full: int, strongest: list[int]) -> dict[int, int]:
 
 
 @dataclass(frozen=True)
-class Sizes:
+class CallPlan:
     """How one feature spends its calls. What the curves and ALE leave goes to small groups."""
 
     calls: int

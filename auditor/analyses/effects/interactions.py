@@ -27,7 +27,7 @@ MOST_ROWS = 200
 EMPTY = 0.05
 
 
-class Screen:
+class InteractionScreen:
     """A first look on a few rows, with each input taken from another row in turn."""
 
     def __init__(self, data: ModelData, rows: Ints) -> None:

@@ -9,9 +9,9 @@ from auditor.analyses.attribution.additive import quickest, varied
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.effects import ice
 from auditor.analyses.effects.ale import accumulate
-from auditor.analyses.effects.budget import FEWEST_CALLS, Budget, Sizes
+from auditor.analyses.effects.budget import FEWEST_CALLS, Budget, CallPlan
 from auditor.analyses.effects.grid import grid_of, shown
-from auditor.analyses.effects.interactions import Screen, pair_effect
+from auditor.analyses.effects.interactions import InteractionScreen, pair_effect
 from auditor.analyses.effects.permutation_importance import permutation_importance
 from auditor.analyses.effects.plot_data import group_curves, scatter, some_curves
 from auditor.analyses.effects.stepwise_regression import StepwiseRegression
@@ -96,14 +96,14 @@ def measure(
         return PdpResult([], dict.fromkeys(names.values(), "too_few_rows"), [], [*pairs], [], [])
     data = replace(data, predictor=quickest(data))
     budget = Budget(data.budget, len(inputs))
-    screen = Screen(data, rows[: budget.screen_rows])
+    screen = InteractionScreen(data, rows[: budget.screen_rows])
     # Read a column at a time, so kept by column.
     x = np.asfortranarray(data.x[rows])
     grids, sizes, skipped = {}, {}, {}
     for column, calls in budget.for_curves(screen.strongest).items():
         if only is not None and names[column] not in only:
             continue
-        sizes[column] = Sizes(calls)
+        sizes[column] = CallPlan(calls)
         feature = data.features[column]
         # Among thousands of levels, it takes the whole sample to find the commonest.
         values = x[:, column] if feature.levels is None else data.x[data.everyone, column]
@@ -154,7 +154,7 @@ def _draw(
     column: int,
     grid: Floats,
     realism: Realism,
-    sizes: Sizes,
+    sizes: CallPlan,
 ) -> tuple[Effect, EffectPlot]:
     feature, values = data.features[column], x[:, column]
     is_number = feature.levels is None

@@ -25,7 +25,7 @@ from auditor.analyses.outcomes.refusals import judge_denials
 from auditor.analyses.outcomes.segments import allowing_for_harm
 from auditor.analyses.regression.fit import Regression, at_the_same
 from auditor.analyses.regression.group_means import GroupMeans, group_means
-from auditor.analyses.regression.rows import HEADS, Membership, Rows, every_row
+from auditor.analyses.regression.rows import HEADS, Membership, RegressionRows, every_row
 from auditor.analyses.regression.segments import RATE, judge_segments, segment_columns
 from auditor.arrays import Floats, Ints
 from auditor.models.base import Prediction
@@ -79,7 +79,11 @@ def _columns(
 
 class _Tests:
     def __init__(
-        self, context: Context, rows: Rows, membership: Membership, cannot_run: Mapping[str, str]
+        self,
+        context: Context,
+        rows: RegressionRows,
+        membership: Membership,
+        cannot_run: Mapping[str, str],
     ) -> None:
         self.context, self.rows, self.membership = context, membership.known(rows), membership
         self.audited = rows

@@ -9,7 +9,7 @@ from auditor.analyses.outcomes.compare_groups import GroupSet
 from auditor.analyses.outcomes.disclosure import to_five_people
 from auditor.analyses.outcomes.missing_data import Counts, Gaps, in_all_rows
 from auditor.analyses.regression.group_means import GroupMeans, group_means
-from auditor.analyses.regression.rows import HEADS, Membership, Rows, every_row
+from auditor.analyses.regression.rows import HEADS, Membership, RegressionRows, every_row
 from auditor.analyses.regression.segments import RATE
 from auditor.arrays import Floats
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -23,7 +23,11 @@ RECORDED = "recorded"
 
 
 def gaps_of(
-    scan: ScanResult, audited: Rows, membership: Membership, group_set: GroupSet, rates: GroupMeans
+    scan: ScanResult,
+    audited: RegressionRows,
+    membership: Membership,
+    group_set: GroupSet,
+    rates: GroupMeans,
 ) -> Gaps:
     roles, sizes = scan.row_counts.roles, rates.rows
     recorded = Counts(*[np.zeros((membership.size + 1, 2))] * 2)

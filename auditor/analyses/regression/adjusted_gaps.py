@@ -14,7 +14,13 @@ from auditor.analyses.regression.adjustment import Adjustment
 from auditor.analyses.regression.comparisons import MOST_GROUPS, groups_to_compare
 from auditor.analyses.regression.fit import Regression
 from auditor.analyses.regression.gap_records import GapRecords
-from auditor.analyses.regression.rows import HEADS, Membership, Rows, every_row, memberships
+from auditor.analyses.regression.rows import (
+    HEADS,
+    Membership,
+    RegressionRows,
+    every_row,
+    memberships,
+)
 from auditor.analyses.regression.targets import REFUSED, SCORE, results, score_is_a_price
 from auditor.arrays import Floats
 from auditor.data.controls import Control
@@ -75,7 +81,7 @@ def _columns(
     return columns
 
 
-def _summaries(rows: Rows, controls: Sequence[Control]) -> Iterator[ControlSummary]:
+def _summaries(rows: RegressionRows, controls: Sequence[Control]) -> Iterator[ControlSummary]:
     for control in controls:
         missing = sum(float(block[HEADS] @ np.isnan(block[control.key])) for block in rows)
         kind: Literal["number", "label"] = "number" if control.levels is None else "label"
@@ -88,7 +94,7 @@ class _Study:
     membership: Membership
     target: str
 
-    def run(self, rows: Rows, part: AdjustedPart) -> list[Finding]:
+    def run(self, rows: RegressionRows, part: AdjustedPart) -> list[Finding]:
         context, membership, attribute = self.context, self.membership, self.membership.attribute
         rule = Standards(context.profile, context.thresholds).rule(
             "adjusted_gap", "too_few_to_regress"

@@ -9,7 +9,7 @@ from auditor.analyses.context import Context
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN
 from auditor.analyses.outcomes import by_group
 from auditor.analyses.outcomes.compare_groups import GroupSet, Pairs, Rule, judge_groups
-from auditor.analyses.regression.fit import Sizes, contrast_of
+from auditor.analyses.regression.fit import GroupSizes, contrast_of
 from auditor.analyses.regression.rows import Membership
 from auditor.arrays import Floats, Ints
 from auditor.schema.findings import Finding
@@ -21,7 +21,7 @@ Obstacle = Callable[[int, int], str | None]
 """Why a group cannot be set against another, as a reason code."""
 
 
-def groups_to_compare(context: Context, membership: Membership, sizes: Sizes) -> GroupSet:
+def groups_to_compare(context: Context, membership: Membership, sizes: GroupSizes) -> GroupSet:
     """With the reference of the outcome tests, and without the groups whose results they hide."""
     attribute, outcomes = membership.attribute, by_group.run(context).part
     summary = next(each for each in outcomes.attributes if each.attribute == attribute.name)

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from auditor.analyses.regression.rows import HEADS, WEIGHT, Block, Membership, Rows
+from auditor.analyses.regression.rows import HEADS, WEIGHT, Block, Membership, RegressionRows
 from auditor.analyses.regression.terms import MOST_KNOTS, ROWS_FOR_KNOTS, Term, bends, line
 from auditor.arrays import Bools, Floats, Ints
 from auditor.labels import FEWEST_PEOPLE_NAMED
@@ -30,7 +30,7 @@ MOST_STRETCH = 2
 
 
 @dataclass(frozen=True)
-class Sizes:
+class GroupSizes:
     """By group. With probabilities, the expected numbers."""
 
     rows: Floats
@@ -41,17 +41,17 @@ class Sizes:
     """People, each once."""
 
 
-def sizes_of(rows: Rows, membership: Membership) -> Sizes:
+def sizes_of(rows: RegressionRows, membership: Membership) -> GroupSizes:
     sums, everyone = np.zeros((4, membership.size)), 0.0
     for block in rows:
         shares, weights = membership.of(block), block.weights
         heads, people = shares @ block[HEADS], rows.people(block, shares)
         sums += [heads, people, shares @ weights, shares @ (weights * block[WEIGHT])]
         everyone += float(rows.people(block, np.ones(len(block))))
-    return Sizes(sums[0], sums[1], sums[2], sums[3], everyone)
+    return GroupSizes(sums[0], sums[1], sums[2], sums[3], everyone)
 
 
-def group_products(rows: Rows, membership: Membership) -> Floats:
+def group_products(rows: RegressionRows, membership: Membership) -> Floats:
     """The weighted sums of the products of two memberships. For labels it is diagonal."""
     total = np.zeros((membership.size, membership.size))
     for block in rows:
@@ -121,8 +121,8 @@ class Regression:
 
     def __init__(
         self,
-        population: Rows,
-        rows: Rows,
+        population: RegressionRows,
+        rows: RegressionRows,
         membership: Membership,
         target: str,
         terms: Sequence[Term],
@@ -156,7 +156,7 @@ class Regression:
         return ((block, self.design(block)) for block in self.rows)
 
     @cached_property
-    def sizes(self) -> Sizes:
+    def sizes(self) -> GroupSizes:
         return sizes_of(self.rows, self.membership)
 
     @cached_property

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.analyses.regression.fit import Regression, contrast_of
-from auditor.analyses.regression.rows import Membership, Rows
+from auditor.analyses.regression.rows import Membership, RegressionRows
 from auditor.arrays import Floats, Ints
 from auditor.stats.basic import Z, divide, normal_p
 from auditor.stats.two_groups import Contrast, Estimate
@@ -51,7 +51,9 @@ class GroupMeans:
         return Contrast(value, low, high, error, p)
 
 
-def group_means(population: Rows, membership: Membership, key: str, *, is_rate: bool) -> GroupMeans:
+def group_means(
+    population: RegressionRows, membership: Membership, key: str, *, is_rate: bool
+) -> GroupMeans:
     """Among those of the population for whom it is not NaN, who may be a select few."""
     regression = Regression(population, population.having(key), membership, key, [])
     sizes, groups = regression.sizes, membership.size

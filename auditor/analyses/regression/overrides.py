@@ -18,7 +18,7 @@ from auditor.analyses.regression.fit import Fit, Regression, at_the_same
 from auditor.analyses.regression.rows import (
     Block,
     Membership,
-    Rows,
+    RegressionRows,
     every_row,
     kept_of,
     memberships,
@@ -85,13 +85,13 @@ def _on_side(side: int, block: Block) -> Bools:
 
 
 def _of_attribute(
-    context: Context, membership: Membership, rows: Rows, part: OverridesPart
+    context: Context, membership: Membership, rows: RegressionRows, part: OverridesPart
 ) -> list[Finding]:
     name, population = membership.attribute.name, membership.known(rows)
     if membership.size > MOST_GROUPS:
         return [not_assessed("override", name, "too_many_to_regress")]
 
-    def regression(among: Rows) -> Regression:
+    def regression(among: RegressionRows) -> Regression:
         return Regression(population, among, membership, REFUSED, [])
 
     scored = regression(population.having(SCORE))

@@ -52,7 +52,7 @@ Where = Callable[[Block], Bools]
 
 
 @dataclass(frozen=True)
-class Rows:
+class RegressionRows:
     pieces: Sequence[Spooled | Held]
     has_ids: bool
     conditions: tuple[Where, ...] = ()
@@ -66,10 +66,10 @@ class Rows:
             if len(block):
                 yield block
 
-    def where(self, *conditions: Where) -> "Rows":
-        return Rows(self.pieces, self.has_ids, (*self.conditions, *conditions))
+    def where(self, *conditions: Where) -> "RegressionRows":
+        return RegressionRows(self.pieces, self.has_ids, (*self.conditions, *conditions))
 
-    def having(self, key: str) -> "Rows":
+    def having(self, key: str) -> "RegressionRows":
         return self.where(lambda block: ~np.isnan(block[key]))
 
     def thinned(self, keys: Iterable[str], most: int) -> Block:
@@ -122,7 +122,7 @@ class Membership:
         codes = self.attribute.codes(frame)
         return {self.keys[0]: np.where(codes < self.size, codes, np.nan)}
 
-    def known(self, rows: Rows) -> Rows:
+    def known(self, rows: RegressionRows) -> RegressionRows:
         return rows.having(self.keys[0])
 
     def of(self, block: Block) -> Floats:
@@ -144,7 +144,7 @@ def every_row(
     *,
     needs_model: bool = False,
     with_unrecorded: bool = False,
-) -> Rows:
+) -> RegressionRows:
     """One more pass over the table, unless the sample holds all that is wanted."""
     roles, sample = scan.row_counts.roles, scan.sample
     if sample.is_whole_table and not more_keys and not with_unrecorded:
@@ -190,7 +190,7 @@ def kept_of(
     return pd.DataFrame(kept, dtype=float, copy=False)
 
 
-def stored(frames: Iterable[pd.DataFrame], *, has_ids: bool = False) -> Rows:
+def stored(frames: Iterable[pd.DataFrame], *, has_ids: bool = False) -> RegressionRows:
     spool, pieces = Spool(), []
     for frame in frames:
         columns = {key: frame[key].to_numpy() for key in frame}
@@ -200,4 +200,4 @@ def stored(frames: Iterable[pd.DataFrame], *, has_ids: bool = False) -> Rows:
             starts = np.unique(firsts[np.searchsorted(firsts, starts, "right") - 1])
         for start, end in pairwise([*starts, len(frame)]):
             pieces.append(spool.keep({k: pa.array(v[start:end]) for k, v in columns.items()}))
-    return Rows(pieces, has_ids)
+    return RegressionRows(pieces, has_ids)

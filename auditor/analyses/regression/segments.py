@@ -15,7 +15,7 @@ from auditor.analyses.context import Context
 from auditor.analyses.outcomes.compare_groups import GroupSet, Rule
 from auditor.analyses.outcomes.segments import segment_names
 from auditor.analyses.regression.group_means import GroupMeans, group_means
-from auditor.analyses.regression.rows import Block, Membership, Rows
+from auditor.analyses.regression.rows import Block, Membership, RegressionRows
 from auditor.arrays import Bools, Floats
 from auditor.scan.segments import Axis, Strata
 from auditor.schema.findings import Details, Finding
@@ -44,7 +44,7 @@ def _is_at(key: str, level: int, block: Block) -> Bools:
 
 
 def _rates(
-    axes: Sequence[Axis], rows: Rows, membership: Membership
+    axes: Sequence[Axis], rows: RegressionRows, membership: Membership
 ) -> Iterator[tuple[Axis, int, GroupMeans]]:
     for place, axis in enumerate(axes):
         for level in range(len(axis.levels)):
@@ -58,7 +58,7 @@ def _rates(
 
 
 def judge_segments(
-    context: Context, rows: Rows, membership: Membership, rule: Rule
+    context: Context, rows: RegressionRows, membership: Membership, rule: Rule
 ) -> tuple[list[SegmentRow], list[Finding]]:
     """Holm's adjustment runs over every group in every segment."""
     attribute, axes = membership.attribute, _judged(context.binning.axes)

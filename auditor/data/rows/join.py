@@ -21,7 +21,7 @@ from auditor.data.rows.keys import KeyColumn, whole_keys
 from auditor.data.rows.shuffle import Piles
 from auditor.data.rows.view import Recorded, View
 from auditor.data.spool import Held, Spool, Spooled
-from auditor.data.table import Table
+from auditor.data.table import WholeTable
 from auditor.errors import InputError
 from auditor.labels import label_key
 
@@ -32,7 +32,7 @@ class Joined(View):
     def __init__(self, inner: Source, other: Source, join: Join, settings: Data) -> None:
         super().__init__(inner)
         self.other = other
-        here, there = Table(inner, settings), Table(other, settings)
+        here, there = WholeTable(inner, settings), WholeTable(other, settings)
         self.on = {
             here.find(own, "data.join.on"): there.find(theirs, "data.join.on")
             for own, theirs in join.on.items()

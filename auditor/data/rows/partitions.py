@@ -14,7 +14,7 @@ from auditor.data.readers.base import Batch, reading
 from auditor.data.readers.dataframe import Frame
 from auditor.data.readers.parquet import Parquet, ParquetPart
 from auditor.data.rows.view import View
-from auditor.data.rows.where import Choice, LeftOut, Rule
+from auditor.data.rows.where import Choice, LeftOut, RowFilter
 from auditor.data.typing.cells import is_temporal, tidy
 from auditor.data.typing.dates import stored_days
 from auditor.errors import InputError
@@ -25,13 +25,13 @@ from auditor.schema.notes import Note
 class Pruning:
     """Of a file that is left out, only the footer is read, for its number of rows."""
 
-    def __init__(self, whole: Parquet, rules: Sequence[Rule], settings: Data) -> None:
+    def __init__(self, whole: Parquet, rules: Sequence[RowFilter], settings: Data) -> None:
         self.whole, self._settings = whole, settings
         self.sizes = np.array([_rows_in(part) for part in whole.parts])
         """-1 for a file that cannot be opened."""
         self.kept = np.ones(len(whole.parts), bool)
         self.left_out: list[LeftOut] = []
-        self.remaining: list[Rule] = []
+        self.remaining: list[RowFilter] = []
         """The rules that still have to see the rows."""
         parts = whole.parts
         in_folders = [n for n in parts[0].from_folders if all(n in p.from_folders for p in parts)]
@@ -51,7 +51,7 @@ class Pruning:
         parts = [part for part, wanted in zip(self.whole.parts, chosen, strict=True) if wanted]
         return self.whole.only(parts) if parts else None
 
-    def _by_folders(self, rule: Rule) -> None:
+    def _by_folders(self, rule: RowFilter) -> None:
         # A folder's name is nobody's own, so it is repeated often enough to be offered as a choice.
         names = [part.from_folders[rule.column] for part in self.whole.parts]
         folders = Frame(pd.DataFrame({rule.column: names * FEWEST_PEOPLE_NAMED}))
@@ -60,7 +60,7 @@ class Pruning:
         undated = np.array([rule.reason == "period" and not name for name in names])
         self._keep(choice.left_out[0].rule, choice.kept[: len(names)], undated)
 
-    def _keep(self, rule: Rule, passes: Bools, undated: Bools | np.bool = np.False_) -> None:
+    def _keep(self, rule: RowFilter, passes: Bools, undated: Bools | np.bool = np.False_) -> None:
         leaving = self.sizes.clip(0) * (self.kept & ~passes)
         rows = int(leaving.sum())
         self.left_out.append(LeftOut(rule, rows, rows, int((leaving * undated).sum())))
@@ -102,7 +102,7 @@ def _rows_in(part: ParquetPart) -> int:
     return -1
 
 
-def _lies_outside(part: ParquetPart, rule: Rule) -> bool:
+def _lies_outside(part: ParquetPart, rule: RowFilter) -> bool:
     """Whether each row group's least and greatest value lie on one side of the rule's range."""
     with reading(part.name):
         parquet = part.open()

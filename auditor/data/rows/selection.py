@@ -15,8 +15,8 @@ from auditor.data.rows.join import Joined
 from auditor.data.rows.partitions import Pruning, SomeFiles
 from auditor.data.rows.same_name import with_single_names
 from auditor.data.rows.view import Kept
-from auditor.data.rows.where import Choice, LeftOut, Rule, count_column, find_column, people_in
-from auditor.data.table import Table
+from auditor.data.rows.where import Choice, LeftOut, RowFilter, count_column, find_column, people_in
+from auditor.data.table import WholeTable
 from auditor.errors import InputError
 from auditor.labels import label_key
 from auditor.schema.run import Exclusion
@@ -50,7 +50,9 @@ def exclusions(left_out: Sequence[LeftOut]) -> list[Exclusion]:
 class Selection:
     """Rules on the table's own columns come before the join, and the others after it."""
 
-    def __init__(self, source: Source, settings: Data, more_rules: Sequence[Rule] = ()) -> None:
+    def __init__(
+        self, source: Source, settings: Data, more_rules: Sequence[RowFilter] = ()
+    ) -> None:
         self._settings = settings
         self._left_out: dict[tuple[str, str], LeftOut] = {}
         self._elsewhere: Source | None = None
@@ -61,7 +63,7 @@ class Selection:
         self.parts: list[str] = []
         """The files that were read, if a folder's other files were not."""
 
-        rules = [*(Rule(*entry) for entry in settings.where.items()), *more_rules]
+        rules = [*(RowFilter(*entry) for entry in settings.where.items()), *more_rules]
         _check_footer(source, settings, "data.footer")
         source.checks_totals = settings.footer != 0
         # Without reading a file of counts, nobody could say how many people it has.
@@ -90,7 +92,7 @@ class Selection:
                 )
             self._left_out[key] = entry
 
-    def _prune(self, whole: Parquet, rules: Sequence[Rule]) -> tuple[Source, list[Rule]]:
+    def _prune(self, whole: Parquet, rules: Sequence[RowFilter]) -> tuple[Source, list[RowFilter]]:
         later = [rule for rule in rules if self._is_brought(rule)]
         pruning = Pruning(whole, [rule for rule in rules if rule not in later], self._settings)
         remaining = [*pruning.remaining, *later]
@@ -103,14 +105,14 @@ class Selection:
         self.parts = [part.name for part in read.parts]
         return SomeFiles(read, pruning), remaining
 
-    def _is_brought(self, rule: Rule) -> bool:
+    def _is_brought(self, rule: RowFilter) -> bool:
         join = self._settings.join
         return bool(join and label_key(rule.column) in map(label_key, join.columns))
 
-    def _choose(self, source: Source, rules: Sequence[Rule]) -> Source:
+    def _choose(self, source: Source, rules: Sequence[RowFilter]) -> Source:
         if not rules:
             return source
-        table = Table(source, self._settings)
+        table = WholeTable(source, self._settings)
         rules = [replace(rule, column=table.find(rule.column, rule.key)) for rule in rules]
         choice = Choice(source, rules, self._settings, self._elsewhere)
         self._account(choice.left_out)
@@ -120,7 +122,7 @@ class Selection:
             raise NoRowsLeft(source.name, self.left_out)
         return Kept(source, choice.kept)
 
-    def _join(self, source: Source, rules: Sequence[Rule]) -> Source:
+    def _join(self, source: Source, rules: Sequence[RowFilter]) -> Source:
         settings, join = self._settings, self._settings.join
         if join is None or join.path is None:
             raise InputError("data.join.path: is required.")
@@ -149,7 +151,7 @@ class Selection:
         return source
 
 
-def _is_in_both(rule: Rule, other: Source, settings: Data) -> bool:
+def _is_in_both(rule: RowFilter, other: Source, settings: Data) -> bool:
     """Whether the joined table has the rule's column too, and not as its key."""
     keys = map(label_key, settings.join.on.values() if settings.join else ())
     return label_key(rule.column) not in keys and bool(find_column(other, settings, rule.column))

@@ -12,11 +12,11 @@ import pandas as pd
 
 from auditor.arrays import Bools, Floats
 from auditor.config.data import Data
-from auditor.config.rows import Condition, bound_value
+from auditor.config.rows import RowCondition, bound_value
 from auditor.data.dataset import ColumnRequest
 from auditor.data.readers.base import Source
 from auditor.data.rows.view import ROWS_AT_ONCE, Kept, Recorded
-from auditor.data.table import Table
+from auditor.data.table import WholeTable
 from auditor.data.typing.cells import count_each, spelled
 from auditor.data.typing.dates import to_days
 from auditor.data.typing.identifiers import MOST_LABELS_SHOWN, names_people, suggest_label
@@ -29,16 +29,16 @@ _LONGEST_DATE = len("2027-05-31")
 
 
 @dataclass(frozen=True)
-class Rule:
+class RowFilter:
     column: str
-    condition: Condition
+    condition: RowCondition
     reason: Literal["where", "period"] = "where"
 
     @classmethod
-    def period(cls, column: str, first: date, last: date) -> "Rule":
+    def period(cls, column: str, first: date, last: date) -> "RowFilter":
         """Both days whole, by each timestamp's own clock."""
         ends = {"from": first.isoformat(), "to": last.isoformat()}
-        return cls(column, Condition.model_validate(ends), "period")
+        return cls(column, RowCondition.model_validate(ends), "period")
 
     @property
     def key(self) -> str:
@@ -75,7 +75,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class LeftOut:
-    rule: Rule
+    rule: RowFilter
     """Fit to be shown: without labels that could be identifiers."""
     rows: int
     people: int
@@ -87,7 +87,11 @@ class Choice:
     """Applies rules to a source. Each row that is left out counts under one rule only."""
 
     def __init__(
-        self, source: Source, rules: Sequence[Rule], settings: Data, unread: Source | None = None
+        self,
+        source: Source,
+        rules: Sequence[RowFilter],
+        settings: Data,
+        unread: Source | None = None,
     ) -> None:
         """`unread` has the table's other rows, in case a label is only found there."""
         self._settings, self._unread = settings, unread
@@ -129,8 +133,8 @@ class Choice:
                 raise refusals[0]
             waiting.remove(at)
 
-    def _by_values(self, at: int, rule: Rule) -> Bools:
-        table = Table(Kept(self._source, self.kept), self._settings)
+    def _by_values(self, at: int, rule: RowFilter) -> Bools:
+        table = WholeTable(Kept(self._source, self.kept), self._settings)
         dataset = table.read({"value": ColumnRequest(rule.column, rule.kind or "either")})
         stored = self._source.stored(rule.column)
         single = stored is not None and str(stored.dtype).lower() == "float32"
@@ -150,7 +154,7 @@ class Choice:
             self._undated[at] = people_in(self._source, self._count, undated)
         return passes
 
-    def _by_labels(self, at: int, rule: Rule) -> Bools:
+    def _by_labels(self, at: int, rule: RowFilter) -> Bools:
         condition, listed = rule.condition, {family_of(label) for label in rule.labels}
         blanks = {"", *map(family_of, self._settings.missing_in(rule.column))}
         keeps_others = bool(condition.not_)
@@ -232,7 +236,7 @@ def count_column(source: Source, settings: Data) -> str | None:
 
 def find_column(source: Source, settings: Data, name: str) -> str | None:
     try:
-        return Table(source, settings).find(name, "")
+        return WholeTable(source, settings).find(name, "")
     except InputError:
         return None
 

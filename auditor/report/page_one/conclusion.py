@@ -35,7 +35,7 @@ MOST_OTHER_FLAGS = 2
 
 
 @dataclass(frozen=True)
-class Point:
+class MainPoint:
     lead: str
     """One sentence, in large type."""
     why: str = ""
@@ -43,7 +43,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Conclusion:
-    points: list[Point]
+    points: list[MainPoint]
     decide: list[str] = field(default_factory=list)
     rest: list[str] = field(default_factory=list)
     """Where no gap leads: what must be read with that, and so stays in the box."""
@@ -62,17 +62,17 @@ def main_gaps(keys: list[KeyFinding]) -> list[KeyFinding]:
 def conclusion(index: ReportIndex, keys: list[KeyFinding]) -> Conclusion:
     say = index.say
     if not index.data.rows.audited and (period := index.data.config.about.period):
-        return Conclusion([Point(say("page_one.conclusion.empty_period", period=period))])
+        return Conclusion([MainPoint(say("page_one.conclusion.empty_period", period=period))])
     gaps, flags = main_gaps(keys), _other_flags(index)
     # A fault in the audit as a whole is said first, as it undoes all the rest.
     faults = [f for f in flags if f.check in CHECKS and f.spec.scope == "audit"]
     others = [FindingText(index, f).sentence for f in flags if f not in faults][:MOST_OTHER_FLAGS]
-    points = [Point(FindingText(index, finding).sentence) for finding in faults]
+    points = [MainPoint(FindingText(index, finding).sentence) for finding in faults]
     rest = list(_flagged_for(index, keys)) or _no_flagged_gap(index)
     if gaps:
         points += [_point(index, key, is_first=key is gaps[0]) for key in gaps]
     else:
-        points += map(Point, [*others, rest.pop(0)])
+        points += map(MainPoint, [*others, rest.pop(0)])
     if count := sum(k.lead.status == "review" and not (k.is_remark or k in gaps) for k in keys):
         which = "more_to_review" if gaps or flags else "to_review"
         rest.append(say(f"page_one.conclusion.{which}", count=count))
@@ -96,11 +96,11 @@ def _in_people(index: ReportIndex, finding: Finding) -> str:
     return text.optional("in_people") or text.sentence
 
 
-def _point(index: ReportIndex, key: KeyFinding, *, is_first: bool) -> Point:
+def _point(index: ReportIndex, key: KeyFinding, *, is_first: bool) -> MainPoint:
     # That there is nothing to explain need be said only once.
     known = index.data.explained_model or key.overridden or worst_stage(index, key.lead)
     why = _why(index, key) if is_first or known or largest_part(index, key.lead) else ""
-    return Point(_in_people(index, in_its_own_units(index, key.lead) or key.lead), why)
+    return MainPoint(_in_people(index, in_its_own_units(index, key.lead) or key.lead), why)
 
 
 def _override_as_why(index: ReportIndex, key: KeyFinding) -> Finding | None:

@@ -13,7 +13,7 @@ from auditor.report.own_words import own_words
 from auditor.report.sections.blocks import (
     Cell,
     Figure,
-    Table,
+    ShownTable,
     estimate,
     left_out,
     sentences,
@@ -31,7 +31,7 @@ MOST_LISTED = 8
 @dataclass(frozen=True)
 class RegressionView:
     heading: str
-    table: Table | None
+    table: ShownTable | None
     warnings: list[str]
     notes: list[str]
     figures: list[Figure]
@@ -107,7 +107,7 @@ class _Regression:
             [self._figure(gap, steps) for gap, steps in charted.items() if gap in self.gaps],
         )
 
-    def _table(self) -> Table:
+    def _table(self) -> ShownTable:
         say, data, model = self.say, self.index.data, self.model
         repeats = data.overall.has_repeats
         errors = say("adjusted.errors.clustered" if repeats else "adjusted.errors.default")
@@ -142,7 +142,7 @@ class _Regression:
         ]
         rows += [self._cells(gap, references) for gap in self.gaps if gap.group_rows]
         heads = [say(f"adjusted.heads.{head}") for head in ("group", "status", "rows", *heads)]
-        return Table(caption, heads, rows, words=2)
+        return ShownTable(caption, heads, rows, words=2)
 
     def _cells(self, gap: AdjustedGap, references: Sequence[str]) -> list[Cell]:
         say, amounts = self.say, self.amounts

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from auditor.plots.alternatives import Performance, performance_of
 from auditor.report import alternative_text as text
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Table, estimate
+from auditor.report.sections.blocks import Cell, ShownTable, estimate
 from auditor.schema.alternatives import Alternative, AlternativeSearch, CostMeasure, Harm
 
 GROUPS_A_TABLE = 4
@@ -25,7 +25,7 @@ def candidate_tables(
     by_group: Sequence[Sequence[Alternative]],
     *,
     penalised: bool,
-) -> list[Table]:
+) -> list[ShownTable]:
     """Each group has the same candidates in the same order."""
     tables = []
     for start in range(0, len(by_group), GROUPS_A_TABLE):
@@ -55,7 +55,7 @@ def _near_the_threshold(
 
 def _table(
     index: ReportIndex, search: AlternativeSearch, candidates: Sequence[Sequence[Alternative]]
-) -> Table:
+) -> ShownTable:
     say, measures, rows = index.say, MEASURES[search.cost_measure], []
     for records in candidates:
         option, is_bold = records[0], any(record.recommended for record in records)
@@ -74,7 +74,7 @@ def _table(
         *(say(f"alternatives.heads.{ratio}", group=record.group) for record in candidates[0]),
         *(say(f"alternatives.heads.{measure}") for measure in measures),
     ]
-    return Table("", heads, rows, len(words))
+    return ShownTable("", heads, rows, len(words))
 
 
 def _name(index: ReportIndex, option: Alternative) -> str:
@@ -132,7 +132,7 @@ def _others(index: ReportIndex, key: str, moves: Sequence[Harm]) -> Iterator[str
         yield index.say("alternatives.more_others", count=len(moves) - MOST_OTHERS)
 
 
-def saved_table(index: ReportIndex) -> Table | None:
+def saved_table(index: ReportIndex) -> ShownTable | None:
     say = index.say
     rows = [
         [
@@ -145,4 +145,4 @@ def saved_table(index: ReportIndex) -> Table | None:
         if option.model
     ]
     heads = say.all_under("alternatives.saved.heads")
-    return Table(say("alternatives.saved.caption"), heads, rows, words=2) if rows else None
+    return ShownTable(say("alternatives.saved.caption"), heads, rows, words=2) if rows else None

@@ -9,7 +9,7 @@ from auditor.report import alternative_text as text
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.key_findings import leads_first
 from auditor.report.sections.alternative_tables import MEASURES, candidate_tables, saved_table
-from auditor.report.sections.blocks import Figure, Table, left_out, sentences
+from auditor.report.sections.blocks import Figure, ShownTable, left_out, sentences
 from auditor.schema.alternatives import (
     Alternative,
     AlternativeSearch,
@@ -33,10 +33,10 @@ class AlternativesView:
     results: list[tuple[str, str]] = field(default_factory=list)
     """A group, and how the search ended for it."""
     price: str = ""
-    tables: list[Table] = field(default_factory=list)
+    tables: list[ShownTable] = field(default_factory=list)
     penalty: str = ""
-    penalty_tables: list[Table] = field(default_factory=list)
-    saved: Table | None = None
+    penalty_tables: list[ShownTable] = field(default_factory=list)
+    saved: ShownTable | None = None
     notes: list[str] = field(default_factory=list)
 
 

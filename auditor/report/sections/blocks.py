@@ -46,7 +46,7 @@ BLANK = Cell(UNDEFINED)
 
 
 @dataclass(frozen=True)
-class Table:
+class ShownTable:
     caption: str
     heads: Sequence[str]
     rows: Sequence[Sequence[Cell]]

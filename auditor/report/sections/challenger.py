@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Table, estimate, left_out, sentences
+from auditor.report.sections.blocks import Cell, ShownTable, estimate, left_out, sentences
 from auditor.schema.challenger import Challenge, Measure, PairedMeasure
 
 MOST_ROWS = 60
@@ -18,7 +18,7 @@ WORST_FIRST = ("worsened", "improved", "changed", "unchanged", "not_assessed")
 class ChallengerView:
     introduction: str
     summary: str
-    tables: list[Table]
+    tables: list[ShownTable]
     notes: list[str]
 
 
@@ -93,7 +93,7 @@ def _figures(index: ReportIndex, each: PairedMeasure) -> str:
     )
 
 
-def _measures(index: ReportIndex, measures: Sequence[PairedMeasure]) -> Table:
+def _measures(index: ReportIndex, measures: Sequence[PairedMeasure]) -> ShownTable:
     say, rows = index.say, []
     for each in measures:
         value, difference = _styles(each.measure)
@@ -108,10 +108,10 @@ def _measures(index: ReportIndex, measures: Sequence[PairedMeasure]) -> Table:
                 estimate(say, each.challenger - each.current, each.difference_interval, difference),
             ]
         )
-    return Table(say("challenger.caption"), say.all_under("challenger.heads"), rows, words=3)
+    return ShownTable(say("challenger.caption"), say.all_under("challenger.heads"), rows, words=3)
 
 
-def _swaps(index: ReportIndex, challenge: Challenge) -> Iterator[Table]:
+def _swaps(index: ReportIndex, challenge: Challenge) -> Iterator[ShownTable]:
     say = index.say
     rows = [
         [
@@ -127,4 +127,6 @@ def _swaps(index: ReportIndex, challenge: Challenge) -> Iterator[Table]:
         for swap in challenge.swaps[:MOST_ROWS]
     ]
     if rows:
-        yield Table(say("challenger.swaps.caption"), say.all_under("challenger.swaps.heads"), rows)
+        yield ShownTable(
+            say("challenger.swaps.caption"), say.all_under("challenger.swaps.heads"), rows
+        )

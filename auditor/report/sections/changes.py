@@ -9,7 +9,7 @@ from auditor.plots.trends import trend as trend_chart
 from auditor.report.change_text import FOR_THE_WORSE, ReviewText
 from auditor.report.finding_text import style_of, title
 from auditor.report.index import ReportIndex, severity
-from auditor.report.sections.blocks import BLANK, Cell, Figure, Table, left_out, sentences
+from auditor.report.sections.blocks import BLANK, Cell, Figure, ShownTable, left_out, sentences
 from auditor.schema.base import Interval
 from auditor.schema.review import Change, Difference, DispositionState, Earlier, Trend
 from auditor.wording import Beside, Catalogue, brief
@@ -23,12 +23,12 @@ MOST_TRENDS = MOST_DRIFTS = 5
 class Listing:
     """A table whose length depends on the medium, with what that leaves out."""
 
-    table: dict[str, Table]
+    table: dict[str, ShownTable]
     left_out: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ChangesSince:
     lead: str
     news: str
     """These two are for page one."""
@@ -47,9 +47,9 @@ class ChangesView:
     cautions: str
     """For page one."""
     standing: str
-    comparison: Comparison | None
-    acceptances: Table | None
-    remedies: Table | None
+    comparison: ChangesSince | None
+    acceptances: ShownTable | None
+    remedies: ShownTable | None
 
 
 def build(index: ReportIndex) -> ChangesView | None:
@@ -80,7 +80,7 @@ def _restated(text: ReviewText) -> list[str]:
     return [*told, say("changes.restated.checksum", sha256=old.sha256[:16])]
 
 
-def _comparison(text: ReviewText, last: Earlier) -> Comparison:
+def _comparison(text: ReviewText, last: Earlier) -> ChangesSince:
     say, review = text.say, text.review
     empty = [each.label for each in review.earlier if not each.rows]
     introduction = [
@@ -95,7 +95,7 @@ def _comparison(text: ReviewText, last: Earlier) -> Comparison:
     differences = [_difference(say, each) for each in review.differences]
     heads = [say(f"changes.differences.heads.{key}") for key in ("kind", "what", "then", "now")]
     lead = "changes.brief.lead" if review.same_system else "changes.brief.lead_of_another"
-    return Comparison(
+    return ChangesSince(
         say(lead, when=last.label, name=last.name or last.title),
         sentences(text.news()),
         sentences(introduction),
@@ -104,7 +104,10 @@ def _comparison(text: ReviewText, last: Earlier) -> Comparison:
         _slow(text, has_table=bool(slow)),
         _changes(text, slow, "since_baseline", "review_since_baseline"),
         Listing(
-            {medium: Table("", heads, differences[:most], 9) for medium, most in MOST_ROWS.items()},
+            {
+                medium: ShownTable("", heads, differences[:most], 9)
+                for medium, most in MOST_ROWS.items()
+            },
             _left_out(say, "changes.differences.more", len(differences)),
         )
         if differences
@@ -121,7 +124,9 @@ def _changes(text: ReviewText, changes: Sequence[Change], head: str, file: str) 
     keys = head, "finding", "then", "now", "status_then", "status_now"
     heads = [text.say(f"changes.heads.{key}") for key in keys]
     tables = {
-        medium: Table("", heads, [_row(text, c) for c in _some_of_each(changes, most)], words=2)
+        medium: ShownTable(
+            "", heads, [_row(text, c) for c in _some_of_each(changes, most)], words=2
+        )
         for medium, most in MOST_ROWS.items()
     }
     more = _left_out(text.say, f"changes.more_in.{file}", len(changes))
@@ -246,7 +251,7 @@ def _drift(text: ReviewText) -> str:
     return say("changes.drift.largest", limit=limit, items=say.commas(items)) if items else ""
 
 
-def _acceptances(text: ReviewText) -> Table | None:
+def _acceptances(text: ReviewText) -> ShownTable | None:
     def values(state: DispositionState) -> list[Cell]:
         # As report.json has them, since those are the numbers that an entry holds.
         return [Cell(text.say.format("number", v)) for v in (state.accepted_value, state.value)]
@@ -257,7 +262,7 @@ def _acceptances(text: ReviewText) -> Table | None:
     return _decisions(text.say, "acceptances", keys, rows)
 
 
-def _remedies(text: ReviewText) -> Table | None:
+def _remedies(text: ReviewText) -> ShownTable | None:
     states = [state for state in text.review.dispositions if state.kind == "remedy"]
     rows = [[*_decided(s), Cell(status=s.status), _state(text.say, s)] for s in states]
     keys = "finding", "remedy", "by", "due", "status_now", "state"
@@ -277,6 +282,6 @@ def _state(say: Catalogue, state: DispositionState) -> Cell:
 
 def _decisions(
     say: Catalogue, name: str, keys: Sequence[str], rows: list[list[Cell]]
-) -> Table | None:
+) -> ShownTable | None:
     heads = [say(f"changes.heads.{key}") for key in keys]
-    return Table(say(f"changes.{name}.caption"), heads, rows, words=9) if rows else None
+    return ShownTable(say(f"changes.{name}.caption"), heads, rows, words=9) if rows else None

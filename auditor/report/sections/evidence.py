@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from auditor.report.feature_table import FeatureRow, feature_rows
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import BLANK, Cell, Table, left_to_pages
+from auditor.report.sections.blocks import BLANK, Cell, ShownTable, left_to_pages
 from auditor.report.sections.feature_tables import style_of_gap
 from auditor.schema.findings import Finding
 from auditor.wording import Catalogue
@@ -18,7 +18,7 @@ ROWS_WITH_GROUP = 5
 @dataclass(frozen=True)
 class EvidenceView:
     title: str
-    table: dict[str, Table]
+    table: dict[str, ShownTable]
     left_out: dict[str, str]
     """Both by medium."""
 
@@ -28,7 +28,7 @@ def build(index: ReportIndex) -> EvidenceView | None:
     if not rows:
         return None
     columns = _columns(index, rows)
-    table = Table(
+    table = ShownTable(
         say("evidence.by_gap" if any(row.gap for row in rows) else "evidence.caption"),
         [say(f"evidence.heads.{head}") for head in columns],
         [[cell(row) for cell in columns.values()] for row in rows[: max(MOST_ROWS.values())]],

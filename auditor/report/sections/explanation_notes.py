@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Table, left_out, sentences
+from auditor.report.sections.blocks import Cell, ShownTable, left_out, sentences
 from auditor.schema.attribution import Gap, GroupShap
 from auditor.schema.proxies import Proxy
 
@@ -34,7 +34,9 @@ def encodings_named(index: ReportIndex, encodings: Mapping[str, Sequence[str]]) 
         yield index.say("causes.encodings", named=index.say.listed(each, MOST_ENCODINGS_NAMED))
 
 
-def intersections(index: ReportIndex, check: str, records: Compared) -> tuple[str, Table | None]:
+def intersections(
+    index: ReportIndex, check: str, records: Compared
+) -> tuple[str, ShownTable | None]:
     """Which raised groups of intersections were covered, and the findings that they add."""
     say, crossed = index.say, {summary.attribute for summary in index.intersections}
     covered = {(r.attribute, r.group) for r in records if r.group != r.reference}
@@ -61,4 +63,4 @@ def intersections(index: ReportIndex, check: str, records: Compared) -> tuple[st
         left_out(say, "causes.crossed.more", len(found) - len(rows)),
     ]
     heads = [say(f"causes.crossed.heads.{h}") for h in ("about", "reference", "value", "status")]
-    return sentences(said), Table("", heads, rows, words=2) if rows else None
+    return sentences(said), ShownTable("", heads, rows, words=2) if rows else None

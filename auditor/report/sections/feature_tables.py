@@ -6,7 +6,15 @@ from dataclasses import replace
 from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.report.feature_table import FeatureRow
 from auditor.report.index import ReportIndex, severity
-from auditor.report.sections.blocks import BLANK, Cell, Table, estimate, left_out, sentences, worded
+from auditor.report.sections.blocks import (
+    BLANK,
+    Cell,
+    ShownTable,
+    estimate,
+    left_out,
+    sentences,
+    worded,
+)
 from auditor.schema.attribution import Gap, GroupShap
 from auditor.schema.findings import Finding
 from auditor.schema.information_value import Bin, FeatureIv
@@ -24,7 +32,7 @@ def bins_to_show(iv: FeatureIv) -> list[Bin]:
     return [each for each in iv.bins if each.favourable + each.unfavourable >= FEWEST_PEOPLE_NAMED]
 
 
-def bins_table(index: ReportIndex, iv: FeatureIv) -> Table:
+def bins_table(index: ReportIndex, iv: FeatureIv) -> ShownTable:
     say, bins = index.say, bins_to_show(iv)
     widest = max((abs(each.woe) for each in bins), default=0) or 1
     suspicious = [f for f in index.raised("suspicious_iv") if f.feature == iv.feature]
@@ -44,7 +52,7 @@ def bins_table(index: ReportIndex, iv: FeatureIv) -> Table:
         say("features.bins.smoothed") if any(each.smoothed for each in bins) else "",
         left_out(say, "features.bins.too_small", len(iv.bins) - len(bins)),
     ]
-    return Table(sentences(caption), heads, rows)
+    return ShownTable(sentences(caption), heads, rows)
 
 
 class GroupTables:
@@ -69,7 +77,7 @@ class GroupTables:
             (abs(part) for gap in data.gaps for part in gap.by_feature.values()), default=0
         )
 
-    def of(self, row: FeatureRow) -> tuple[Table | None, str]:
+    def of(self, row: FeatureRow) -> tuple[ShownTable | None, str]:
         """With what it leaves out."""
         say, (cells, references) = self._say, self._cells(row)
         known = [who for who in self._groups if who in cells]
@@ -84,7 +92,7 @@ class GroupTables:
             if who in kept
         ]
         heads = [say(f"features.groups.heads.{head}") for head in ("group", *columns)]
-        table = Table(say("features.groups.caption"), heads, rows, kind="dense")
+        table = ShownTable(say("features.groups.caption"), heads, rows, kind="dense")
         return table, left_out(say, "features.left_out.groups", len(known) - MOST_GROUPS)
 
     def _cells(self, row: FeatureRow) -> tuple[dict[Who, dict[str, Cell]], dict[Who, str]]:

@@ -14,7 +14,7 @@ from auditor.report.feature_table import FeatureRow, feature_rows
 from auditor.report.finding_order import by_concern
 from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex, worst_status
-from auditor.report.sections.blocks import Figure, Table, sentences, worded
+from auditor.report.sections.blocks import Figure, ShownTable, sentences, worded
 from auditor.report.sections.effect_view import (
     Drawn,
     EffectView,
@@ -49,8 +49,8 @@ class Raised:
 class FeaturePage:
     entry: Entry
     raised: list[Raised]
-    bins: Table | None
-    groups: Table | None
+    bins: ShownTable | None
+    groups: ShownTable | None
     by_value: Figure | None
     effect: EffectView | None
     crossing: Figure | None

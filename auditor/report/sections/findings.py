@@ -15,7 +15,7 @@ MOST_BEFORE_APPENDIX = 16
 
 
 @dataclass(frozen=True)
-class Row:
+class ListedFinding:
     id: str
     status: Status
     is_accepted: bool
@@ -33,10 +33,10 @@ class Row:
 @dataclass(frozen=True)
 class FindingsView:
     introduction: str | None
-    rows: list[Row]
-    first_rows: list[Row]
+    rows: list[ListedFinding]
+    first_rows: list[ListedFinding]
     """What fits under the contents in print: some of each check and attribute."""
-    other_rows: list[Row]
+    other_rows: list[ListedFinding]
     """For the printed appendix."""
     filters: dict[str, dict[str, str]]
     """Each one's choices, with their words."""
@@ -92,12 +92,12 @@ def _facets(index: ReportIndex, finding: Finding) -> dict[str, list[str]]:
     return {"status": [finding.status], "attribute": attributes, "check": [finding.check]}
 
 
-def _row(index: ReportIndex, finding: Finding, is_accepted: bool) -> Row:
+def _row(index: ReportIndex, finding: Finding, is_accepted: bool) -> ListedFinding:
     text = FindingText(index, finding)
     about = text.about
     if finding.reference:
         about = index.say("findings.against", about=about, reference=finding.reference)
-    return Row(
+    return ListedFinding(
         finding.id,
         finding.status,
         is_accepted,

@@ -8,7 +8,7 @@ from auditor.report.index import ReportIndex
 from auditor.report.sections.blocks import (
     Cell,
     Figure,
-    Table,
+    ShownTable,
     left_out,
     left_to_pages,
     sentences,
@@ -28,7 +28,7 @@ class IvView:
     how_to_read_bins: str
     bins: list[Figure]
     bins_left_out: str
-    within_groups: dict[str, list[Table]]
+    within_groups: dict[str, list[ShownTable]]
     within_groups_left_out: dict[str, list[str]]
     """Both by medium."""
 
@@ -98,7 +98,7 @@ def _bins(index: ReportIndex, iv: FeatureIv) -> Figure:
     )
 
 
-def _within_groups(index: ReportIndex, ivs: list[FeatureIv], attribute: str) -> Table:
+def _within_groups(index: ReportIndex, ivs: list[FeatureIv], attribute: str) -> ShownTable:
     say, coloured = index.say, index.style.coloured
 
     def own(group: GroupIv) -> Cell:
@@ -117,4 +117,6 @@ def _within_groups(index: ReportIndex, ivs: list[FeatureIv], attribute: str) -> 
         ]
         for iv in ivs
     ]
-    return Table(say("iv.within_groups", attribute=attribute), heads, rows, kind="groups-across")
+    return ShownTable(
+        say("iv.within_groups", attribute=attribute), heads, rows, kind="groups-across"
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from auditor.checks import RAISED
 from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
-from auditor.report.sections.blocks import Cell, Table, estimate, sentences
+from auditor.report.sections.blocks import Cell, ShownTable, estimate, sentences
 from auditor.report.sections.outcome_notes import units
 from auditor.schema.base import Interval
 from auditor.schema.findings import Finding
@@ -64,7 +64,7 @@ DENIAL_RATIO = Measure(
 )
 
 
-def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
+def rate_table(index: ReportIndex, summary: AttributeSummary) -> ShownTable:
     say, limit = index.say, index.data.thresholds["impact_ratio"]
     rate = {"outcome": "favourable", "score_median": "above_median"}.get(
         index.data.basis, "selected"
@@ -101,7 +101,7 @@ def rate_table(index: ReportIndex, summary: AttributeSummary) -> Table:
         return [by_head[head] for head in heads]
 
     chosen = "named" if summary.reference_is_named else "by_rule"
-    return Table(
+    return ShownTable(
         say(f"outcomes.against.{chosen}", reference=summary.reference),
         [say(f"outcomes.heads.{head}", **own_words(index.data, say).arguments) for head in heads],
         [cells(row) for row in index.groups(summary.attribute)],
@@ -119,7 +119,7 @@ def _size_note(index: ReportIndex, row: GroupRow) -> str:
     )
 
 
-def strata_table(index: ReportIndex, known: Sequence[GroupRow]) -> Table | None:
+def strata_table(index: ReportIndex, known: Sequence[GroupRow]) -> ShownTable | None:
     if all(row.conditional_ratio is None for row in known):
         return None
     say, limit = index.say, index.data.thresholds["impact_ratio"]
@@ -138,12 +138,12 @@ def strata_table(index: ReportIndex, known: Sequence[GroupRow]) -> Table | None:
         for g in known
     ]
     caption = say("outcomes.strata.caption", strata=index.data.config.data.strata)
-    return Table(caption, [say(f"outcomes.heads.{head}") for head in heads], rows)
+    return ShownTable(caption, [say(f"outcomes.heads.{head}") for head in heads], rows)
 
 
 def error_tables(
     index: ReportIndex, summary: AttributeSummary, known: Sequence[GroupRow]
-) -> dict[str, Table]:
+) -> dict[str, ShownTable]:
     """By medium. In print, an intersection lists only the groups with a raised finding."""
     say = index.say
     # Without decisions, scoring rates are in the table of rates.
@@ -156,12 +156,12 @@ def error_tables(
     raised = [row for row in known if index.status(row, *checks) in RAISED]
     heads = [say("outcomes.heads.group"), *(say(f"outcomes.measures.{m.name}") for m in measures)]
 
-    def table(rows: Sequence[GroupRow]) -> Table:
+    def table(rows: Sequence[GroupRow]) -> ShownTable:
         caption = say(
             "outcomes.errors.all" if len(rows) == len(known) else "outcomes.errors.raised"
         )
         cells = [[Cell(row.group), *(_measured(index, row, m) for m in measures)] for row in rows]
-        return Table(sentences([caption, _outcomes_so_far(index)]), heads, cells, kind="dense")
+        return ShownTable(sentences([caption, _outcomes_so_far(index)]), heads, cells, kind="dense")
 
     listed = {"screen": known, "print": raised if summary.parts else known}
     return {medium: table(rows) for medium, rows in listed.items() if rows and measures}

@@ -12,7 +12,7 @@ from auditor.report.finding_text import FindingText
 from auditor.report.index import MOST_GROUPS_LISTED, ReportIndex
 from auditor.report.own_words import own_words
 from auditor.report.sections import outcome_notes, segments
-from auditor.report.sections.blocks import Figure, SentenceEvidence, Table, left_out, sentences
+from auditor.report.sections.blocks import Figure, SentenceEvidence, ShownTable, left_out, sentences
 from auditor.report.sections.outcome_tables import error_tables, rate_table, strata_table
 from auditor.schema.outcomes import AttributeSummary, GroupRow, ThresholdCurve
 
@@ -22,14 +22,14 @@ MOST_MISSING = 3
 
 
 @dataclass(frozen=True)
-class AttributeView:
+class AttributeOutcomes:
     heading: str
-    rates: Table
+    rates: ShownTable
     notes: list[str]
     missing: list[SentenceEvidence]
-    strata: Table | None
+    strata: ShownTable | None
     disagreements: list[str]
-    errors: dict[str, Table]
+    errors: dict[str, ShownTable]
     """By medium."""
     remarks: list[str]
     figures: list[Figure]
@@ -39,7 +39,7 @@ class AttributeView:
 class OutcomesView:
     introduction: str
     ratios: Figure
-    attributes: list[AttributeView]
+    attributes: list[AttributeOutcomes]
     notes: list[str]
     segments: segments.SegmentsView | None
 
@@ -103,12 +103,12 @@ def _groups_to_chart(index: ReportIndex) -> list[GroupRow]:
     return groups
 
 
-def _attribute(index: ReportIndex, summary: AttributeSummary) -> AttributeView:
+def _attribute(index: ReportIndex, summary: AttributeSummary) -> AttributeOutcomes:
     say, attribute = index.say, summary.attribute
     known = [row for row in index.groups(attribute) if not row.is_unknown]
     strata = None if summary.parts else strata_table(index, known)
     missing = by_concern(index.raised("missing_data", attribute))
-    return AttributeView(
+    return AttributeOutcomes(
         heading=say("outcomes.by", attribute=attribute),
         rates=rate_table(index, summary),
         notes=[

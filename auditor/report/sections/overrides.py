@@ -8,7 +8,7 @@ from auditor.report.index import ReportIndex
 from auditor.report.own_words import own_words
 from auditor.report.page_one.held_equal import split_sentence
 from auditor.report.sections.adjusted import reasons
-from auditor.report.sections.blocks import BLANK, Cell, Table, estimate, sentences
+from auditor.report.sections.blocks import BLANK, Cell, ShownTable, estimate, sentences
 from auditor.schema.outcomes import AttributeSummary
 from auditor.schema.regression import OverrideRow
 from auditor.wording import Beside
@@ -17,8 +17,8 @@ MOST_SPLITS = 3
 
 
 @dataclass(frozen=True)
-class AttributeView:
-    table: Table
+class AttributeOverrides:
+    table: ShownTable
     splits: str
     notes: list[str]
 
@@ -26,7 +26,7 @@ class AttributeView:
 @dataclass(frozen=True)
 class OverridesView:
     introduction: str
-    attributes: list[AttributeView]
+    attributes: list[AttributeOverrides]
 
 
 def build(index: ReportIndex) -> OverridesView | None:
@@ -50,7 +50,7 @@ def build(index: ReportIndex) -> OverridesView | None:
 
 def _attribute(
     index: ReportIndex, summary: AttributeSummary, rows: list[OverrideRow]
-) -> AttributeView:
+) -> AttributeOverrides:
     say, attribute = index.say, summary.attribute
     reference = next((row.group for row in rows if row.status is None), summary.reference)
     by_cell, words = {(r.group, r.measure): r for r in rows}, own_words(index.data, say).arguments
@@ -72,8 +72,10 @@ def _attribute(
         say("overrides.rounded") if rows[0].is_rounded else "",
         say("overrides.inferred", attribute=attribute) if summary.is_inferred else "",
     ]
-    return AttributeView(
-        Table(say("overrides.caption", attribute=attribute, reference=reference), heads, cells),
+    return AttributeOverrides(
+        ShownTable(
+            say("overrides.caption", attribute=attribute, reference=reference), heads, cells
+        ),
         sentences(list(_splits(index, attribute))[:MOST_SPLITS]),
         [sentences(notes)],
     )

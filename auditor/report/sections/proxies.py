@@ -12,7 +12,7 @@ from auditor.report.sections.blocks import (
     BLANK,
     Cell,
     Figure,
-    Table,
+    ShownTable,
     estimate,
     left_out,
     left_to_pages,
@@ -27,24 +27,24 @@ MOST_WEAK_NAMED = 6
 
 
 @dataclass(frozen=True)
-class AttributeView:
+class AttributeProxies:
     heading: str
     figure: Figure
-    table: Table
+    table: ShownTable
     remainders: list[str]
-    weak: Table | None
-    rare: Table | None
+    weak: ShownTable | None
+    rare: ShownTable | None
     rare_left_out: str
 
 
 @dataclass(frozen=True)
 class ProxiesView:
     introduction: str
-    attributes: list[AttributeView]
+    attributes: list[AttributeProxies]
     left_out: str
     features_left_out: str
     crossed_note: str
-    crossed: Table | None
+    crossed: ShownTable | None
 
 
 def build(index: ReportIndex) -> ProxiesView | None:
@@ -76,14 +76,16 @@ def build(index: ReportIndex) -> ProxiesView | None:
     return ProxiesView(sentences(introduction), attributes, uncharted, others, *crossed)
 
 
-def _attribute(index: ReportIndex, attribute: str, rows: Sequence[JudgedProxy]) -> AttributeView:
+def _attribute(index: ReportIndex, attribute: str, rows: Sequence[JudgedProxy]) -> AttributeProxies:
     say, heads = index.say, ("feature", "leans", "iv_kept", "status")
     rare = [r for r in index.data.rare_values if r.attribute == attribute and r.share >= RARE_SHARE]
     rare.sort(key=lambda found: -found.share)
-    return AttributeView(
+    return AttributeProxies(
         say("proxies.heading", attribute=attribute),
         _figure(index, attribute, rows),
-        Table("", [say(f"proxies.heads.{h}") for h in heads], [_cells(index, r) for r in rows]),
+        ShownTable(
+            "", [say(f"proxies.heads.{h}") for h in heads], [_cells(index, r) for r in rows]
+        ),
         _remainders(index, attribute),
         _weak_table(index, attribute),
         _rare_table(index, rare[:MOST_RARE]) if rare else None,
@@ -135,7 +137,7 @@ def _remainders(index: ReportIndex, attribute: str) -> list[str]:
     ]
 
 
-def _weak_table(index: ReportIndex, attribute: str) -> Table | None:
+def _weak_table(index: ReportIndex, attribute: str) -> ShownTable | None:
     say, rows = index.say, []
     gaps = {gap.group: gap for gap in index.data.gaps if gap.attribute == attribute}
     for proxy in index.data.proxies:
@@ -153,10 +155,10 @@ def _weak_table(index: ReportIndex, attribute: str) -> Table | None:
                 ]
             )
     heads = [say(f"proxies.heads.{h}") for h in ("group", "features", "of_gap", "auc", "status")]
-    return Table(say("proxies.weak"), heads, rows, words=2) if rows else None
+    return ShownTable(say("proxies.weak"), heads, rows, words=2) if rows else None
 
 
-def _rare_table(index: ReportIndex, rare: Sequence[RareValues]) -> Table:
+def _rare_table(index: ReportIndex, rare: Sequence[RareValues]) -> ShownTable:
     say, raised = index.say, index.raised("proxy")
     judged = {(f.attribute, f.group, f.feature): f for f in raised if f.measure == "rare_values"}
 
@@ -172,4 +174,4 @@ def _rare_table(index: ReportIndex, rare: Sequence[RareValues]) -> Table:
         ]
 
     heads = [say(f"proxies.heads.{h}") for h in ("group", "feature", "values", "own", "others")]
-    return Table(say("proxies.rare.caption"), heads, [cells(found) for found in rare], words=3)
+    return ShownTable(say("proxies.rare.caption"), heads, [cells(found) for found in rare], words=3)

@@ -12,7 +12,7 @@ from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED, find_label
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.scope import what_counts
 from auditor.report.row_account import rules_in_words
-from auditor.report.sections.blocks import Cell, Table, left_out, sentences
+from auditor.report.sections.blocks import Cell, ShownTable, left_out, sentences
 from auditor.schema.public_summary import CategoryRow, PublicSummary, RateKind
 from auditor.schema.report import ReportData
 
@@ -26,7 +26,7 @@ class Results:
 
     heading: str
     meaning: str
-    tables: list[Table]
+    tables: list[ShownTable]
     is_total: bool
 
 
@@ -142,7 +142,7 @@ def _results(index: ReportIndex, summary: PublicSummary, rows: Sequence[Category
     return Results(heading, meaning, tables, is_total=not (first.column or first.stage))
 
 
-def _table(index: ReportIndex, rows: Sequence[CategoryRow]) -> Table:
+def _table(index: ReportIndex, rows: Sequence[CategoryRow]) -> ShownTable:
     say, kind = index.say, rows[0].kind
     known = [row for row in rows if row.group is not None]
     has_gaps = any(row.without_result for row in known)
@@ -160,7 +160,7 @@ def _table(index: ReportIndex, rows: Sequence[CategoryRow]) -> Table:
         return [Cell(row.group or "", is_label=True), *map(Cell, texts)]
 
     unknown = sum(_assessed(row) for row in rows if row.group is None)
-    return Table(
+    return ShownTable(
         say("public_summary.caption", attribute=_words(rows[0].attribute), unknown=unknown),
         [say(f"public_summary.heads.{head}") for head in heads + ["without_result"] * has_gaps],
         list(map(cells, known)),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Table
+from auditor.report.sections.blocks import Cell, ShownTable
 from auditor.schema.refusal_reasons import ReasonShare
 
 MOST_SHOWN = 3
@@ -13,7 +13,7 @@ MOST_SHOWN = 3
 @dataclass(frozen=True)
 class RefusalReasonsView:
     introduction: str
-    table: Table
+    table: ShownTable
     footnote: str
 
 
@@ -37,7 +37,7 @@ def build(index: ReportIndex) -> RefusalReasonsView | None:
         for own in by_group
     ]
     heads = ["group", *(f"place_{place + 1}" for place in places), "rows"]
-    table = Table(
+    table = ShownTable(
         say("refusal_reasons.caption"),
         [say(f"refusal_reasons.heads.{head}") for head in heads],
         rows,

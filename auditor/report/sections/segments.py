@@ -9,7 +9,7 @@ from functools import partial
 from auditor.checks import RAISED, Status
 from auditor.plots import segments as plots
 from auditor.report.index import ReportIndex, severity
-from auditor.report.sections.blocks import BLANK, Cell, Figure, Table, estimate, left_out
+from auditor.report.sections.blocks import BLANK, Cell, Figure, ShownTable, estimate, left_out
 from auditor.schema.findings import Finding
 from auditor.schema.outcomes import GroupRow, SegmentRow
 from auditor.wording import Beside
@@ -24,7 +24,7 @@ class SegmentsView:
     heading: str
     introduction: str
     figures: list[Figure]
-    tables: list[Table]
+    tables: list[ShownTable]
     notes: list[str]
 
 
@@ -99,7 +99,7 @@ def _title(index: ReportIndex, rows: Sequence[SegmentRow]) -> str:
     return index.say("segments.all_within" if is_settled else "segments.none_raised")
 
 
-def _raised_table(index: ReportIndex, raised: Sequence[Finding]) -> Table:
+def _raised_table(index: ReportIndex, raised: Sequence[Finding]) -> ShownTable:
     say = index.say
 
     def rate(share: float | None, rows: int) -> Cell:
@@ -116,10 +116,10 @@ def _raised_table(index: ReportIndex, raised: Sequence[Finding]) -> Table:
         ]
         for f in raised
     ]
-    return Table(say("segments.raised"), say.all_under("segments.heads"), rows, words=2)
+    return ShownTable(say("segments.raised"), say.all_under("segments.heads"), rows, words=2)
 
 
-def _funnel(index: ReportIndex, attribute: str) -> Table | None:
+def _funnel(index: ReportIndex, attribute: str) -> ShownTable | None:
     say, limit = index.say, index.data.thresholds["impact_ratio"]
     own = [r for r in index.data.segments if r.kind == "stage" and r.attribute == attribute]
     if not own:
@@ -145,7 +145,7 @@ def _funnel(index: ReportIndex, attribute: str) -> Table | None:
         ]
 
     heads = [say("outcomes.heads.group"), say("segments.funnel.whole"), *stages]
-    return Table(
+    return ShownTable(
         say("segments.funnel.caption", attribute=attribute),
         [*heads, say("segments.funnel.lost")],
         [of_group(group) for group in index.groups(attribute) if not group.is_unknown],

@@ -16,7 +16,7 @@ from auditor.report.index import ReportIndex
 from auditor.report.sections.blocks import (
     Cell,
     Figure,
-    Table,
+    ShownTable,
     estimate,
     left_to_pages,
     sentences,
@@ -31,7 +31,7 @@ MOST_FLIPPED_GROUPS = 8
 
 
 @dataclass(frozen=True)
-class AttributeView:
+class AttributeShap:
     heading: str
     figures: list[Figure]
 
@@ -42,11 +42,11 @@ class ShapView:
     reason: str | None = None
     """Why nothing could be explained."""
     introduction: str = ""
-    flips: list[Table] = field(default_factory=list)
+    flips: list[ShownTable] = field(default_factory=list)
     beeswarm: Figure | None = None
-    attributes: list[AttributeView] = field(default_factory=list)
+    attributes: list[AttributeShap] = field(default_factory=list)
     crossed_note: str = ""
-    crossed: Table | None = None
+    crossed: ShownTable | None = None
     left_out: str = ""
 
 
@@ -87,7 +87,7 @@ def _introduction(index: ReportIndex, shap: ShapResult) -> str:
     )
 
 
-def _flip_table(index: ReportIndex, flip: Flip) -> Table:
+def _flip_table(index: ReportIndex, flip: Flip) -> ShownTable:
     say, uses = index.say, index.raised("protected_input", flip.attribute)
     rows = [
         [
@@ -102,7 +102,7 @@ def _flip_table(index: ReportIndex, flip: Flip) -> Table:
     ]
     heads = ("group", "people", "scores", "decisions", "mean_change")
     caption = worded(index, "shap.flip.caption", feature=index.name(flip.feature))
-    return Table(caption, [say(f"shap.flip.heads.{head}") for head in heads], rows)
+    return ShownTable(caption, [say(f"shap.flip.heads.{head}") for head in heads], rows)
 
 
 def _beeswarm(index: ReportIndex, shap: ShapResult) -> Figure:
@@ -114,7 +114,7 @@ def _beeswarm(index: ReportIndex, shap: ShapResult) -> Figure:
     )
 
 
-def _attribute(index: ReportIndex, shap: ShapResult, attribute: str) -> AttributeView:
+def _attribute(index: ReportIndex, shap: ShapResult, attribute: str) -> AttributeShap:
     say, style = index.say, index.style
     groups = style.coloured(shap.outputs, attribute)
     apart = index.raised("shap_gap", attribute)
@@ -136,4 +136,4 @@ def _attribute(index: ReportIndex, shap: ShapResult, attribute: str) -> Attribut
                 say("shap.waterfalls.how", units=units_name(shap.units, say)),
             )
         )
-    return AttributeView(say("shap.by", attribute=attribute), figures)
+    return AttributeShap(say("shap.by", attribute=attribute), figures)

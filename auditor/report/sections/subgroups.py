@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from auditor.report.facts.subgroup import conditions_of
 from auditor.report.index import ReportIndex
-from auditor.report.sections.blocks import Cell, Table, estimate, sentences
+from auditor.report.sections.blocks import Cell, ShownTable, estimate, sentences
 from auditor.schema.subgroups import Subgroup
 
 HEADS = ("group", "where", "people", "rate", "reference_rate", "ratio", "status")
@@ -13,7 +13,7 @@ HEADS = ("group", "where", "people", "rate", "reference_rate", "ratio", "status"
 @dataclass(frozen=True)
 class SubgroupsView:
     introduction: str
-    table: Table | None
+    table: ShownTable | None
 
 
 def build(index: ReportIndex) -> SubgroupsView | None:
@@ -27,7 +27,7 @@ def build(index: ReportIndex) -> SubgroupsView | None:
     ]
     heads = [say(f"subgroups.heads.{head}") for head in HEADS]
     rows = [_cells(index, subgroup) for subgroup in data.subgroups]
-    table = Table(say("subgroups.caption"), heads, rows, words=2) if rows else None
+    table = ShownTable(say("subgroups.caption"), heads, rows, words=2) if rows else None
     return SubgroupsView(sentences(introduction), table)
 
 

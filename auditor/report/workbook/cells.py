@@ -11,7 +11,7 @@ from auditor.wording import Catalogue, numbers
 NumberStyle = Literal["percent", "points", "decimal", "p_value"]
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     value: str | float
     number_format: str = "General"
     status: str | None = None
@@ -23,7 +23,7 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class SheetColumn:
     head: str
-    cells: Sequence[Cell | None]
+    cells: Sequence[SheetCell | None]
     names_rows: bool = False
     """It stays in view, if those to its left do."""
 
@@ -35,32 +35,34 @@ class Sheet:
     columns: Sequence[SheetColumn]
 
 
-def status_cell(say: Catalogue, status: str) -> Cell:
+def status_cell(say: Catalogue, status: str) -> SheetCell:
     shape, word = say(f"statuses.{status}.shape"), say(f"statuses.{status}.word")
-    return Cell(f"{shape} {word}", status=status)
+    return SheetCell(f"{shape} {word}", status=status)
 
 
-def styled_number(say: Catalogue, value: float, style: NumberStyle, limit: float | None) -> Cell:
+def styled_number(
+    say: Catalogue, value: float, style: NumberStyle, limit: float | None
+) -> SheetCell:
     """With the digits that the page shows, which never round a value onto its limit."""
     if style == "p_value":
-        return Cell(value, '[<0.001]"<0.001";0.000', shown_as="<0.001")
+        return SheetCell(value, '[<0.001]"<0.001";0.000', shown_as="<0.001")
     if style == "percent":
         text = numbers.percent(value)
         # Few is not nobody, and most is not everyone.
-        return Cell(value, "0.0###%" if text[0] in "<>" else "0.0%", shown_as=text)
+        return SheetCell(value, "0.0###%" if text[0] in "<>" else "0.0%", shown_as=text)
     if style == "points":
         text, unit = numbers.points(value, limit), say("workbook.points")
         suffix = "".join(f"\\{letter}" for letter in f" {unit}")
-        return Cell(round(100 * value, 10), _like(text) + suffix, shown_as=f"{text} {unit}")
+        return SheetCell(round(100 * value, 10), _like(text) + suffix, shown_as=f"{text} {unit}")
     text = numbers.decimal(value, limit)
-    return Cell(value, _like(text), shown_as=text)
+    return SheetCell(value, _like(text), shown_as=text)
 
 
-def plain_number(value: float, decimals: int) -> Cell:
+def plain_number(value: float, decimals: int) -> SheetCell:
     text = f"{value:,.{decimals}f}"
     if value and not round(value, decimals):
-        return Cell(value, "0.0E+00", shown_as=f"{value:.1e}")
-    return Cell(value, _like(text), shown_as=text)
+        return SheetCell(value, "0.0E+00", shown_as=f"{value:.1e}")
+    return SheetCell(value, _like(text), shown_as=text)
 
 
 def decimals_for(values: Iterable[float]) -> int:

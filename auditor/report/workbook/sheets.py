@@ -10,14 +10,21 @@ from typing import Any
 
 from auditor.checks import WORST_FIRST
 from auditor.report.finding_order import by_concern
-from auditor.report.finding_text import FindingText, Subject, measure_name, style_of, title
+from auditor.report.finding_text import FindingText, HasSubject, measure_name, style_of, title
 from auditor.report.index import ReportIndex, severity
 from auditor.report.own_words import own_words
-from auditor.report.tables import IntervalEnds, Row, flat_tables, is_code, row_of, spread_out
+from auditor.report.tables import (
+    IntervalEnds,
+    TabledRecord,
+    flat_tables,
+    is_code,
+    row_of,
+    spread_out,
+)
 from auditor.report.workbook.cells import (
-    Cell,
     NumberStyle,
     Sheet,
+    SheetCell,
     SheetColumn,
     decimals_for,
     plain_number,
@@ -80,7 +87,7 @@ def _worst_first(index: ReportIndex) -> list[Finding]:
     return sorted(by_concern(findings), key=lambda f: (severity(f.status), f.attribute in crossed))
 
 
-def _finding_row(index: ReportIndex, finding: Finding) -> Row:
+def _finding_row(index: ReportIndex, finding: Finding) -> TabledRecord:
     """A check's own sentences tell of a gap, so they are true only of a raised finding."""
     say, text, cells = index.say, FindingText(index, finding), row_of(finding).cells
     del cells["details"], cells["reason"]
@@ -94,17 +101,17 @@ def _finding_row(index: ReportIndex, finding: Finding) -> Row:
     cells["sentence"] = " ".join(filter(None, said))
     cells["limit"] = None if finding.threshold is None else text.limit
     cells["accepted_until"] = index.data.review.accepted_until.get(finding.id)
-    return Row(finding, cells)
+    return TabledRecord(finding, cells)
 
 
 class _Table:
-    def __init__(self, index: ReportIndex, name: str, rows: list[Row]) -> None:
+    def __init__(self, index: ReportIndex, name: str, rows: list[TabledRecord]) -> None:
         self._index, self._say, self._name = index, index.say, name
         data = index.data
         self._reviews = [each.label for each in data.review.earlier]
         self._reviews.append(data.period.name if data.period else data.run.time[:10])
-        self._rows = [Row(row.record, self._to_show(row)) for row in rows]
-        self._findings: dict[str, Subject] = {trend.id: trend for trend in data.review.trends}
+        self._rows = [TabledRecord(row.record, self._to_show(row)) for row in rows]
+        self._findings: dict[str, HasSubject] = {trend.id: trend for trend in data.review.trends}
         self._findings |= {finding.id: finding for finding in data.findings}
         self._words = own_words(data, index.say).arguments
 
@@ -113,7 +120,7 @@ class _Table:
         columns = [column for column in self._columns() if any(column.cells)]
         return Sheet(self._worded(own, f"{key}.name"), self._worded(own, f"{key}.title"), columns)
 
-    def _to_show(self, row: Row) -> dict[str, Any]:
+    def _to_show(self, row: TabledRecord) -> dict[str, Any]:
         """Notes in words, reviews by name, and a record within the record in its own columns."""
         if isinstance(row.record, Note):
             return {"column": row.record.column, "note": self._say.note(row.record)}
@@ -163,7 +170,7 @@ class _Table:
         key = next(filter(self._say.has, keys), None)
         return self._say(key, **self._words) if key else otherwise
 
-    def _cells(self, field: str, values: list[Any]) -> list[Cell | None]:
+    def _cells(self, field: str, values: list[Any]) -> list[SheetCell | None]:
         decimals = decimals_for(filter(_is_number, values))
         name = f"{self._name}.{field}"
         style = next((s for s, pattern in STYLES.items() if re.fullmatch(pattern, name)), None)
@@ -175,8 +182,8 @@ class _Table:
         ]
 
     def _number(
-        self, row: Row, field: str, value: float, style: NumberStyle | None, decimals: int
-    ) -> Cell:
+        self, row: TabledRecord, field: str, value: float, style: NumberStyle | None, decimals: int
+    ) -> SheetCell:
         limit = self._index.data.thresholds.get(field)
         about = row.record if "check" in row.cells else self._findings.get(row.cells.get("id", ""))
         if about and field in OF_THE_CHECK:
@@ -192,13 +199,13 @@ class _Table:
             return plain_number(value, decimals)
         return styled_number(self._say, value, style, limit)
 
-    def _text(self, row: Row, field: str, value: Any) -> Cell | None:
+    def _text(self, row: TabledRecord, field: str, value: Any) -> SheetCell | None:
         if field.endswith("status") and value in WORST_FIRST:
             return status_cell(self._say, value)
         text = self._in_words(row, field, value)
-        return Cell(text) if text else None
+        return SheetCell(text) if text else None
 
-    def _in_words(self, row: Row, field: str, value: Any) -> str:
+    def _in_words(self, row: TabledRecord, field: str, value: Any) -> str:
         say = self._say
         if value is None:
             return ""

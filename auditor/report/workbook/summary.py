@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import tinyhtml5
 
 from auditor.checks import WORST_FIRST
-from auditor.report.workbook.cells import Cell, status_cell
+from auditor.report.workbook.cells import SheetCell, status_cell
 from auditor.wording import Catalogue
 
 NOT_TEXT = ("figure", "svg", "style", "script")
@@ -35,7 +35,7 @@ class SheetParagraph:
 
 @dataclass(frozen=True)
 class GridRow:
-    cells: list[Cell]
+    cells: list[SheetCell]
     is_head: bool
 
 
@@ -72,12 +72,12 @@ def _pieces(
         yield SheetParagraph(around)
 
 
-def _grid_cell(say: Catalogue, cell: Element) -> Cell:
+def _grid_cell(say: Catalogue, cell: Element) -> SheetCell:
     """A status always has its word, though a crowded page shows only the shape."""
     for inner in cell.iter():
         if (status := inner.get("class")) in WORST_FIRST:
             return status_cell(say, status)
-    return Cell(" ".join("".join(cell.itertext()).split()))
+    return SheetCell(" ".join("".join(cell.itertext()).split()))
 
 
 def _tidied(paragraph: SheetParagraph) -> SheetParagraph:

@@ -15,7 +15,7 @@ from auditor.errors import InputError
 from auditor.report import office_style as look
 from auditor.report.index import ReportIndex
 from auditor.report.page_one.scope import report_title
-from auditor.report.workbook.cells import Cell, Sheet, SheetColumn
+from auditor.report.workbook.cells import Sheet, SheetCell, SheetColumn
 from auditor.report.workbook.sheets import sheets
 from auditor.report.workbook.summary import GridRow, SheetParagraph, summary_lines
 from auditor.wording import brief, printable
@@ -87,7 +87,7 @@ class _Writer:
                 "Leave this format out, and use the files under tables/."
             )
         sheet, widths = self.new_sheet(table.name), [_width(each) for each in table.columns]
-        self._put(sheet, 0, 0, Cell(table.title), font_size=12, bold=True, valign="vcenter")
+        self._put(sheet, 0, 0, SheetCell(table.title), font_size=12, bold=True, valign="vcenter")
         sheet.set_row(0, 28)
         lines = [1] * (last_row + 1)
         for place, (column, width) in enumerate(zip(table.columns, widths, strict=True)):
@@ -133,11 +133,11 @@ class _Writer:
             count = max(_lines(text, each if place else SUMMARY_LABELS) for place, text in texts)
             sheet.set_row(row, _height(count))
         top = len(lines) + 1
-        self._put(sheet, top, 0, Cell(self._say("workbook.contents")), font_size=12, bold=True)
+        self._put(sheet, top, 0, SheetCell(self._say("workbook.contents")), font_size=12, bold=True)
         link = self._format(font_color=look.LINK, underline=1)
         for row, (name, title) in enumerate(listed, top + 1):
             sheet.write_url(row, 0, f"internal:{quote_sheetname(name)}!A1", link, name)
-            self._put(sheet, row, 1, Cell(title))
+            self._put(sheet, row, 1, SheetCell(title))
 
     def _paragraph(
         self, sheet: Any, row: int, last: int, width: int, shown: SheetParagraph
@@ -149,7 +149,7 @@ class _Writer:
             style |= {"top": 1, "top_color": look.RULE}
         sheet.merge_range(row, 0, row, last, "", self._format(**style))
         if len(shown.runs) == 1 or len(shown.text) > LONGEST_TEXT:
-            self._put(sheet, row, 0, Cell(shown.text), **style)
+            self._put(sheet, row, 0, SheetCell(shown.text), **style)
         else:
             pieces = []
             for run in shown.runs:
@@ -162,16 +162,18 @@ class _Writer:
 
     def _head(self, sheet: Any, row: int, place: int, text: str) -> None:
         rule = {"bottom": 2, "bottom_color": self._settings.accent, "bg_color": look.BOX}
-        self._put(sheet, row, place, Cell(text), bold=True, text_wrap=True, valign="top", **rule)
+        self._put(
+            sheet, row, place, SheetCell(text), bold=True, text_wrap=True, valign="top", **rule
+        )
 
-    def _body(self, sheet: Any, row: int, place: int, cell: Cell | None) -> None:
+    def _body(self, sheet: Any, row: int, place: int, cell: SheetCell | None) -> None:
         style = {"valign": "top", "border": 1, "border_color": look.RULE}
         if cell is None:
             sheet.write_blank(row, place, None, self._format(**style))
         else:
             self._put(sheet, row, place, cell, text_wrap=True, **style, **_status_look(cell.status))
 
-    def _put(self, sheet: Any, row: int, place: int, cell: Cell, **style: Any) -> None:
+    def _put(self, sheet: Any, row: int, place: int, cell: SheetCell, **style: Any) -> None:
         if not isinstance(cell.value, str):
             shown = self._format(num_format=cell.number_format, align="right", indent=1, **style)
             sheet.write_number(row, place, cell.value, shown)

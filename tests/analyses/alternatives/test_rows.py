@@ -8,7 +8,7 @@ from scipy.stats import bootstrap, ttest_rel
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from auditor.analyses.alternatives.paired import Decisions, cut_for
+from auditor.analyses.alternatives.paired import CandidateDecisions, cut_for
 from auditor.analyses.alternatives.plan import FULL, QUICK, plan_rows
 from auditor.analyses.alternatives.rows import Pair, SearchRows, rows_of
 from auditor.errors import InputError
@@ -91,7 +91,7 @@ def two_models():
     members = {("g", name): np.flatnonzero(table.g == name) for name in "AB"}
     every, x = np.arange(size), np.zeros((size, 0))
     rows = SearchRows([], x, every, every, members, y, y, first, first > 0, None, y * np.nan)
-    return table, Decisions.of_today(rows), Decisions(rows, second, second > 0)
+    return table, CandidateDecisions.of_today(rows), CandidateDecisions(rows, second, second > 0)
 
 
 def test_the_change_in_accuracy_has_the_paired_t_tests_error(two_models):
