@@ -1,6 +1,7 @@
 """Imports point one way, down the table in docs/development.md."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "auditor"
@@ -61,3 +62,9 @@ def test_no_layer_imports_one_above_it():
         if DEPTH[layer] < DEPTH[layer_of(module)]
     ]
     assert upward == []
+
+
+def test_no_class_name_has_two_meanings():
+    modules = (ast.parse(module.read_text()) for module in PACKAGE.rglob("*.py"))
+    names = Counter(n.name for tree in modules for n in tree.body if isinstance(n, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []

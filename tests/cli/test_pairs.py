@@ -78,7 +78,7 @@ def test_every_refused_member_with_a_weaker_approved_reference_is_paired(tmp_pat
     assert pairs.groupby("refused_file").distance.is_monotonic_increasing.all()
     assert set(pairs.refused_product) == {"fixed", "'=floating"}
     assert set(pairs.match) <= {"weaker", "same"}
-    assert list(pairs.weaker_on.str.contains("debt")) == list(
+    assert list(pairs.weaker_on.str.contains("debt", na=False)) == list(
         pairs.selected_debt > pairs.refused_debt
     )
     assert f"Black beside White: {every.file_x.nunique()} of" in printed

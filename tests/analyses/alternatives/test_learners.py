@@ -47,7 +47,8 @@ def encoded(last, labels=("zone", "job"), encoder=OneHotEncoder):
 
 
 def trees(**settings):
-    return HistGradientBoostingClassifier(max_iter=5, **settings)
+    usual = {"max_iter": 5, "categorical_features": "from_dtype"}
+    return HistGradientBoostingClassifier(**usual | settings)
 
 
 # Each as fitted on all four columns, and as someone would write it without `zone`.
