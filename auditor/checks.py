@@ -34,7 +34,7 @@ SectionName = Literal[
 ]
 Scale = Literal["ratio", "difference", "auc", "size"]
 """A ratio is inverted and a difference negated when two groups change places; the rest are not."""
-Style = Literal["decimal", "points", "percent"]
+Style = Literal["decimal", "number", "points", "percent"]
 _PARITY: Mapping[Scale, float] = {"ratio": 1.0, "difference": 0.0, "auc": 0.5, "size": 0.0}
 
 
@@ -127,7 +127,7 @@ CHECKS: Mapping[str, CheckSpec] = {
         scope="outcome",
         at_worst="flagged",
         section="adjusted",
-        measures=dict.fromkeys(("price", "amount", "basis_points"), ("difference", "decimal")),
+        measures={"amount": ("difference", "number"), "basis_points": ("difference", "decimal")},
     ),
     "override": CheckSpec(
         analysis="regression.overrides",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from auditor.analyses.context import Context, Result
+from auditor.analyses.regression.targets import score_is_a_price
 from auditor.arrays import Bools, Floats
 from auditor.models import idle_inputs
 from auditor.schema.findings import Finding, not_assessed
@@ -59,6 +60,10 @@ def run(context: Context) -> Result[ModelChecksPart]:
         scan.predictor.description,
         context.thresholds["score_mismatch"],
     )
+    # A model that approves loans was never meant to give their price.
+    is_of_decisions = context.roles.decision and scan.predictor.description.units == "probability"
+    if finding.is_raised and is_of_decisions and score_is_a_price(context):
+        return Result(ModelChecksPart(model_checks=checks))
     if finding.status != "not_assessed":
         checks = replace(
             checks,

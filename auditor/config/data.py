@@ -147,6 +147,11 @@ class Data(RowChoice):
                 raise mistake(
                     f"`controls` holds {role.column!r}, whose gap is what they are to explain."
                 )
+        if self.score and self.score.tolerance and not controls:
+            raise mistake(
+                "`score.tolerance` bounds the gap that is left once `controls` are held equal, "
+                "and there are none. List them, or remove it."
+            )
         if self.id_column and self.count:
             raise mistake(
                 "give either `id` or `count`: a row is either one person's or stands for many."

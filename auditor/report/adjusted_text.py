@@ -57,6 +57,11 @@ def price_name(index: ReportIndex, model: AdjustedModel) -> str:
     return index.name(model.column) if model.column else index.say("adjusted.models_score")
 
 
+def is_lower_better(index: ReportIndex) -> bool:
+    role, model = index.data.roles.score, index.data.model
+    return role.better == "lower" if role else bool(model and model.direction < 0)
+
+
 class Amounts:
     """Differences of a price: in basis points if it is a rate in per cent."""
 

@@ -242,6 +242,8 @@ class OutcomeDetails(TypedDict, total=False):
     stage_reference: str | None
     stage_rate: float | None
     stage_reference_rate: float | None
+    scores_lacking: bool
+    """The two groups lack a score unevenly."""
     repeats_impact_ratio: bool
     """The group's impact ratio is flagged, or raised as gravely."""
     reference_never_refused: bool

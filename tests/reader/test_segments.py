@@ -22,7 +22,7 @@ def test_the_worst_segment_comes_first_and_the_pooled_ratio_says_why_it_is_no_pa
     data = DECIDED | {"strata": ["product"], "weight": "w"}
     text = text_of(pd.concat([card, mortgage]), data, tmp_path)
     worst = "Where product is mortgage, B (group) is behind A: 30% against 60%"
-    assert f"{worst}, a shortfall of about 1,200 people." in text[:1500]
+    assert f"{worst}, a shortfall of about 30 per 100." in text[:1500]
     assert "No pass for B. The pooled figure is clear of the threshold" in text
     assert "weighted by “w”; counts are not" in text
 
@@ -65,3 +65,10 @@ def test_propublicas_error_rates_are_given_in_the_outcomes_own_labels(tmp_path):
     table = pd.DataFrame(rows, columns=["group", "selected", "recid", "n"])
     text = text_of(table, DECIDED | {"outcome": {"column": "recid", "favourable": 0}}, tmp_path)
     assert "although “recid” is “0” (the false negative rate): B 44.85%; A 23.45%." in text
+
+
+def test_the_group_behind_a_reference_that_is_itself_behind_leads(tmp_path):
+    table = counted(A=(3000, 5000), B=(2080, 4000), C=(800, 1000))
+    text = text_of(table, DECIDED, tmp_path)
+    assert text.index("B (group) is selected less often than A") < text.index("A (group) is")
+    assert "B (group) is further behind C than the reference is." in text

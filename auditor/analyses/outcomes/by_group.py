@@ -23,10 +23,12 @@ from auditor.analyses.outcomes.group_table import Columns, group_records, hidden
 from auditor.analyses.outcomes.missing_data import (
     Counts,
     Gaps,
+    allowing_for_blank_scores,
     allowing_for_missing,
     in_all_rows,
     in_segments,
     judge_missing,
+    with_blank_scores,
 )
 from auditor.analyses.outcomes.obstacles import obstacles
 from auditor.analyses.outcomes.segments import (
@@ -223,6 +225,8 @@ class OutcomeTests:
         measurable = group_set.able_to_measure(sums[:, 0])
         judged = gaps if measurable is group_set else replace(gaps, group_set=measurable)
         findings = judge_groups(judged, self.standards.rule("score_gap", "too_few_scores"))
+        findings = [with_blank_scores(found, group_set, own.tally) for found in findings]
+        findings = allowing_for_blank_scores(findings, findings)
 
         above = own.tally.effective("above", own.above)
         ratios = Pairs(by_score, from_sums(rate_ratio, above))

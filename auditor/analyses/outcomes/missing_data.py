@@ -11,14 +11,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from auditor.analyses.outcomes.compare_groups import GroupSet, Rule, not_within
+from auditor.analyses.outcomes.compare_groups import GroupSet, Rule, not_within, with_details
 from auditor.analyses.outcomes.disclosure import FEWEST_TO_ROUND, to_five_people
 from auditor.analyses.outcomes.segments import SegmentTable, pair_of
 from auditor.arrays import ALPHA, Floats
-from auditor.scan.tallies import NO, YES, Decisions
+from auditor.scan.tallies import NO, YES, Decisions, GroupTallies
 from auditor.schema.findings import Details, Finding
 from auditor.stats.basic import divide, holm
 from auditor.stats.two_groups import rate, rate_difference, rate_ratio
+
+FEW_BLANK = 0.05
 
 
 class Counts(NamedTuple):
@@ -203,3 +205,23 @@ def allowing_for_missing(findings: Sequence[Finding], missing: Sequence[Finding]
         not_within(f, "uneven_missing_data") if (pair_of(f), f.segment) in doubtful else f
         for f in findings
     ]
+
+
+def with_blank_scores(found: Finding, group_set: GroupSet, tally: GroupTallies) -> Finding:
+    """Marks a score gap whose two groups lack a score unevenly. A price has no bounds that could
+    say how far that moves its mean."""
+    if not (tally.scores and (pair := group_set.positions(found))):
+        return found
+    scored, rows = tally.scores.sums[:, 0], tally.cells.sum((1, 2))
+    selected = tally.cells[:, YES].sum(1)
+    # Where only those who were selected get a price, the others lack none.
+    due = selected if scored.sum() <= selected.sum() * (1 + FEW_BLANK) else rows
+    counts = tally.effective("score", np.column_stack([scored, (due - scored).clip(0)]))
+    apart = rate_difference(counts[pair[:1]], counts[pair[1:]])
+    is_uneven = abs(apart.value[0]) > FEW_BLANK and apart.p[0] < ALPHA / len(group_set.groups)
+    return with_details(found, {"scores_lacking": True}) if is_uneven else found
+
+
+def allowing_for_blank_scores(gaps: Sequence[Finding], marked: Sequence[Finding]) -> list[Finding]:
+    doubtful = {pair_of(finding) for finding in marked if finding.details.get("scores_lacking")}
+    return [not_within(f, "scores_lacking") if pair_of(f) in doubtful else f for f in gaps]

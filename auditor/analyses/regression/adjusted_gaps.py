@@ -9,11 +9,15 @@ import numpy as np
 import pandas as pd
 
 from auditor.analyses.context import Context, Result, once
+from auditor.analyses.outcomes import by_group
 from auditor.analyses.outcomes.compare_groups import Standards
+from auditor.analyses.outcomes.missing_data import allowing_for_blank_scores
+from auditor.analyses.outcomes.segments import allowing_for_harm
 from auditor.analyses.regression.adjustment import Adjustment
 from auditor.analyses.regression.comparisons import MOST_GROUPS, groups_to_compare
 from auditor.analyses.regression.fit import Regression
 from auditor.analyses.regression.gap_records import GapRecords
+from auditor.analyses.regression.price_segments import harmed_in_segments
 from auditor.analyses.regression.rows import (
     HEADS,
     Membership,
@@ -21,12 +25,14 @@ from auditor.analyses.regression.rows import (
     every_row,
     memberships,
 )
+from auditor.analyses.regression.segments import segment_columns
 from auditor.analyses.regression.targets import REFUSED, SCORE, results, score_is_a_price
 from auditor.arrays import Floats
 from auditor.data.controls import Control
 from auditor.labels import label_key
 from auditor.models.base import Prediction
 from auditor.scan.roles import ColumnRoles
+from auditor.scan.segments import Axis
 from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.regression import BASIS_POINTS, AdjustedModel, AdjustedPart, ControlSummary
 
@@ -37,9 +43,8 @@ def run(context: Context) -> Result[AdjustedPart]:
         return Result(AdjustedPart())
     if not context.controls:
         is_required = "adjusted_gap" in context.profile.required_checks
-        return Result(
-            AdjustedPart(), [not_assessed("adjusted_gap", None, "no_controls")] * is_required
-        )
+        is_due = is_required or bool(context.config.data.score and context.config.data.score.unit)
+        return Result(AdjustedPart(), [not_assessed("adjusted_gap", None, "no_controls")] * is_due)
     with context.stage("Adjusting gaps"):
         return _adjust(context)
 
@@ -48,9 +53,9 @@ def _adjust(context: Context) -> Result[AdjustedPart]:
     roles, controls, targets = context.scan.row_counts.roles, context.controls, _targets(context)
     needs_model = roles.basis == "model" or (SCORE in targets and roles.score is None)
     keys = [control.key for control in controls]
-    rows = every_row(
-        context.scan, partial(_columns, roles, controls), keys, needs_model=needs_model
-    )
+    axes = context.binning.axes if SCORE in targets else ()
+    columns = partial(_columns, roles, controls, axes)
+    rows = every_row(context.scan, columns, keys, needs_model=needs_model)
     part, findings = AdjustedPart(controls=list(_summaries(rows, controls))), []
     for membership in memberships(roles):
         for target in targets:
@@ -69,10 +74,12 @@ def _targets(context: Context) -> list[str]:
 def _columns(
     roles: ColumnRoles,
     controls: Sequence[Control],
+    axes: Sequence[Axis],
     frame: pd.DataFrame,
     prediction: Prediction | None,
 ) -> dict[str, Floats]:
     columns = results(roles, frame, prediction)
+    columns |= segment_columns(axes, frame, columns[SCORE])
     for control in controls:
         values = control.values(frame)
         columns[control.key] = np.where(np.isinf(values), np.nan, values)
@@ -103,8 +110,7 @@ class _Study:
         given = settings.tolerance if settings else None
         times = BASIS_POINTS if settings and settings.unit == "%" else 1
         if is_price:
-            measure = "amount" if times == 1 else "basis_points"
-            rule = replace(rule, measure=measure if given else "price")
+            rule = replace(rule, measure="amount" if times == 1 else "basis_points")
 
         def blocked(reason: str) -> list[Finding]:
             return [not_assessed(rule.check, attribute.name, reason, measure=rule.measure)]
@@ -135,10 +141,11 @@ class _Study:
             if not (spread := _standard_deviation(raw)):
                 return blocked("too_few_scores")
             assert context.binning.scale
-            limit = context.thresholds["adjusted_price"]
-            rule = replace(rule, threshold=given * times if given else limit)
-            scale = -context.binning.scale.direction * (times if given else 1 / spread)
-            model = replace(model, standard_deviation=spread, tolerance=given or limit * spread)
+            # In its own units, so that a wider spread of prices makes no later gap look smaller.
+            tolerance = given or context.thresholds["adjusted_price"] * spread
+            rule = replace(rule, threshold=tolerance * times)
+            scale = -context.binning.scale.direction * times
+            model = replace(model, standard_deviation=spread, tolerance=tolerance)
         group_set = groups_to_compare(context, membership, empty.sizes)
         adjustment = Adjustment(empty, controls, group_set, rule, scale)
         if not adjustment.has_enough:
@@ -153,7 +160,14 @@ class _Study:
                 if not regression.is_used[place].any()
             ],
         )
-        return GapRecords(adjustment, raw, model, context.thresholds["proxy"]).add_to(part)
+        records = GapRecords(adjustment, raw, model, context.thresholds["proxy"])
+        pooled = records.findings(part)
+        harms = list(harmed_in_segments(context, adjustment, pooled)) if is_price else []
+        if is_price:
+            outcomes = by_group.run(context).findings
+            pooled = allowing_for_blank_scores(allowing_for_harm(pooled, harms), outcomes)
+        part.adjusted.extend(records.with_statuses(pooled))
+        return [*pooled, *harms]
 
     def _column(self) -> str | None:
         role = self.context.roles.score if self.target == SCORE else self.context.roles.required

@@ -42,8 +42,16 @@ class GapRecords:
         self.sizes = adjustment.regression.sizes
         self.on_complete_rows = adjustment.regression.with_terms([]).linear_fit
         self._decomposed = cache(self._decompose)
+        self._gaps: dict[str | None, AdjustedGap] = {}
 
-    def add_to(self, part: AdjustedPart) -> list[Finding]:
+    def with_statuses(self, findings: Sequence[Finding]) -> Iterator[AdjustedGap]:
+        """The gaps, once all that can take a pass back is known."""
+        for found in findings:
+            if gap := self._gaps.get(found.group):
+                yield replace(gap, status=found.status, reason=found.reason)
+
+    def findings(self, part: AdjustedPart) -> list[Finding]:
+        """Adds their proxies and steps to `part`."""
         findings = []
         charted: list[tuple[AdjustedGap, int, int]] = []
         for finding in self.adjustment.findings():
@@ -58,7 +66,7 @@ class GapRecords:
                 finding = self._qualified(finding, record, proxies, *pair)
             if record.value is not None and (finding.is_raised or self._is_behind(*pair)):
                 charted.append((record, pair[0], pair[1]))
-            part.adjusted.append(replace(record, status=finding.status, reason=finding.reason))
+            self._gaps[finding.group] = record
             findings.append(finding)
         sizes = {
             control: sum(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.analyses.regression.fit import Regression, contrast_of
-from auditor.analyses.regression.rows import Membership, RegressionRows
+from auditor.analyses.regression.rows import Membership, RegressionRows, Where
 from auditor.arrays import Floats, Ints
 from auditor.stats.basic import Z, divide, normal_p
 from auditor.stats.two_groups import Contrast, Estimate
@@ -52,10 +52,10 @@ class GroupMeans:
 
 
 def group_means(
-    population: RegressionRows, membership: Membership, key: str, *, is_rate: bool
+    population: RegressionRows, membership: Membership, key: str, *among: Where, is_rate: bool
 ) -> GroupMeans:
-    """Among those of the population for whom it is not NaN, who may be a select few."""
-    regression = Regression(population, population.having(key), membership, key, [])
+    """Among those of the population for whom it is not NaN and `among` holds: perhaps a few."""
+    regression = Regression(population, population.having(key).where(*among), membership, key, [])
     sizes, groups = regression.sizes, membership.size
     if not sizes.rows.any():
         none = np.full(groups, np.nan)

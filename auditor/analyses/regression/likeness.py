@@ -40,7 +40,7 @@ class Likeness:
         for block in regression.rows:
             weights = regression.membership.of(block) * block.weights
             for key, edges in self._edges.items():
-                found[key] += _by_bin(weights, np.searchsorted(edges, block[key]), len(edges) + 1)
+                found[key] += by_bin(weights, np.searchsorted(edges, block[key]), len(edges) + 1)
         return {key: regression.unmixing @ sums for key, sums in found.items()}
 
     def aucs(self, control: Control, group: int, other: int) -> tuple[float, float]:
@@ -76,11 +76,11 @@ class Likeness:
         for block, z in regression.blocks():
             place = direction @ z[used] - direction @ means[pair[1]]
             bins = np.searchsorted(DISCRIMINANT_EDGES, place)
-            sums += _by_bin(z[pair] * block.weights, bins, sums.shape[1])
+            sums += by_bin(z[pair] * block.weights, bins, sums.shape[1])
         return _shared(sums / weight[pair, None])
 
 
-def _by_bin(weights: Floats, bins: Ints, size: int) -> Floats:
+def by_bin(weights: Floats, bins: Ints, size: int) -> Floats:
     rows = len(bins)
     return weights @ csr_array((np.ones(rows), bins, np.arange(rows + 1)), (rows, size))
 

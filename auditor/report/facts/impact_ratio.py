@@ -28,6 +28,9 @@ def facts(index: ReportIndex, finding: Finding) -> Facts:
 
 def shortfall(index: ReportIndex, gap: float, people: float | None) -> str:
     """How many more would fare well at the reference's rate."""
+    # A weight may be an exposure as well as so many people, so a weighted gap has no head count.
+    if index.data.config.data.weight:
+        return index.say("checks.impact_ratio.shortfall.weighted", count=max(1, round(100 * gap)))
     return about_so_many(index, gap * (people or 0))
 
 

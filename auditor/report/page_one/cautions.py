@@ -58,6 +58,14 @@ def _unsure_groups(index: ReportIndex) -> Iterator[str]:
             yield index.say("page_one.cautions.inferred", attribute=attribute)
 
 
+def _blank_scores(index: ReportIndex) -> Iterator[str]:
+    lacking = (f for f in index.findings("score_gap") if f.details.get("scores_lacking"))
+    if found := next(lacking, None):
+        yield index.say(
+            "page_one.cautions.blank_scores", group=found.group, reference=found.reference
+        )
+
+
 def _small_groups(index: ReportIndex) -> Iterator[str]:
     data, fewest = index.data, FEWEST_PEOPLE_NAMED
     if count := data.overall.left_out:
@@ -98,6 +106,7 @@ _CAUTIONS = (
     _notes,
     _model_checks,
     _unsure_groups,
+    _blank_scores,
     _small_groups,
     _lopsided_outcomes,
     _public_summary,

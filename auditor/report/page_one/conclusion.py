@@ -172,14 +172,15 @@ def _no_flagged_gap(index: ReportIndex) -> list[str]:
     else:
         key = "only_the_reference" if raised else "none_found"
     said = [say.variant(f"page_one.conclusion.{key}", audit_cases(index))]
-    if not raised:
+    if key in ("none_found", "only_the_reference"):
         within = by_concern(index.findings("impact_ratio", status="within"))
         for finding in [f for f in within if _is_real(f)][:1]:
             who = FindingText(index, finding).who
-            said += [
-                _in_people(index, finding),
-                say("page_one.conclusion.real_but_within", who=who),
-            ]
+            real = [_in_people(index, finding), say("page_one.conclusion.real_but_within", who=who)]
+            # Whoever is behind a reference that is itself behind fares worst of all.
+            ahead = [f.reference for f in raised if f.attribute == finding.attribute]
+            further = [say("page_one.conclusion.further", who=who, best=best) for best in ahead[:1]]
+            said = [*real, *further] if further else [*said, *real]
     if count := len(inconclusive_rates(index)):
         said.append(say("page_one.conclusion.inconclusive", count=count))
     for finding in under_but_unsure(index)[:1]:

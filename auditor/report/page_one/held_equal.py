@@ -14,9 +14,23 @@ RAW_GAPS = ("impact_ratio", "denial_ratio", "score_gap")
 MOST_NAMED = 4
 
 
-def _of_the_group(index: ReportIndex, lead: Finding, check: str) -> list[Finding]:
+def is_of_a_price(index: ReportIndex, finding: Finding) -> bool:
+    """Where a price is regressed, the gaps in scores are gaps in that price."""
+    if finding.check == "adjusted_gap":
+        return finding.measure is not None
+    is_of_scores = finding.check == "score_gap" or finding.measure == "scoring_rate"
+    return is_of_scores and any(m.measure == "difference" for m in index.data.adjusted_models)
+
+
+def _alongside(index: ReportIndex, lead: Finding, check: str) -> list[Finding]:
+    """Over all rows, and of decisions or of a price as the lead is."""
     findings = index.findings(check, lead.attribute) if is_outcome(lead) else []
-    return by_concern(finding for finding in findings if finding.group == lead.group)
+    is_price = is_of_a_price(index, lead)
+    return by_concern(f for f in findings if not f.segment and is_of_a_price(index, f) == is_price)
+
+
+def _of_the_group(index: ReportIndex, lead: Finding, check: str) -> list[Finding]:
+    return [finding for finding in _alongside(index, lead, check) if finding.group == lead.group]
 
 
 def raised_override(index: ReportIndex, lead: Finding) -> Finding | None:
@@ -54,11 +68,11 @@ def split_sentence(index: ReportIndex, split: OverrideSplit, key: str) -> str:
 
 def unexplained_elsewhere(index: ReportIndex, lead: Finding) -> list[Finding]:
     """The group that is furthest behind need not be the one whose gap the controls leave."""
-    raised = by_concern(index.raised("adjusted_gap", lead.attribute))
+    raised = [finding for finding in _alongside(index, lead, "adjusted_gap") if finding.is_raised]
     named = {
         a.reference for a in index.singles if a.attribute == lead.attribute and a.reference_is_named
     }
-    if not is_outcome(lead) or raised_with_controls(index, lead):
+    if raised_with_controls(index, lead):
         return []
     return [finding for finding in raised if finding.group not in {lead.group, *named}][:1]
 
@@ -112,6 +126,8 @@ def largest_part(index: ReportIndex, lead: Finding) -> str:
         return index.say("page_one.held_equal.accounts.lacking", group=gap.group)
     largest = max(steps, key=lambda step: step.part / raw * (len(step.controls) == 1))
     share, left = largest.part / raw, (steps[-1].gap or 0) / raw
+    if own[0].is_raised and left < 0:
+        return index.say("page_one.held_equal.accounts.hidden", group=gap.group)
     if own[0].is_raised and left <= MOST:
         return index.say("page_one.held_equal.accounts.part", group=gap.group)
     if len(largest.controls) == 1 and left <= MOST < share:
@@ -137,7 +153,7 @@ def beside_the_raw_gap(index: ReportIndex, lead: Finding) -> Iterator[str]:
     if not is_outcome(lead):
         return
     yield from with_controls(index, lead)
-    raw = (f for check in RAW_GAPS for f in index.raised(check, lead.attribute))
+    raw = (f for check in RAW_GAPS for f in _alongside(index, lead, check) if f.is_raised)
     second = [f for f in by_concern(raw) if f.group not in (lead.group, lead.reference)][:1]
     others = unexplained_elsewhere(index, lead) or [
         adjusted for f in second for adjusted in _of_the_group(index, f, "adjusted_gap")[:1]

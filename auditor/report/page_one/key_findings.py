@@ -12,6 +12,7 @@ from auditor.report.page_one.cause import Cause, cause_of, is_mostly_outside
 from auditor.report.page_one.held_equal import (
     as_grave_elsewhere,
     in_its_own_units,
+    is_of_a_price,
     made_by_overrides,
 )
 from auditor.schema.attribution import Gap
@@ -122,8 +123,12 @@ def _of_attribute(index: ReportIndex, summary: AttributeSummary) -> Iterator[Key
         elif not outcomes and parts != "flagged":
             yield from _by_check(under_but_unsure(index, attribute))
         return
-    gap = _gap(index, outcomes) if outcomes else None
-    yield from ([gap] if gap else _by_check(inconclusive_rates(index, attribute)))
+    # Who is approved and what they pay are two matters.
+    prices = [f for f in outcomes if index.has_decisions and is_of_a_price(index, f)]
+    matters = [f for f in outcomes if f not in prices], prices
+    gaps = [_gap(index, findings) for findings in matters if findings]
+    yield from gaps or _by_check(inconclusive_rates(index, attribute))
+    gap = gaps[0] if gaps else None
     bearing = [f for check in checks_of("attribute") for f in index.raised(check, attribute)]
     yield from _by_check(f for f in bearing if not _is_told_already(index, f, gap))
 
@@ -148,7 +153,11 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
     gap = next(
         (g for g in data.gaps if (g.attribute, g.group) == (lead.attribute, lead.group)), None
     )
-    if overridden := made_by_overrides(index, lead):
+    overridden = made_by_overrides(index, lead)
+    # A model that decides does not explain a recorded price.
+    if overridden or (
+        index.has_decisions and index.data.roles.score and is_of_a_price(index, lead)
+    ):
         gap = None
     outside = gap if lead.check == "impact_ratio" and is_mostly_outside(gap) else None
     is_about_rates = first.check in ("impact_ratio", "score_gap") and not outside

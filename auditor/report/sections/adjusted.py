@@ -7,12 +7,22 @@ from functools import partial
 
 from auditor.arrays import ALPHA
 from auditor.plots.adjusted import gap_steps
-from auditor.report.adjusted_text import Amounts, control_names, measure_of, price_name, proxies_of
+from auditor.report.adjusted_text import (
+    Amounts,
+    control_names,
+    is_lower_better,
+    measure_of,
+    price_name,
+    proxies_of,
+)
+from auditor.report.finding_order import by_concern
+from auditor.report.finding_text import FindingText
 from auditor.report.index import ReportIndex, severity
 from auditor.report.own_words import own_words
 from auditor.report.sections.blocks import (
     Cell,
     Figure,
+    SentenceEvidence,
     ShownTable,
     estimate,
     left_out,
@@ -32,6 +42,7 @@ MOST_LISTED = 8
 class RegressionView:
     heading: str
     table: ShownTable | None
+    in_segments: list[SentenceEvidence]
     warnings: list[str]
     notes: list[str]
     figures: list[Figure]
@@ -87,7 +98,9 @@ class _Regression:
         own = (model.attribute, model.measure)
         self.gaps = [gap for gap in index.data.adjusted if (gap.attribute, gap.measure) == own]
         findings = index.findings("adjusted_gap", model.attribute)
-        self.findings = [finding for finding in findings if measure_of(finding) == model.measure]
+        findings = [finding for finding in findings if measure_of(finding) == model.measure]
+        self.findings = [finding for finding in findings if not finding.segment]
+        self.in_segments = by_concern(finding for finding in findings if finding.segment)
         self.summary = next(each for each in index.singles if each.attribute == model.attribute)
         self.refused = own_words(index.data, index.say).refused
 
@@ -102,6 +115,7 @@ class _Regression:
                 refused=self.refused,
             ),
             self._table() if self.gaps else None,
+            [SentenceEvidence(FindingText(index, f).size, [f]) for f in self.in_segments],
             [*reasons(index, self.findings), *self._proxies(), *self._curved()],
             [sentences([*self._lacking(), *self._straight(), *self._remarks()])],
             [self._figure(gap, steps) for gap, steps in charted.items() if gap in self.gaps],
@@ -113,14 +127,14 @@ class _Regression:
         errors = say("adjusted.errors.clustered" if repeats else "adjusted.errors.default")
         common = {"rows": self.gaps[0].rows, "errors": errors}
         if self.is_price:
-            role = data.roles.score
-            is_lower = role.better == "lower" if role else data.model and data.model.direction < 0
             heads = ["raw_difference", "difference"]
             caption = say(
                 "adjusted.caption.difference",
                 **common,
                 unit=self.amounts.unit_name,
-                better=say(f"adjusted.better.{'lower' if is_lower else 'higher'}"),
+                better=say(
+                    f"adjusted.better.{'lower' if is_lower_better(self.index) else 'higher'}"
+                ),
                 limit=self.amounts.size(model.tolerance),
             )
         else:

@@ -62,7 +62,7 @@ def footnotes(index: ReportIndex) -> Iterator[str]:
         limit = data.thresholds["denial_ratio"]
         yield say("outcomes.footnotes.denials", limit=limit, selected=selected)
     if any(row.shortfall is not None for row in data.groups):
-        yield say("outcomes.footnotes.shortfall")
+        yield say(f"outcomes.footnotes.shortfall{'_weighted' * bool(data.config.data.weight)}")
     if any(f.details.get("more_rows") for f in index.findings("impact_ratio")):
         yield say("outcomes.footnotes.more_rows")
     if overall.with_outcome and data.basis != "outcome":

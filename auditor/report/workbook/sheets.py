@@ -187,7 +187,7 @@ class _Table:
         limit = self._index.data.thresholds.get(field)
         about = row.record if "check" in row.cells else self._findings.get(row.cells.get("id", ""))
         if about and field in OF_THE_CHECK:
-            style = style_of(about)
+            style = None if (own := style_of(about)) == "number" else own
             limit = getattr(about, "threshold", self._index.data.thresholds.get(about.check))
             if field == "standard_error" and style == "decimal":
                 style = None

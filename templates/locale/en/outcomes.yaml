@@ -144,6 +144,7 @@ footnotes:
     other: >-
       {count:whole} rows in groups of under 5 people are in no result, since any total would give
       them away.
+  shortfall_weighted: Shortfall is the weighted gap to the overall rate, times the group's rows.
   shortfall: Shortfall is how many more people the group would have at the overall rate.
   more_rows: >-
     “Needs … more rows” is how far the table must grow, all groups alike, to settle a result at

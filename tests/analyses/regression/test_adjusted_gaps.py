@@ -65,9 +65,8 @@ def test_a_price_gap_is_least_squares(design, monkeypatch):
     )
     data = PRICED | CONTROLS | {"id": "none"} | ({} if design == "plain" else {design: design})
     result = adjusted(t, data)
-    found, spread = of(result.part.adjusted), result.part.adjusted_models[0].standard_deviation
-    assert found.value == approx(theirs.params[B], rel=1e-8)
-    assert of(result.findings).standard_error * spread == approx(theirs.bse[B], rel=1e-6)
+    assert of(result.part.adjusted).value == approx(theirs.params[B], rel=1e-8)
+    assert of(result.findings).standard_error == approx(100 * theirs.bse[B], rel=1e-6)
 
 
 def test_odds_and_points_are_those_of_statsmodels_beyond_the_rows_that_it_starts_on(monkeypatch):

@@ -1,6 +1,7 @@
 """From group probabilities, each measure comes to what the hidden labels give."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy.special import expit
@@ -65,3 +66,16 @@ def test_a_stage_that_one_group_reaches_less_often(table):
     rates = table[table.approved == 1].groupby("race").offered.mean()
     row = of(inferred(table, {"stages": stages}).part.segments, segment="offered")
     assert row.impact_ratio == approx(rates["B"] / rates["A"], abs=0.03)
+
+
+def test_a_product_that_one_group_favours_does_not_pass_on_a_shrunken_gap():
+    rng, rows = np.random.default_rng(0), 60_000
+    chance = rng.beta(0.6, 1.2, rows)
+    is_b = rng.random(rows) < chance
+    line = np.where(rng.random(rows) < np.where(is_b, 0.85, 0.1), "fha", "conventional")
+    approved = rng.random(rows) < np.where(is_b & (line == "conventional"), 0.7 * 0.72, 0.7)
+    table = pd.DataFrame({"p_a": 1 - chance, "p_b": chance, "line": line, "approved": approved * 1})
+    findings = inferred(table, DECIDED | {"strata": ["line"]}).findings
+    harmed, spared = (of(findings, segment=name) for name in ("conventional", "fha"))
+    assert harmed.value > 0.8 and harmed.is_raised and spared.status == "within"
+    assert harmed.reason == "chosen_by_group" or harmed.status == "review"

@@ -4,14 +4,17 @@ raised_when: >-
   with the controls equal, the odds of refusal are over this many times the reference's; a price
   has a threshold of its own, given with its table
 measures:
-  price: standard deviations worse
   basis_points: basis points worse
   amount: amount worse
 headline:
+  segment: In {segment}, with {controls} held equal, {price} is worse for {who} than for {reference}
   of_a_price: "With {controls} held equal, {price} is worse for {who} than for {reference}"
   default: With {controls} held equal, {who} {fares} more often than {reference}
 in_people:
   not_assessed: "The gap of {who} could not be measured with the controls held equal. {reason}"
+  segment: >-
+    In {segment}, {price} is {raw_apart} for {who} than for {reference}; with {controls} held
+    equal, it is {apart}. That concerns {people}.
   no_odds: >-
     With {controls} held equal, {who} fares worse than {reference} in about {points:plain_points}
     more cases in 100.
@@ -37,10 +40,17 @@ in_people:
 fares:
   outcome: has an unfavourable outcome
   default: is {refused}
-conclusion: >-
-  With the controls held equal, results differ by {attributes:listed} beyond the threshold, and by
-  more than chance explains.
+conclusion:
+  segment: >-
+    In part of the data, with the controls held equal, results differ by {attributes:listed} beyond
+    the threshold, and by more than chance explains.
+  default: >-
+    With the controls held equal, results differ by {attributes:listed} beyond the threshold, and by
+    more than chance explains.
 size:
+  segment: >-
+    In {segment}, {price} is {raw_apart} for {group} than for {reference} without controls, and
+    {apart} with them (95% interval {span}); the threshold is {limit}.
   of_a_price: >-
     For {group}, {price} is {raw_apart} than for {reference} without controls, and {apart} with
     them (95% interval {span}); the threshold is {limit}.
@@ -54,6 +64,7 @@ remark:
   curved: >-
     The controls enter as curves for {group}, as straight lines fit worse and give another result.
 next_step:
+  segment: Find who sets {price} in {segment} beyond what the controls call for.
   of_a_price: >-
     Find who sets {price} beyond what the controls call for, and whether a legitimate
     factor is missing from them.

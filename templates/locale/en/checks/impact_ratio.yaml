@@ -32,6 +32,7 @@ conclusion:
     Selection rates differ by {attributes:listed} beyond the threshold, and by more than chance
     explains.
 shortfall:
+  weighted: "about {count:whole} per 100"
   in_rows: {one: "about {count:whole} case", other: "about {count:whole} cases"}
   default: {one: "about {count:whole} person", other: "about {count:whole} people"}
 size:

@@ -40,6 +40,8 @@ size:
 small_print: >-
   Overrides put {group} {value:plain_points} points behind {reference} ({certainty}); the threshold
   is {threshold:plain_points} points.
-next_step: Find out who departs from {source}, and read the reasons that they record.
+next_step:
+  same_score: Find out what else than the score the decisions draw on, and whether that is needed.
+  default: Find out who departs from {source}, and read the reasons that they record.
 reasons:
   no_common_scores: The group and its reference have hardly any scores in common.

@@ -11,3 +11,7 @@ small_print: >-
   The means of {group} and {reference} differ by {value:decimal} standard deviations ({certainty});
   the threshold is {threshold:decimal}.
 next_step: Find what drives the gap, and decide whether it is justified.
+reasons:
+  scores_lacking: >-
+    The score or price is blank far more often in one of the two groups, so those who have one may
+    not be alike.

@@ -27,6 +27,9 @@ in_people:
     Where {column} is {level}, {who} is behind {reference}: {rate:percent0} against
     {reference_rate:percent0}, a shortfall of {shortfall}.
 size:
+  estimated: >-
+    In {segment}, the estimated rate is {rate:percent} for {group} and {reference_rate:percent} for
+    {reference}.
   segment_kind_stage: >-
     {rate:percent} of the {rows:whole} in {group} who reach “{level}” pass it, against
     {reference_rate:percent} of the {reference_rows:whole} in {reference}.
@@ -51,6 +54,8 @@ why:
     Where {column} is {level}, the stage that holds {group} back most is “{stage}”, which
     {stage_rate:percent0} of those who reach it pass, against {stage_reference_rate:percent0} of
     {stage_reference}.
+remark:
+  reason: "{reason}"
 next_step:
   stage: >-
     Review what the stage “{stage}” asks of people where {column} is {level}, and whether that is
@@ -59,5 +64,8 @@ next_step:
   segment_kind_period: Find what changed in {level}.
   default: Find how decisions are made where {column} is {level}, and whether the gap is justified.
 reasons:
+  chosen_by_group: >-
+    If who is in this segment depends on their group, and not just on where they live, its ratio is
+    under the threshold.
   harm_in_segment: The pooled figure is clear of the threshold, but one segment shows a gap.
   segments_disagree: The gap differs between segments, so one pooled ratio does not describe them.

@@ -57,3 +57,6 @@ lopsided: >-
   rest.
 summary_incomplete: >-
   The public summary is incomplete: the config's “about” block lacks {keys:listed}.
+blank_scores: >-
+  {group:brief} and {reference:brief} differ much in how often the score or price is blank, so no
+  gap in it between them is passed.

@@ -30,6 +30,7 @@ inconclusive:
   other: "{count:whole} comparisons of rates are inconclusive, which is not a pass."
 under_but_unsure: The gap for {who} looks beyond the threshold, but could be chance.
 real_but_within: The gap for {who} is more than chance explains, but within the threshold.
+further: "{who} is further behind {best:brief} than the reference is."
 flagged_for: The {check} check flags {attributes:listed}.
 to_review:
   one: "{count:whole} matter needs review."

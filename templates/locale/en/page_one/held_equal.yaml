@@ -18,6 +18,9 @@ overridden:
 accounts:
   most: The control {control} accounts for most of the raw gap for {group}.
   together: Together, the controls account for most of the raw gap for {group}.
+  hidden: >-
+    The raw figures hide the gap for {group}: the group does better on the controls, and so should
+    be further ahead.
   part: The controls account for much of the raw gap for {group}, but not for all of it.
   lacking: The gap for {group} may lie in part in the rows that lack a control.
   little: Most of the gap for {group} is not explained by the controls ({controls}).
