@@ -69,7 +69,7 @@ _NOT_RECORDED = re.compile(
 _FORMULA_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?|SPILL!)")
 _TELL = (
     r"(say|answer|state|respond|disclose|specify|share|report|provide|(self ?)?identify"
-    r"|self disclose)( (this|that|it|my|the|an?)( .*)?| information| status)?"
+    r"|self disclose)( (this|that|it|my|the|an?)( .*)?| information| status| for .*)?"
 )
 _SUBJECT = r"(race|sex|gender|ethnicity|age|information|info|data|patient|applicant|status)"
 _NOT_ANSWERED = re.compile(
@@ -82,7 +82,7 @@ _NOT_ANSWERED = re.compile(
     rf"|(not |un)willing to {_TELL}"
     rf"|no (answer|response|{_SUBJECT}) (given|provided|specified|indicated|recorded|stated)"
     r"|no (answer|response|reply|selection)|non ?response|withheld|redacted|opt(ed)? out|pnts|pnta"
-    r"|not sure|unsure|asked but \w+( to answer)?|not selected|please select|select one"
+    r"|not sure|unsure|asked but \w+( to answer)?|not selected|please select|select( one)?|tbd"
     r"|unassigned|unclassified|not stated .*"
     r"|unable to determine|does not apply|not provided by applicant.*|free form text only"
     r"|no co applicant|exempt"
@@ -95,6 +95,10 @@ _NOT_ANSWERED = re.compile(
 _AROUND = re.compile(
     rf"^(-?\d+ ?=? ?|{_SUBJECT} )+|( -?\d+| {_SUBJECT})+$| not hispanic or latino$"
 )
+# As in "1 - Male", "White (Not Hispanic or Latino)" and "Asian (United States of America)".
+_CODE_BEFORE = re.compile(r"^\s*(?:\d{1,2}|[a-z]) ?[-–=:.)] ?(?=[^\W\d]{2})", re.IGNORECASE)
+_COUNTRY_AFTER = re.compile(r"(?<=\S) *\((?:united \w+[^()]*|usa?|uk|canada)\)\s*$", re.IGNORECASE)
+_EEO_ENDING = re.compile(r"(?<=\w) (?:not hispanic(?: or latino)?|non hispanic)$")
 _EITHER = re.compile(r"/|,|\(| or | - ", re.IGNORECASE)
 
 
@@ -103,6 +107,12 @@ def plain_words(text: str) -> str:
     letters = unicodedata.normalize("NFKD", label_key(text))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(re.sub(r"[\s_/\\.,:;?()\[\]#'’]|[-–—](?!\d)", " ", bare).split())
+
+
+def _core_words(label: str) -> str:
+    """Without what a system puts around each of its labels."""
+    bare = _COUNTRY_AFTER.sub("", _CODE_BEFORE.sub("", label))
+    return _EEO_ENDING.sub("", plain_words(bare))
 
 
 def is_not_recorded(label: str) -> bool:
@@ -117,7 +127,7 @@ def is_non_answer(label: str) -> bool:
         words = plain_words(text)
         return any(
             _NOT_RECORDED.fullmatch(form) or _NOT_ANSWERED.fullmatch(form)
-            for form in (words, _AROUND.sub("", words) or words)
+            for form in (words, _AROUND.sub("", words) or words, _core_words(text))
         )
 
     parts = [part for part in _EITHER.split(label) if plain_words(part) not in ("", "other")]
@@ -143,15 +153,15 @@ class Vocabulary:
 
     def meaning(self, label: str) -> str | None:
         """What it may mean, taken by itself."""
-        return self._meaning.get(plain_words(label))
+        return self._meaning.get(_core_words(label))
 
     def fullest(self, labels: Iterable[str]) -> str:
         """The synonym to call them all by. It does not depend on how many people have each."""
-        return min(labels, key=lambda label: self._rank[plain_words(label)])
+        return min(labels, key=lambda label: (self._rank[_core_words(label)], len(label), label))
 
     def meanings(self, labels: Sequence[str]) -> dict[str, str]:
         """Of those labels of one column whose meaning is beyond doubt."""
-        words = {label: plain_words(label) for label in labels}
+        words = {label: _core_words(label) for label in labels}
         possible = {label: self._meaning[w] for label, w in words.items() if w in self._meaning}
         is_binary = all(words[label] in ("0", "1") for label in labels if is_code(label))
 

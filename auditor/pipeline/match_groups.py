@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from auditor.config.protected import MOST_GROUPS, Protected, Unless
 from auditor.config.settings import Config
 from auditor.config.yaml_reader import Origin
-from auditor.data.typing.identifiers import names_people
+from auditor.data.typing.identifiers import is_somebody, names_people
 from auditor.data.vocabulary import (
     RACE,
     SEX,
@@ -95,6 +95,12 @@ def _labelled(
         raise InputError(f"{where}: nobody's group is known.")
     if len(groups) > MOST_GROUPS:
         raise _too_many(len(groups), where)
+    chosen = [*settings.merge, *settings.keep]
+    if any(is_somebody(group) and find_label(group, chosen) is None for group in groups):
+        raise InputError(
+            f"{where}: one of the column's labels seems to be a name or an address, which no "
+            "report may show. Correct it, or list it under `unknown`, or `keep` if it is a group."
+        )
     positions: dict[str | None, int] = {group: i for i, group in enumerate((*groups, None))}
     attribute = Labelled(
         name,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from itertools import combinations
 from math import nan, prod
 from typing import Literal, TypeVar
@@ -17,6 +18,7 @@ from auditor.data.vocabulary import (
     is_code,
     is_not_recorded,
     plain_words,
+    word_set,
 )
 from auditor.errors import MOST_CHOICES_LISTED, InputError
 from auditor.labels import CROSS, find_label
@@ -27,6 +29,9 @@ from auditor.schema.notes import Note
 MOST_OUTCOME_LABELS = 50
 MOST_CROSSED_GROUPS = 400
 MOST_STRATA = 2_000
+SHORTEST_WORD = 4
+MISSPELT = 0.9
+NEGATIONS = word_set("not no non never un dis without nicht kein keine pas sans sin")
 
 Place = TypeVar("Place")
 
@@ -96,7 +101,8 @@ def _may_be_favourable(level: str, favourable: Sequence[str], sure: Mapping[str,
         # Grades such as A and AA are not short for each other.
         is_shortened &= len(set(longer)) > 1
         if (
-            (is_shortened and not (meaning and meaning != good and len(word) > 1))
+            _is_a_kind_of(word, good_word)
+            or (is_shortened and not (meaning and meaning != good and len(word) > 1))
             or (good and meaning == good)
             or (meaning in SUCCESSES and (good or is_code(label) or len(good_word) == 1))
             or (good in SUCCESSES and meaning == "yes")
@@ -105,6 +111,16 @@ def _may_be_favourable(level: str, favourable: Sequence[str], sure: Mapping[str,
         ):
             return True
     return False
+
+
+def _is_a_kind_of(words: str, good: str) -> bool:
+    """As `auto approved`, `approved in part` and `aproved` are, and `not approved` is not."""
+    if len(good) < SHORTEST_WORD or not good.replace(" ", "").isalpha():
+        return False
+    before, found, _ = f" {words} ".partition(f" {good} ")
+    if found:
+        return not NEGATIONS & set(before.split())
+    return not words.endswith(good) and SequenceMatcher(None, words, good).ratio() >= MISSPELT
 
 
 def levels_called(

@@ -73,10 +73,14 @@ def test_a_target_that_is_not_sure_is_asked_for(columns, listed):
 
 
 def test_a_status_of_verdicts_is_a_decision_without_those_who_withdrew():
-    frame = table(Status=["Hired", "Rejected", "Withdrawn"], sex=SEX, hire_date=["2026-01-05", ""])
+    frame = table(
+        Status=["Hired", "Rejected", "Withdrawn", "In Process"],
+        sex=SEX,
+        hire_date=["2026-01-05", ""],
+    )
     text, config = init(frame)
     assert config["data"]["features"] == ["pay"]
-    assert f"{(frame.Status != 'Withdrawn').sum()} people" in check(text, "Hired").stdout
+    assert f"{frame.Status.isin(['Hired', 'Rejected']).sum()} people" in check(text, "Hired").stdout
 
 
 def test_a_file_sorted_by_its_decision_shows_both_labels(monkeypatch):

@@ -13,7 +13,7 @@ from auditor.config.data import Data
 from auditor.data import open_table
 from auditor.data.dataset import ColumnRequest
 from auditor.data.typing.dates import date_label, to_days
-from auditor.data.typing.identifiers import identifying
+from auditor.data.typing.identifiers import identifying, names_people
 from auditor.data.typing.keys import hashed
 from auditor.errors import InputError
 from auditor.schema.notes import Note
@@ -72,6 +72,19 @@ def test_day_and_month_that_could_be_swapped_get_a_question():
 
 def test_years_of_two_digits_form_one_run():
     assert read(column(["31/01/65", "03/02/01", "13/12/24", "1/1/45"]))["x"][:3] == DAYS
+
+
+def test_one_customer_of_a_hundred_puts_no_birth_in_the_future():
+    this_year = pd.Timestamp.now().year
+    years = [this_year - 100, *range(this_year - 99, this_year - 20)]
+    days = read(column([f"31/12/{year % 100:02}" for year in years]))["x"]
+    assert pd.to_datetime(days, unit="D").year.tolist() == years
+
+
+@pytest.mark.parametrize("name", ["Hiring Mgr", "Assigned To", "underwriter_1", "MLO", "x7"])
+def test_staff_are_people_whatever_their_column_is_called(name):
+    assert names_people(name, ["Greg Smith", "Nisha Patel", "Chidi Okafor", "Derek Brown"])
+    assert not names_people(name, ["Automatic", "Manual", "Second Line"])
 
 
 def test_what_is_no_date():

@@ -9,7 +9,7 @@ import pytest
 
 from auditor.config.data import Data
 from auditor.config.yaml_reader import Origin, validate
-from auditor.data import NoRowsLeft, Rule, open_table, table
+from auditor.data import NoRowsLeft, RowFilter, open_table, table
 from auditor.data.dataset import ColumnRequest
 from auditor.data.readers import parquet
 from auditor.errors import InputError
@@ -41,7 +41,7 @@ RULES = [
     ({"applied": {"to": "2027-04-21 00:00"}}, LOANS.n <= 2),
     ({"amount": {"to": 1000}, "action": 1}, (LOANS.amount <= 1000) & (LOANS.action == 1)),
 ]
-MAY = [Rule.period("applied", date(2027, 5, 1), date(2027, 5, 31))]
+MAY = [RowFilter.period("applied", date(2027, 5, 1), date(2027, 5, 31))]
 
 
 @pytest.mark.parametrize("form", ["frame", "csv", "xlsx", "parquet"])
@@ -130,6 +130,15 @@ def test_a_period_goes_by_the_timestamps_own_clock(tmp_path, form):
         open_table(frame.iloc[[0, 3, 4]], Data(), MAY)
     counts = {entry.reason: entry.count for entry in caught.value.excluded}
     assert (caught.value.read, counts) == (3, {"outside_period": 2, "no_date": 1})
+
+
+@pytest.mark.parametrize(
+    ("rule", "kept"), [("2027-05-31", [1, 2]), ({"not": "2027-05-31"}, [0, 3])]
+)
+def test_a_day_stands_for_all_its_timestamps(rule, kept):
+    times = ["2027-05-30 23:59", "2027-05-31 00:00", "2027-05-31 17:30", "2027-06-01 00:00"]
+    frame = pd.DataFrame({"n": range(4), "at": pd.to_datetime(times)})
+    assert cells(everything(frame, only=["n"], where={"at": rule}), ["n"])["n"] == kept
 
 
 def test_chosen_rows_of_parquet_travel(tmp_path, monkeypatch):

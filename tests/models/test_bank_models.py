@@ -155,6 +155,10 @@ def test_a_points_table_never_guesses(old, new, message, tmp_path):
         (["Owner", "Rent", "other"], ["Own", "Rent"], "none are 'Owner'"),
         (["Yes", "other"], [True, False], "none are 'Yes'"),
         (["<50.000", ">=50.000"], [20_000, 70_000], "between thousands"),
+        (["<600", ">=600", "N/A", "other"], [500, None, 700], "none are 'N/A'"),
+        (["<600", ">=600", "No information", "other"], [500, None], "none are 'No information'"),
+        (["A-C", "other"], ["A", "B", "D"], "its bin 'A-C'"),
+        (["Own", "Unknown", "other"], ["Own", "Unknown", None], None),
         (["<20%", "36", "other"], ["<20%", "37"], None),
         (["AAA", "Grade 1", "other"], ["AA", "Grade 12"], None),
         (["<27.500", ">=27.500"], [20, 70], None),
@@ -380,12 +384,12 @@ def test_mlflow_folders_as_mlflow_saves_them(tmp_path):
         def predict(self, context, model_input):
             return -model_input.debt
 
-    signature = mlflow.models.infer_signature(TABLE[["debt"]], AMOUNT)
+    signature = mlflow.models.infer_signature(TABLE[["debt"]].astype("float32"), AMOUNT)
     mlflow.pyfunc.save_model(
         tmp_path / "rule", python_model=Rule(), signature=signature, pip_requirements=[]
     )
     model = adapted(loaded(tmp_path / "rule", trust=True), better="higher")
-    assert_allclose(predicted(model, TABLE).score, -TABLE.debt)
+    assert_allclose(predicted(model, TABLE).score, -TABLE.debt.astype("float32"))
 
 
 @pytest.fixture(scope="module")

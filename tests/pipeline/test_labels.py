@@ -249,3 +249,35 @@ def test_a_mistaken_day_for_ages_gets_one_message():
     with pytest.raises(auditor.InputError, match="as_of: found") as refusal:
         age_bands(table, born="dob", as_of="yesterday")
     assert "needs a day" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("label", ["Auto-Approved", "Approved with conditions", "Aproved"])
+def test_a_kind_of_approval_is_not_taken_for_a_refusal(label):
+    with pytest.raises(auditor.InputError, match=f"not plain whether '{label}'"):
+        read_decisions(f"Approved|Denied|{label}", "Approved")
+
+
+def test_a_negated_approval_is_a_refusal():
+    refusals = {"Not approved", "Unapproved", "Disapproved", "Non-approved"}
+    assert read_decisions("|".join(["Approved", *refusals]), "Approved")[1] == refusals
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ("Female|F - Female|Male|2 - Male", "Female|Female|Male|Male"),
+        ("White|White (Not Hispanic or Latino)|Asian", "White|White|Asian"),
+        ("Hispanic or Latino|Not Hispanic or Latino", "Hispanic or Latino|Not Hispanic or Latino"),
+        ("F|M|Decline to Answer (United States of America)|-- Select --|TBD", "F|M|?|?|?"),
+        ("Yes|No|I decline to self-identify for protected veteran status", "Yes|No|?"),
+    ],
+)
+def test_what_a_system_puts_around_its_labels_changes_no_group(labels, expected):
+    assert read_groups(labels)[0] == expected
+
+
+def test_a_stray_name_is_no_group_and_is_not_quoted():
+    with pytest.raises(auditor.InputError, match="seems to be a name") as refusal:
+        read_groups("A|B|C|D|Derek Miller")
+    assert "Miller" not in str(refusal.value)
+    assert read_groups("A|B|C|D|Derek Miller", unknown=["Derek Miller"])[0] == "A|B|C|D|?"

@@ -40,6 +40,10 @@ class Cover:
     def lifted(self) -> "Cover":
         return Cover(self.is_small, np.zeros_like(self.withheld), np.zeros_like(self.rounded))
 
+    def __or__(self, other: "Cover") -> "Cover":
+        withheld = self.withheld | other.withheld
+        return Cover(self.is_small, withheld, (self.rounded | other.rounded) & ~withheld)
+
     def disclosure(self, *cell: int) -> Disclosure:
         if self.hidden[cell]:
             return "withheld" if self.withheld[cell] else "rounded"
@@ -54,6 +58,7 @@ class Published:
     above: Floats | None
     """Weight by group, at or below the median score and above it."""
     cover: Cover
+    """That of outcomes and scores, which only a few of a larger group may have."""
     rate_cover: Cover
     """That of selection and scoring rates, which a rulebook may want for every group."""
     segment_covers: Mapping[Axis, Cover]
@@ -67,7 +72,7 @@ def as_they_are(tally: GroupTallies, median: float) -> Published:
 
 
 def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str, Published]:
-    planner, published = _Planner(), {}
+    planner, of_outcomes, of_scores, published = _Planner(), _Planner(), _Planner(), {}
     for attribute in sorted(roles.attributes, key=lambda each: len(each.singles)):
         exact = as_they_are(tallies.groups[attribute.name], median)
         tally, people = exact.tally, exact.tally.decisions.people
@@ -82,8 +87,16 @@ def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str
             for axis, decisions in tally.segments.items()
         }
         rate_cover = cover
+        with_outcome = tally.heads[..., :UNKNOWN].sum((1, 2))
+        if with_outcome.any():
+            cover |= of_outcomes.cover(attribute, np.minimum(with_outcome, people))
+        by_score = rate_cover
+        if tally.scores:
+            by_score |= of_scores.cover(attribute, np.minimum(tally.scores.scored, people))
+            cover |= by_score
         if roles.publishes_small_rates:
-            rate_cover, covers = cover.lifted(), {a: each.lifted() for a, each in covers.items()}
+            rate_cover, by_score = rate_cover.lifted(), by_score.lifted()
+            covers = {axis: each.lifted() for axis, each in covers.items()}
         covered = replace(
             tally,
             cells=_covered_cells(tally, cover),
@@ -91,7 +104,7 @@ def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str
             segments={a: _covered_decisions(tally.segments[a], covers[a]) for a in covers},
             scores=_covered_scores(tally.scores, people, cover) if tally.scores else None,
         )
-        above = None if exact.above is None else _covered_counts(exact.above, people, rate_cover)
+        above = None if exact.above is None else _covered_counts(exact.above, people, by_score)
         published[attribute.name] = Published(covered, above, cover, rate_cover, covers)
     return published
 
@@ -101,6 +114,7 @@ class _Planner:
 
     def __init__(self) -> None:
         self._hidden: list[tuple[Sequence[object], Bools]] = []
+        self._people: dict[object, Floats] = {}
 
     def cover(self, attribute: Attribute, people: Floats, by: Mapping[object, int] = {}) -> Cover:
         axes = {single.name: len(single.groups) for single in attribute.singles} | dict(by)
@@ -108,7 +122,14 @@ class _Planner:
         listed = len(people) if len(axes) == 1 else len(people) - 1
         shape = (listed,) if len(axes) == 1 else tuple(axes.values())
         hidden = is_small(people)
-        found = cells_to_hide(people[:listed].reshape(shape), self._beneath(list(axes), shape))
+        table, beneath = people[:listed].reshape(shape), self._beneath(list(axes), shape)
+        if len(axes) == 1:
+            self._people[attribute.name] = people
+        if len(axes) == 2 and not by:
+            whole = _with_remainders(table, *(self._people[name] for name in axes))
+            found = cells_to_hide(whole, np.pad(beneath, (0, 1)))[:-1, :-1]
+        else:
+            found = cells_to_hide(table, beneath)
         hidden[:listed] = found.reshape(hidden[:listed].shape)
         self._hidden.append((list(axes), hidden[:-1].reshape(tuple(axes.values()))))
         withheld = hidden & (people < FEWEST_TO_ROUND)
@@ -138,6 +159,14 @@ class _Planner:
                 spread = hidden.reshape(hidden.shape + (1,) * (len(axes) - hidden.ndim))
                 beneath |= np.moveaxis(spread, range(hidden.ndim), places)
         return beneath
+
+
+def _with_remainders(table: Floats, down: Floats, across: Floats) -> Floats:
+    """Those with one attribute unknown are in no cell of an intersection, but follow from it."""
+    whole = np.pad(table, (0, 1))
+    whole[:-1, -1], whole[-1, :-1] = down[:-1] - table.sum(1), across[:-1] - table.sum(0)
+    whole[-1, -1] = down[-1] - whole[-1].sum()
+    return whole.round().clip(0)
 
 
 def _nearest(values: Floats, step: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Each column's role where that is sure, and the candidates where it is not."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
@@ -21,11 +22,11 @@ MOST_LABELS = 10
 NEARLY_ALL = 0.9
 # In fewer rows, one column may follow from another by chance.
 ROWS_TO_SHOW_A_REPEAT = 50
-NOT_DECIDED = {
-    *("withdrawn", "withdrew", "candidate withdrew", "pending", "in progress", "in review"),
-    *("under review", "incomplete", "zuruckgezogen", "offen", "en cours", "en attente"),
-    *("pendiente", "retirado", "retirada"),
-}
+NOT_DECIDED = re.compile(
+    r"((candidate|applicant|application) )?(withdrawn|withdrew)( .*)?|pending( .*)?|on hold"
+    r"|in (progress|process|review)|under review|incomplete|zuruckgezogen|offen|in bearbeitung"
+    r"|en cours|en attente|pendiente|retirad[oa]"
+)
 
 
 def plan_for(table: Table, model_inputs: Collection[str]) -> StarterPlan:
@@ -185,7 +186,9 @@ class Guesser:
         outcomes = [c for c in hinted if words[c] & names.OUTCOMES and c not in decisions]
         if len(decisions) == 1 and _is_surely_yours(words[decisions[0]]):
             plan.decision = decisions[0]
-            if waiting := [v for v in plan.decision.rows_of if plain_words(v) in NOT_DECIDED]:
+            if waiting := [
+                v for v in plan.decision.rows_of if NOT_DECIDED.fullmatch(plain_words(v))
+            ]:
                 plan.where = {plan.decision.name: {"not": waiting}}
         if len(outcomes) == 1 and outcomes[0] in plain:
             plan.outcome = outcomes[0]

@@ -73,8 +73,11 @@ class StrayRows:
         if sums and (unlabelled or len(sums) == len(self._sums) > 1):
             self._refuse_footer(1, f"a totals row: column {sums[0]!r} holds the sum of the others")
         remark = "" if batch.margin is None else cell_text(batch.margin, batch.rows - 1)
-        if len(remark.split()) > 1 and len(last) > 2 and set(last.values()) <= {"", remark}:
-            self._refuse_footer(1, "a footnote")
+        if len(remark.split()) > 1 and len(last) > 1 and set(last.values()) <= {"", remark}:
+            # Of two columns, it may be a person without a result, if others share the label.
+            _, positions = spelled(batch.margin)
+            if len(last) > 2 or np.count_nonzero(positions == positions[-1]) == 1:
+                self._refuse_footer(1, "a footnote")
 
     def _check_header(self, columns: Mapping[str, pa.Array]) -> None:
         rows = None

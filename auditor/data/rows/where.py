@@ -26,6 +26,7 @@ from auditor.errors import InputError
 from auditor.labels import FEWEST_PEOPLE_NAMED, OTHER
 
 _LONGEST_DATE = len("2027-05-31")
+_TIMESTAMP = re.compile(r"(\d+[-/.]\d+[-/.]\d+)[ t]\d\d?:\d\d")
 
 
 @dataclass(frozen=True)
@@ -202,7 +203,7 @@ class _SeenLabels:
     def families_in(self, source: Source, column: str) -> Iterable[tuple[list[str], np.ndarray]]:
         for batch in source.batches([column], ROWS_AT_ONCE):
             spellings, positions = spelled(batch.columns[column])
-            families = list(map(family_of, spellings))
+            families = [self._as_listed(family_of(spelling)) for spelling in spellings]
             self.found |= self._listed.intersection(families)
             for spelling, rows in zip(
                 spellings, count_each(positions, len(spellings)), strict=True
@@ -210,6 +211,11 @@ class _SeenLabels:
                 if rows and not self.are_many:
                     self._rows[plain_name(spelling)] += rows
             yield families, positions
+
+    def _as_listed(self, family: str) -> str:
+        """A day stands for all its timestamps, as it does in a range."""
+        timed = _TIMESTAMP.match(family)
+        return timed[1] if timed and timed[1] in self._listed else family
 
     def unlisted_synonyms(self) -> tuple[str, str] | None:
         """A listed label and another, as `yes` and `Y`, whose rows the rule would tell apart."""

@@ -21,6 +21,7 @@ Order = Literal["dmy", "mdy"]
 MICROSECONDS_A_DAY = 86_400_000_000
 _GLANCE = 200
 _YEARS_THAT_BREAK_A_RUN = 6
+_MOST_YEARS_AHEAD = 45
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -212,4 +213,7 @@ def _start_of_run(years: Collection[int], this_year: int) -> int:
     """Years lie in the past, but for those that run on from it unbroken, as maturities do."""
     past = np.sort([this_year - (this_year - year) % 100 for year in years])
     breaks = np.diff(past, prepend=past[-1] - 100)
-    return int(past[breaks.clip(max=_YEARS_THAT_BREAK_A_RUN).argmax()])
+    start = int(past[breaks.clip(max=_YEARS_THAT_BREAK_A_RUN).argmax()])
+    end = max(start + (year - start) % 100 for year in years)
+    # One customer of a hundred puts nobody's birth in the future.
+    return start - 100 if end > this_year + _MOST_YEARS_AHEAD else start

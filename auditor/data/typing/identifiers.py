@@ -30,8 +30,9 @@ _NAMED = re.compile(
 # A column that is named for who somebody is, as `recruiter` and `approved_by` are.
 _STAFF = re.compile(
     r"(?:^| )(?:advis[eo]r|agent|analyst|approver|assessor|broker|caseworker|doctor|interviewer"
-    r"|manager|officer|originator|recruiter|reviewer|supervisor|underwriter|sachbearbeiter"
-    r"|(?:approved|assessed|created|decided|handled|reviewed) by)$"
+    r"|manager|mgr|mlo|officer|originator|processor|recruiter|rep|representative|reviewer"
+    r"|supervisor|underwriter|\w*bearbeiter|\w*berater|conseiller|assignee|assigned to|\w+ed by)"
+    r"(?: ?\d)?$"
 )
 _SUBJECT = re.compile("applicant|borrower|candidate|client|customer|employee|patient|student")
 _CAPITALISED_WORDS = r"^\p{Lu}[\pL'’.-]*,?(?: [\pL'’.-]+)* \p{Lu}[\pL'’.-]*$"
@@ -39,7 +40,8 @@ _PLACE_CODE = re.compile("zip|post|tract|block|county|fips|geo|msa|district")
 
 _STREET = (
     "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|close"
-    "|terrace|highway|hwy|circle|square|crescent|parkway|trail"
+    "|terrace|highway|hwy|circle|square|crescent|parkway|trail|loop|ridge|hollow|broadway|plaza"
+    "|alley|grove|gardens|mews|camino"
 )
 _PERSONAL = "|".join(
     (
@@ -71,8 +73,20 @@ noah olga oliver olivia omar patricia paul pedro peter pierre priya rahul raj re
 ryan sabine sam sandra sara sarah scott sofia sophie stefan stephanie stephen steven susan thomas
 timothy tom wei william yuki
 """.split()  # noqa: SIM905
+# Common surnames that are no colour, trade or other everyday word.
+_SURNAMES = """
+adams ali allen anderson chen clark davies davis dubois evans fernandez garcia gonzalez gupta harris
+hernandez jackson johnson jones khan kim kowalski kumar lee lewis li liu lopez martin martinez meyer
+miller moore mueller müller murphy nelson nguyen patel perez ramirez roberts robinson rodriguez
+rossi sanchez schmidt schneider sharma silva singh smith taylor thompson torres wang williams wilson
+wright zhang
+""".split()  # noqa: SIM905
 _GIVEN = f"(?:{'|'.join(_GIVEN_NAMES)})"
-_FULL_NAME = rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\b"
+_SURNAME = f"(?:{'|'.join(_SURNAMES)})"
+_FULL_NAME = (
+    rf"^{_GIVEN}(?:[ ._][\pL'’.-]+){{0,3}}$|^[\pL'’ -]+, ?{_GIVEN}\b"
+    rf"|^(?:[\pL'’.-]+ ){{1,2}}{_SURNAME}$|^{_SURNAME}, ?\pL"
+)
 # As a column's labels, `A. White` and `B. Black` may as well be lettered answers.
 _INITIAL_AND_NAME = r"^\pL\. ?\pL{3,}$"
 _SHARE_OF_NAMES = 0.15
@@ -112,6 +126,12 @@ def look_personal(values: Sequence[str]) -> Bools:
         pa.array(values, pa.large_string()),
         f"(?i){_PERSONAL}|{_SERIAL}|{_FULL_NAME}|{_INITIAL_AND_NAME}",
     )
+
+
+def is_somebody(label: str) -> bool:
+    """A full name or an e-mail address among labels where a single word may be a group."""
+    pattern = rf"(?i)\S@\S+\.\S|{_FULL_NAME}" if " " in label.strip() else r"\S@\S+\.\S"
+    return bool(matches(pa.array([label], pa.large_string()), pattern)[0])
 
 
 def names_people(column: str, levels: Sequence[str]) -> bool:

@@ -20,6 +20,7 @@ _FILES = {
     "onnx": "data",
     "statsmodels": "data",
 }
+_NARROW = {"integer": "int32", "float": "float32"}
 
 
 def load(path: Path, trust: bool) -> object:
@@ -82,9 +83,22 @@ class PythonFunction:
 
     def __init__(self, model: Any) -> None:
         self._model = model
+        self._narrow: dict[str, str] = {}
         schema = model.metadata.get_input_schema()
         if schema is not None and schema.has_input_names() and not schema.is_tensor_spec():
             self.feature_names_in_ = schema.input_names()
+            types = {each.name: getattr(each.type, "name", "") for each in schema.inputs}
+            self._narrow = {name: _NARROW[kind] for name, kind in types.items() if kind in _NARROW}
 
     def predict(self, rows: Any) -> Any:
-        return self._model.predict(rows)
+        """MLflow refuses 64 bits where its signature has 32, which text cannot tell apart."""
+        casts = {
+            name: dtype
+            for name, dtype in self._narrow.items()
+            if rows[name].dtype.kind in "if" and (dtype == "float32" or _fits_32_bits(rows[name]))
+        }
+        return self._model.predict(rows.astype(casts) if casts else rows)
+
+
+def _fits_32_bits(numbers: Any) -> bool:
+    return bool(numbers.notna().all() and ((numbers % 1 == 0) & (numbers.abs() < 2**31)).all())

@@ -11,7 +11,7 @@ import pandas as pd
 
 from auditor.arrays import Floats, Ints
 from auditor.data.readers.base import quoted
-from auditor.data.vocabulary import SEX, YES_OR_NO, plain_words
+from auditor.data.vocabulary import SEX, YES_OR_NO, is_non_answer, plain_words
 from auditor.errors import InputError
 from auditor.labels import as_label, label_key
 from auditor.models.adapters.points_bins import PointsBin, number_in
@@ -21,6 +21,7 @@ _LIKE_A_RANGE = re.compile(
     r"(?i)(?:[<>≤≥]|under|over|above|below|than)\D*\d"
     r"|\d\D{0,3}(?:[-–]|to )\D?\d|\d\D?\+|\d.* (?:or|and) [a-z]"
 )
+_LIKE_A_RUN = re.compile(r"(?i)([a-z]\w{0,2}) ?(?:[-–]|\.\.| to ) ?([a-z]\w{0,2})")
 _DOTTED = re.compile(r"(?<!\d)[1-9]\d{0,2}\.\d{3}(?!\d)")
 _MOST_CELLS_COMPARED = 1_000
 _UNMATCHED, _OVERLAP = -1, -2
@@ -66,6 +67,7 @@ class Characteristic:
     def check_reading(self, cells: pd.Series) -> None:
         values = pd.factorize(cells)[1]
         self._check_unused(values, self._bins_of(values))
+        self._check_blanks(cells, self._bins_of(values))
         self._check_thousands(cells)
         self._check_special(cells)
 
@@ -81,12 +83,30 @@ class Characteristic:
                     f"are numbers, and its bin {quoted(one.text)} is no range that auditor reads. "
                     "Write it in the column's own units, as in [25, 35) or <0.3."
                 )
+            if (ends := _LIKE_A_RUN.fullmatch(one.text)) and any(
+                label_key(ends[1]) <= label_key(cell) <= label_key(ends[2]) for cell in left
+            ):
+                self._refuse(
+                    f"may be meant for its bin {quoted(one.text)}, which is read as one level and "
+                    "takes nobody. List that bin's levels, as in A, B, C."
+                )
             for level, cell in product(one.levels, left):
                 if _are_alike(level, cell):
                     self._refuse(
                         f"are {quoted(cell)}, which no bin has, and none are {quoted(level)}. "
                         "Spell the bin as the cells do, or give them a bin of their own."
                     )
+
+    def _check_blanks(self, cells: pd.Series, found: Ints) -> None:
+        """A bin such as `N/A` that takes nobody may be meant for the blanks that `other` gets."""
+        if self._taking("missing") >= 0 or not cells.isna().any():
+            return
+        for at, one in enumerate(self.bins):
+            if at not in found and any(map(_may_mean_blank, one.levels)):
+                self._refuse(
+                    f"are blank, and none are {quoted(one.text)}. If that bin is for them, call it "
+                    "`missing`; if not, add a row whose bin is `missing`."
+                )
 
     def _check_thousands(self, cells: pd.Series) -> None:
         """`50.000` is read as fifty, which is far too low if it stands for fifty thousand."""
@@ -160,6 +180,12 @@ class Characteristic:
                     f"are {value:.10g}, which may be a code of its `Special` bin. Write the codes "
                     "in place of that word, or delete its row if there are none."
                 )
+
+
+def _may_mean_blank(level: str) -> bool:
+    words = plain_words(level).split()
+    is_lack = len(words) > 1 and words[0] in ("missing", "blank", "no")
+    return is_non_answer(level) or is_lack or words == ["none"]
 
 
 def _are_alike(level: str, cell: str) -> bool:

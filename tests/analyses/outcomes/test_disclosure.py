@@ -112,3 +112,30 @@ def test_a_rulebook_that_requires_the_rate_gets_that_and_no_more():
     assert lone["mean_score"] is lone["base_rate"] is None
     assert report["overall"]["selected"] == table.selected.sum()
     assert report["overall"]["mean_score"] == pytest.approx(table.score[1:].mean())
+
+
+def test_one_borrowers_price_and_default_are_not_their_groups_mean():
+    table = people(0, races=(0.6, 0.4, 0, 0))
+    table.loc[:7, ["race", "selected"]] = [["C", 1], *[["C", 0]] * 7]
+    table[["score", "y"]] = table[["score", "y"]].where(table.selected == 1, axis=0)
+    report = auditor.audit({"data": RECORDED, "protected": ["race"]}, data=table).contents
+    rows = {row["group"]: row for row in report["groups"]}
+    assert rows["C"]["selection_rate"] == 1 / 8
+    assert rows["C"]["mean_score"] is rows["C"]["base_rate"] is rows["C"]["scoring_rate"] is None
+    # Nor do they follow from everyone's, less the other groups'.
+    left = report["overall"]["mean_score"] * report["overall"]["scored"]
+    left -= sum(rows[name]["mean_score"] * rows[name]["scored"] for name in "AB")
+    assert left != pytest.approx(table.score[0], abs=0.01)
+
+
+def test_the_one_member_of_a_group_whose_sex_is_unknown_does_not_follow_by_subtraction():
+    table = people(0, races=(0.6, 0.4, 0, 0)).replace({"sex": {"X": "F"}})
+    table.loc[:9, ["race", "sex"]] = [["A", None], *[["B", None]] * 9]
+    data = {key: RECORDED[key] for key in ("decision", "score")}
+    report = auditor.audit({"data": data, "protected": PROTECTED}, data=table).contents
+    rows = {row["group"]: row for row in report["groups"]}
+    total = {
+        name: rows[name]["mean_score"] * rows[name]["rows"] for name in ("A", "A × F", "A × M")
+    }
+    assert total["A"] - total["A × F"] - total["A × M"] != pytest.approx(table.score[0], abs=0.01)
+    assert None in (rows["A × F"]["selected"], rows["A × M"]["selected"])
