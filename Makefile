@@ -30,8 +30,10 @@ compiled: $(READY)
 	$(BIN)/python -m compileall -q auditor
 
 # The suite again, with every direct requirement at the lowest version that pyproject.toml allows.
+# The generated pages are left out, as older typer and pydantic describe less.
 test-oldest: $(OLDEST)/.installed
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(OLDEST)/bin/pytest $(or $(TESTS),--numprocesses auto --dist worksteal) -ra
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(OLDEST)/bin/pytest $(or $(TESTS),--numprocesses auto --dist worksteal) -ra \
+		--deselect tests/docs/test_manual.py::test_the_generated_pages_are_current
 
 $(OLDEST)/.installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(OLDEST)
