@@ -20,7 +20,7 @@ from auditor.schema.base import plain
 from auditor.schema.report import ReportData, parse_report
 from auditor.storage.locate import templates_of
 from auditor.storage.manifest import REPORT
-from auditor.storage.read import read_models, read_report
+from auditor.storage.read import read_models, read_report, saved_cut_off
 from auditor.storage.signed import file_signed
 from auditor.storage.verify import Verification, check_folder
 from auditor.storage.write import DEFAULT_PARENT
@@ -76,7 +76,7 @@ class Report:
 
     def compare(
         self,
-        previous: AnyPath | Iterable[AnyPath],
+        previous: "Earlier",
         *,
         baseline: AnyPath | None = None,
         replacing: AnyPath | None = None,
@@ -103,7 +103,8 @@ class Report:
     ) -> Path:
         """Writes the report's folder and returns it: `folder`, or else a new one under `reviews`,
         named after the period or the time."""
-        return save_with(None, self, _path(folder), formats, overwrite, Path(reviews))
+        wanted = formats.replace(",", " ").split() if isinstance(formats, str) else formats
+        return save_with(None, self, _path(folder), wanted, overwrite, Path(reviews))
 
     def attach(self, signed_pdf: AnyPath) -> Path:
         """Files a signed copy of the PDF in the saved folder, where `verify` then covers it."""
@@ -168,6 +169,9 @@ class Report:
         )
 
 
+Earlier = AnyPath | Report | Iterable[AnyPath | Report]
+
+
 def save_with(
     worker: Executor | None,
     report: Report,
@@ -203,7 +207,7 @@ def audit(
     challenger: object = None,
     full_search: bool = False,
     period: str | None = None,
-    previous: AnyPath | Iterable[AnyPath] = (),
+    previous: "Earlier" = (),
     baseline: AnyPath | None = None,
     replacing: AnyPath | None = None,
     trust_model: bool = False,
@@ -231,7 +235,9 @@ def audit(
     filed = read_filed(_paths(previous), overwritten, named)
 
     def rivals(inputs: "Inputs") -> "Candidates":
-        return open_candidates(inputs, data, challenger, trust_model, full_search, on_progress)
+        is_file = isinstance(challenger, str | PathLike)
+        cut = saved_cut_off(Path(str(challenger))) if is_file else None
+        return open_candidates(inputs, data, challenger, trust_model, full_search, on_progress, cut)
 
     alone = _audit_alone(config, data, model, chosen, trust_model, scheduler, on_stage, rivals)
     history = history_of(alone.data, filed, baseline=named)
@@ -299,5 +305,11 @@ def _path(given: AnyPath | None) -> Path | None:
     return None if given is None else Path(given)
 
 
-def _paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | PathLike) else [Path(each) for each in given]
+def _paths(given: "Earlier") -> list[Path]:
+    if isinstance(given, Report):
+        if given.folder is None:
+            raise InputError("An earlier report is read from its folder. Save it first.")
+        return [given.folder]
+    if isinstance(given, str | PathLike):
+        return [Path(given)]
+    return [path for each in given for path in _paths(each)]

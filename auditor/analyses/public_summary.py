@@ -7,7 +7,7 @@ import numpy as np
 
 from auditor.analyses.context import Context, Result, once
 from auditor.arrays import Floats
-from auditor.data.vocabulary import ATTRIBUTE_NAMES, name_words
+from auditor.data.vocabulary import ATTRIBUTE_NAMES, RACE, SEX, YES_OR_NO, name_words, vocabulary_of
 from auditor.scan.groups import Attribute
 from auditor.scan.segments import Strata, strata_of
 from auditor.scan.summary_counts import Step, count_for_summary
@@ -15,6 +15,7 @@ from auditor.schema.public_summary import CategoryRow, PublicSummary, PublicSumm
 from auditor.stats.basic import divide
 
 MOST_LEVELS = 100
+PUBLISHED = {"sex", "race", "ethnicity"}
 
 
 @once()
@@ -45,12 +46,23 @@ def run(context: Context) -> Result[PublicSummaryPart]:
 
 
 def _is_published(attribute: Attribute, context: Context) -> bool:
-    """The law asks for sex and race or ethnicity. Where both are plain, the rest stays internal."""
-    sex, race = ATTRIBUTE_NAMES["sex"], ATTRIBUTE_NAMES["race"] | ATTRIBUTE_NAMES["ethnicity"]
-    named = {word for name in context.config.protected for word in name_words(name)}
-    if not (named & sex and named & race):
-        return True
-    return all((sex | race) & set(name_words(each.name)) for each in attribute.singles)
+    """The law asks for sex and race or ethnicity. Where both are plain, the rest stays internal;
+    where not, so does whatever is plainly something else."""
+    kinds = {each.name: _kinds(each) for each in context.roles.single_attributes}
+    found = set().union(*kinds.values())
+    are_plain = "sex" in found and bool(found & {"race", "ethnicity"})
+    return all(
+        kinds[each.name] & PUBLISHED if are_plain or kinds[each.name] else True
+        for each in attribute.singles
+    )
+
+
+def _kinds(attribute: Attribute) -> set[str]:
+    """What its name says that it is, or its labels."""
+    words = set(name_words(attribute.name))
+    by_labels = {SEX: "sex", RACE: "race"}.get(vocabulary_of(attribute.groups) or YES_OR_NO)
+    named = {kind for kind, names in ATTRIBUTE_NAMES.items() if words & names}
+    return named | ({by_labels} if by_labels else set())
 
 
 def _table(

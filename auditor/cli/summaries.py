@@ -5,8 +5,12 @@ import os
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from auditor.errors import InputError
 from auditor.report.alerts import RunSummary, junit_xml, summary_json, summary_markdown
 from auditor.storage.write import check_destination, explained
+
+# How each kind starts, so that a slip of the hand empties no table, model or report.
+_MARKS = (b'{\n "schema_version"', b"<?xml version='1.0' encoding='utf-8'?>\n<testsuite", b"### ")
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,11 @@ class SummaryFiles:
 
     def clear(self) -> None:
         """Before the audit: if it fails, nobody should take the last run's summary for its own."""
+        for path, mark in zip(astuple(self), _MARKS, strict=True):
+            if path and _holds_something_else(path, mark):
+                raise InputError(
+                    f"{path}: holds something other than a summary. Name another file."
+                )
         for path in filter(None, astuple(self)):
             if path.exists():
                 _write(path, b"")
@@ -33,10 +42,21 @@ class SummaryFiles:
             _write(self.markdown, summary_markdown(summary).encode())
 
 
+def _is_shared(path: Path) -> bool:
+    """GitHub's own file may hold what the step has added before."""
+    return str(path) == os.environ.get("GITHUB_STEP_SUMMARY")
+
+
+def _holds_something_else(path: Path, mark: bytes) -> bool:
+    if not path.is_file() or _is_shared(path):
+        return False
+    with explained(path), path.open("rb") as file:
+        return file.read(len(mark)) not in (b"", mark)
+
+
 def _write(path: Path, contents: bytes) -> None:
-    """In place, as it may be a pipe. GitHub's own file may hold what the step has added before."""
-    is_shared = str(path) == os.environ.get("GITHUB_STEP_SUMMARY")
+    """In place, as it may be a pipe."""
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab" if is_shared else "wb") as file:
+        with path.open("ab" if _is_shared(path) else "wb") as file:
             file.write(contents)

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from auditor.checks import CHECKS
 from auditor.config.yaml_reader import Label, Section, mistake
 
 
@@ -39,4 +40,12 @@ class Disposition(Section):
         needed = ("remedy", "due") if is_remedy else ("reason", "value", "until")
         if missing := " and ".join(f"`{key}`" for key in needed if key not in given):
             raise mistake(f"{'a remedy' if is_remedy else 'an acceptance'} needs {missing}.")
+        check, *parts = self.id.casefold().split(":")
+        if isinstance(self.value, float) and abs(self.value) > 1 and (spec := CHECKS.get(check)):
+            measure = next((part for part in parts[2:] if part in spec.measures), None)
+            if spec.of_measure(measure).style in ("points", "percent"):
+                raise mistake(
+                    f"`value` is a share, as in report.json: write {self.value / 100:g} for "
+                    f"{self.value:g} points or per cent."
+                )
         return self

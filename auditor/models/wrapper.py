@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from auditor.arrays import Bools, Floats, on_mark, reaches
 from auditor.errors import InputError, suggest
-from auditor.labels import find_label
+from auditor.labels import find_label, label_key
 from auditor.models.adapters.base import Adapter, Contributions
 from auditor.models.base import Attribution, Model, ModelSettings, Prediction
 from auditor.models.columns import Feed
@@ -179,6 +179,8 @@ def find_favoured(classes: Sequence[str], settings: ModelSettings) -> Bools:
     favoured = np.zeros(len(classes), np.bool_)
     for label in settings.favourable:
         position = find_label(label, classes)
+        if position is None and {label_key(each) for each in classes} == {"false", "true"}:
+            position = find_label({"0": "false", "1": "true"}.get(label_key(label), label), classes)
         if position is None:
             raise InputError(
                 f"{settings.where}: the favourable label {label!r} is not one of the model's "

@@ -65,6 +65,7 @@ def open_candidates(
     trust_model: bool = False,
     full_search: bool = False,
     progress: Progress | None = None,
+    challengers_cut: float | None = None,
 ) -> Candidates:
     """`data` is what `prepare` was given. Mistakes show now, before any analysis has run."""
     opened = Candidates(inputs, Request(full_search, _kept(inputs), progress=progress))
@@ -73,7 +74,7 @@ def open_candidates(
         checksum = opened.training.table.selection.source.checksum()
         opened.request = replace(opened.request, training_sha256=checksum)
     if challenger is not None:
-        opened.challenger = _open_challenger(inputs, data, challenger, trust_model)
+        opened.challenger = _open_challenger(inputs, data, challenger, trust_model, challengers_cut)
         assert opened.challenger.model
         is_file = isinstance(challenger, str | PathLike)
         own = opened.challenger.model.sha256
@@ -181,8 +182,10 @@ def _training_scan(training: Inputs, context: Context) -> ScanResult:
     return replace(scan, prediction=decided)
 
 
-def _open_challenger(inputs: Inputs, data: DataSource | None, given: object, trust: bool) -> Inputs:
-    """It is read as `--model` would read it, with the settings under `model`."""
+def _open_challenger(
+    inputs: Inputs, data: DataSource | None, given: object, trust: bool, cut: float | None
+) -> Inputs:
+    """It is read as `--model` would read it, with the settings under `model`, but for `cut`."""
     config = inputs.config
     if inputs.model is None:
         raise InputError(
@@ -193,7 +196,10 @@ def _open_challenger(inputs: Inputs, data: DataSource | None, given: object, tru
     if config.data.types and not features:
         features = tuple(feature.name for feature in inputs.roles.features)
     table = config.data.model_copy(update={"bins": {}, "features": features})
-    settings = _reopened(inputs, data=table, model=config.model)
+    model = config.model
+    if cut is not None and model.threshold is not None:
+        model = model.model_copy(update={"threshold": cut})
+    settings = _reopened(inputs, data=table, model=model)
     try:
         if isinstance(given, str | PathLike):
             folder = (inputs.origin.path or Path()).parent

@@ -9,7 +9,6 @@ from auditor.analyses.attribution.one_decision import (
     MOST_REASONS,
     NO_REASON,
     Explainer,
-    principal_reasons,
 )
 from auditor.arrays import Bools, Floats, Ints
 from auditor.models.base import CELLS_PER_CALL
@@ -32,6 +31,8 @@ class Refusals:
     """Of those reasons."""
     units: str | None
     """None if the batch has no reasons."""
+    from_the_selected: Bools
+    """Measured from the average of those whom the model selects."""
 
 
 def refusals(inputs: Inputs, explainer: Explainer) -> Iterator[Refusals]:
@@ -50,8 +51,11 @@ def _explained(explainer: Explainer, positions: Ints, x: Floats) -> Refusals:
     approves = explainer.approves(prediction)
     reasons = np.full((len(x), min(MOST_REASONS, x.shape[1])), NO_REASON)
     contributions, units = np.zeros(reasons.shape), None
+    from_the_selected = np.zeros(len(x), bool)
     if (own := ~approves).any():
         found, errors = explainer.explain(x[own], prediction.score[own])
-        reasons[own], units = principal_reasons(found.values, errors), found.units
-        contributions[own] = np.take_along_axis(found.values, reasons[own], axis=1)
-    return Refusals(positions, prediction.score, approves, reasons, contributions, units)
+        reasons[own], values, from_the_selected[own] = explainer.against(found.values, errors)
+        contributions[own], units = np.take_along_axis(values, reasons[own], axis=1), found.units
+    return Refusals(
+        positions, prediction.score, approves, reasons, contributions, units, from_the_selected
+    )

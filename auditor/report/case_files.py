@@ -97,8 +97,8 @@ def write_reasons(
 
 def _notes(batch: Refusals, model_decides: bool) -> np.ndarray:
     return np.select(
-        [batch.model_approves, batch.reasons[:, 0] == NO_REASON],
-        ["model_approves" if model_decides else "ranked_high", "no_reason"],
+        [batch.model_approves, batch.reasons[:, 0] == NO_REASON, batch.from_the_selected],
+        ["model_approves" if model_decides else "ranked_high", "no_reason", "from_the_selected"],
         "explained" if model_decides else "no_threshold",
     )
 

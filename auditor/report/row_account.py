@@ -21,6 +21,8 @@ def rows_accounted_for(rows: Rows, say: Catalogue) -> Iterator[str]:
 
 def rules_in_words(rows: Rows, say: Catalogue) -> Iterator[str]:
     for each in rows.excluded:
+        if each.reason == "outside_period" and not each.count:
+            continue
         if each.rule and each.column:
             yield from _rule(say, each.column, each.rule)
         yield say.variant("row_account.excluded", [each.reason], **vars(each))

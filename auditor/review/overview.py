@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from auditor.config.period import Period, period_of
+from auditor.config.period import MONTHS_IN, Period, period_of
 from auditor.errors import InputError
 from auditor.labels import label_key
 from auditor.review.compare import changes_and_trends, last_review, listed_as_earlier
@@ -92,8 +92,9 @@ def _by_system(filed: Sequence[Filed]) -> list[list[Filed]]:
 
 
 def _standing(filed: list[Filed]) -> Standing:
-    dated = [each for each in filed if each.data.period]
-    like = max(dated, key=lambda each: each.time).data.period if dated else None
+    # A review of the year does not take the place of those of its months.
+    periods = [each.data.period for each in filed if each.data.period]
+    like = min(periods, key=lambda period: MONTHS_IN[period.length], default=None)
     # An audit of a whole log is no review of a period.
     usable = [
         each for each in filed if not like or each.data.period or not each.data.config.data.date

@@ -38,11 +38,15 @@ class Bins:
     def fit(cls, feature: Feature, values: Floats, given: BinSettings | None = None) -> Self:
         """Quantile ranges for a number with more than MOST_RANGES values, else the values."""
         given = given or BinSettings()
-        special = np.unique(np.array(given.special, float))
+        special = _as_held(np.array(given.special, float), values)
         if given.edges:
             return cls._of(feature, _given_labels(feature, given), _given_edges(given), special)
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         if feature.levels is None and len(distinct) > MOST_RANGES:
+            # A ratio over zero is no point on the scale.
+            special = np.union1d(
+                special, distinct[np.isinf(distinct) & (counts >= FEWEST_PEOPLE_NAMED)]
+            )
             rest = ~np.isin(distinct, special) if len(special) else slice(None)
             edges, tied = _quantile_edges(distinct[rest], counts[rest], counts.sum(), feature)
             return cls._of(feature, _range_labels(feature, edges, tied), edges, special)
@@ -65,6 +69,16 @@ class Bins:
         found = np.searchsorted(self.values, values)
         is_listed = np.append(self.values, np.nan)[found] == values
         return np.where(is_listed, found, passed)
+
+
+def _as_held(codes: Floats, values: Floats) -> Floats:
+    """A column in single precision holds 99999999 as 100000000."""
+    if not len(codes):
+        return codes
+    with np.errstate(over="ignore"):
+        singles = codes.astype(np.float32).astype(float)
+        is_single = np.array_equal(values, values.astype(np.float32), equal_nan=True)
+    return np.unique(np.where(is_single & np.isin(singles, values), singles, codes))
 
 
 def _given_edges(given: BinSettings) -> Floats:

@@ -48,6 +48,12 @@ class Arguments:
         given = [groups] if isinstance(groups, str) else groups
         if isinstance(given, list) and given and all(self._is_name(name) for name in given):
             names = [self._named(name, "groups") for name in given]
+        elif (
+            isinstance(given, list)
+            and given
+            and all(np.ndim(each) == 1 and hasattr(each, "name") for each in given)
+        ):
+            names = [self._attribute(*next(self._beside(each, "groups").items())) for each in given]
         elif isinstance(groups, str):
             names = [self._named(groups, "groups")]
         else:

@@ -91,3 +91,10 @@ def reports_in(folder: Path) -> list[Path]:
             "name an empty folder or leave out --previous."
         )
     return reports
+
+
+def saved_cut_off(model: Path) -> float | None:
+    """Of a model that a search saved, while it lies in that search's folder."""
+    folder, name = model.resolve().parent.parent, f"{model.resolve().parent.name}/{model.name}"
+    records = read_report(folder).data.alternatives if is_report(folder) else []
+    return next((record.threshold for record in records if record.model == name), None)

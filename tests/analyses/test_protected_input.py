@@ -140,3 +140,44 @@ def test_an_allowed_age_must_not_mark_the_oldest_down(points, status, best):
     assert (found.group, found.status, found.value) == ("62 and over", status, int(bool(best)))
     if best:
         assert (found.reference, found.details["mean_score_change"]) == (best, pytest.approx(0.2))
+
+
+@pytest.mark.parametrize(
+    ("bins", "credit", "harmed"),
+    [([40, 62, 75], (-1, 0), "62 to under 75"), ([40, 62], (1, -1), "62 and over")],
+    ids=["a band short of the highest", "a loss that a gain cancels"],
+)
+def test_no_part_of_the_elderly_may_be_marked_down(bins, credit, harmed):
+    def formula(rows):
+        return (
+            rows.income + np.array([0, *credit])[np.digitize(rows.age, [62, 71 + 4 * (75 in bins)])]
+        )
+
+    protected = {"age": {"bins": bins, "allowed_input": True}}
+    _, findings = audited(applicants(4000)[["income", "age"]], formula, protected)
+    assert [found.group for found in findings if found.status == "flagged"] == [harmed]
+
+
+@pytest.mark.parametrize(
+    ("made", "flagged"),
+    [
+        (lambda t: t.age >= 70, {"age"}),
+        (lambda t: t.age // 10 * 10, {"age"}),
+        (lambda t: t.race == "C", {"race"}),
+        (lambda t: (t.race == "B") & (t.sex == "F"), {"race", "sex"}),
+        (lambda t: (t.age >= 70) & (t.index % 3 > 0), set()),
+    ],
+    ids=["part of a band", "decades", "a group of twelve", "an intersection", "only a proxy"],
+)
+def test_an_input_that_follows_from_the_attributes_is_direct_use(made, flagged):
+    table = applicants().assign(race=["C"] * 12 + ["A", "B"] * 994)
+    config = {
+        "data": {"features": ["income", "made"]},
+        "protected": {"age": {"bins": [62]}, "sex": {}, "race": {}},
+        "model": {"better": "higher"},
+    }
+    table["made"] = made(table).astype(int)
+    report = auditor.audit(config, data=table, model=lambda rows: rows.income - rows.made)
+    uses = [f for f in report.data.findings if f.check == "protected_input"]
+    assert {f.attribute for f in uses if f.status == "flagged"} == flagged
+    assert len(uses) == 3

@@ -114,3 +114,20 @@ def test_the_report_gives_each_groups_first_reasons_as_the_file_does(tmp_path, t
     page = (report.save(tmp_path / "report", formats=["html"]) / "report.html").read_text("utf-8")
     section = page.partition('<section id="refusal_reasons">')[2]
     assert re.search(rf"Black.*?Debt ratio.*?{found['Black', 'Debt ratio']:.1%}", section)
+
+
+def test_under_a_high_cut_off_everyone_refused_has_a_reason(tmp_path, table):
+    model = LogisticRegression().fit(table[FEATURES], table.repaid)
+    skops.io.dump(model, tmp_path / "model.skops")
+    used = {"path": "model.skops", "favourable": 1, "threshold": 0.97}
+    reasons, _ = written("explain", config_for(tmp_path, table, model=used), "--refused")
+    assert reasons.reason_1.notna().all()
+
+    terms = table[FEATURES] * model.coef_[0]
+    is_selected = model.predict_proba(table[FEATURES])[:, 1] >= 0.97
+    above_average = (terms > terms.mean()).all(axis=1) & ~is_selected
+    own = reasons.set_index(reasons.row - 1)[above_average[~is_selected]]
+    assert len(own) > 5 and own.note.str.contains("those selected").all()
+    expected = (terms - terms[is_selected].mean())[above_average]
+    assert list(own.reason_1) == list(expected.idxmin(axis=1))
+    assert list(own.contribution_1) == pytest.approx(list(expected.min(axis=1)), rel=1e-3)

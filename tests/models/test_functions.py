@@ -86,7 +86,7 @@ def test_probabilities(function, label):
         (lambda x: expit(points(x)), {"favourable": "0"}, r"model\.better"),
         (lambda x: (points(x) * 100).astype(int), {"favourable": "1"}, r"model\.better"),
         (lambda x: points(x).clip(0, 5).astype(int), {"favourable": "1"}, r"model\.better"),
-        (lambda x: points(x) > 0, {"favourable": "0"}, "'False', 'True'"),
+        (lambda x: points(x) > 0, {"favourable": "2"}, "'False', 'True'"),
         (lambda x: np.where(points(x) > 0, "a", "b"), {"favourable": "1"}, "'a', 'b'"),
         (lambda x: np.full(len(x), "a"), {"better": "higher"}, "returns labels"),
         (lambda x: (points(x) > 0) * 1, {"favourable": "1", "better": "lower"}, "returns labels"),

@@ -11,8 +11,12 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+import auditor
 
 from . import cases
+from .page import Page
 from .wording import says
 
 # Figures come from a held-out half of the rows.
@@ -95,3 +99,35 @@ def test_without_outcomes_nothing_is_advised(read):
     assert says(body, "another way", "outcomes", "none is recommended")
     assert not says(body, "low cost")
     assert not says(body, "next", "retrain without")
+
+
+def test_two_changes_are_not_advised_together_and_a_saved_model_keeps_its_cut_off(tmp_path):
+    rng, rows = np.random.default_rng(5), 16_000
+    is_woman, age = rng.random(rows) < 0.5, rng.integers(21, 70, rows)
+    x = pd.DataFrame({"skill": rng.normal(size=rows), "test": rng.normal(size=rows)})
+    x["gap_years"] = rng.poisson(np.where(is_woman, 3, 0.5))
+    x["recency"] = 45 - age + rng.integers(-1, 2, rows)
+    good = (x @ [1.5, 1, -0.29, 0.036] > rng.logistic(size=rows)) * 1
+    table = x.assign(sex=np.where(is_woman, "F", "M"), age=age, good=good)
+    config = {
+        "data": {"outcome": {"column": "good", "favourable": 1}},
+        "protected": {"sex": {"reference": "M"}, "age": {"bins": [40]}},
+        "model": {"threshold": 0.6, "training": str(tmp_path / "train.csv")},
+    }
+    table[:8000].to_csv(tmp_path / "train.csv", index=False)
+    model, table = LogisticRegression(max_iter=999).fit(x[:8000], good[:8000]), table[8000:]
+    search = auditor.audit(config, data=table, model=model, full_search=True)
+    folder = search.save(tmp_path / "search", formats=["html"])
+    advised = {tuple(each.features) for each in search.data.alternatives if each.recommended}
+    assert advised == {("recency",), ("gap_years",)}
+    assert "Choose one of these changes" in Page(folder).conclusion
+
+    saved = next(a for a in search.data.alternatives if a.change == "penalty" and a.model)
+    duel = auditor.audit(config, data=table, model=model, challenger=folder / saved.model)
+    [ratio] = (
+        each.challenger
+        for each in duel.data.challenger
+        if (each.measure, each.attribute, each.group)
+        == ("impact_ratio", saved.attribute, saved.group)
+    )
+    assert ratio == approx(saved.audited_ratio)

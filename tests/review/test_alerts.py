@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 import yaml
 from markdown_it import MarkdownIt
@@ -14,6 +15,7 @@ from markdown_it import MarkdownIt
 import auditor
 from auditor.config.period import period_named
 from auditor.report.alerts import metric_name
+from auditor.review.overview import standings
 from tests.helpers.audits import DECIDED, command, counted
 
 B, ODD = "impact_ratio:group:b", '<b>a|b: "c" #1'
@@ -129,3 +131,42 @@ def test_the_overview_says_where_each_system_stands():
     )
     links = re.findall(r'href="([^"]+)"', page)
     assert links and all(Path("page", unquote(link)).is_file() for link in links)
+
+
+@pytest.mark.parametrize("option", ["--summary-json", "--junit", "--summary-md"])
+def test_a_summary_replaces_only_a_summary(option):
+    before = Path("people.csv").read_bytes()
+    run = "run", "audit.yaml", "--data", "people.csv", "--format", ""
+    assert "something other than a summary" in command(*run, option, "people.csv").output
+    assert Path("people.csv").read_bytes() == before
+    assert [command(*run, option, "summary").exit_code for _ in range(2)] == [0, 0]
+
+
+def test_a_years_review_judges_its_months_and_leaves_theirs_in_the_overview():
+    months = [
+        counted(A=(600, 1000), B=(300 if month == 9 else 600, 1000)).assign(
+            on=f"2026-{month:02}-15"
+        )
+        for month in range(1, 13)
+    ]
+    config = CONFIG | {"data": CONFIG["data"] | {"date": "on"}}
+    for period in ("2026-08", "2026-09", "2026"):
+        report = auditor.audit(config, data=pd.concat(months), period=period)
+        report.save(formats=(), reviews="reviews")
+    assert [found["id"] for found in report.gate()] == ["segment_impact:group:b:2026-09"]
+    [standing], _ = standings([Path("reviews")])
+    assert [each.period.name for each in standing.reviews] == ["2026-08", "2026-09"]
+
+
+def test_an_acceptance_in_points_is_refused_as_it_would_cover_any_gap():
+    entry = {"id": "error_rate:group:b:tpr", "by": "Risk", "reason": "r", "until": "2090-01-01"}
+    with pytest.raises(auditor.InputError, match=r"write -0\.15 for -15 points"):
+        auditor.audit(CONFIG | {"dispositions": [entry | {"value": -15}]}, data="people.csv")
+
+
+def test_an_earlier_review_can_be_given_as_its_report():
+    first = auditor.audit(CONFIG, data="people.csv")
+    with pytest.raises(auditor.InputError, match="Save it first"):
+        auditor.audit(CONFIG, data="people.csv", previous=first)
+    assert (first.save("first", formats="html") / "report.html").is_file()
+    assert len(auditor.audit(CONFIG, data="people.csv", previous=first).data.review.earlier) == 1

@@ -176,3 +176,24 @@ def test_the_example_notebook_runs_and_shows_charts(tmp_path):
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     shown = [str(out.get("data")) for cell in notebook.cells for out in cell.get("outputs", ())]
     assert sum("image/png" in data for data in shown) >= 5
+
+
+def test_a_code_in_single_precision_and_an_infinity_get_bins_of_their_own():
+    rng = np.random.default_rng(0)
+    odd = np.arange(4000) % 20 == 0
+    y, usual = ((rng.random(4000) < 0.8) ^ odd) * 1, rng.random(4000)
+    x = pd.DataFrame({"coded": np.where(odd, -999.9, usual).astype("float32")})
+    x["ratio"] = np.where(odd, np.inf, usual)
+    given = {"coded": {"edges": [0.5], "special": [-999.9]}}
+    bins = auditor.information_value(x, y, bins=given).bins().set_index(["feature", "label"])
+    assert bins.index.is_unique
+    people = bins.favourable + bins.unfavourable
+    assert people["coded", "-999.9"] == people["ratio", "inf"] == 200
+
+
+def test_a_model_fitted_on_truths_and_a_list_of_columns_will_do():
+    rng = np.random.default_rng(0)
+    x = pd.DataFrame({"x": rng.normal(size=400)})
+    groups = [pd.Series(rng.choice([*"AB"], 400), name=name) for name in ("race", "sex")]
+    found = auditor.shap_by_group(LogisticRegression().fit(x, x.x > 0), x, groups)
+    assert set(found.to_frame().attribute) >= {"race", "sex"}

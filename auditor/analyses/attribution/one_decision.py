@@ -1,7 +1,7 @@
 """A decision's principal reasons: the largest SHAP values that push the way it went."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ NO_REASON = -1
 NEGLIGIBLE = 1e-6
 # Exact values are checked against the spread of the scores, which one row does not have.
 COMPANIONS = 16
+SELECTED_TO_AVERAGE = 200
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class RowExplanation:
     """One for each input of the model, largest in size first."""
     reasons: list[Contribution]
     """The largest that push the way the decision went, or either way if there is no decision."""
+    from_the_selected: bool = False
+    """The reasons are measured from the average of those selected, and not from the baseline."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,25 @@ class Explainer:
         found.values[np.abs(found.values) <= noise] = 0
         return found, np.where(errors <= noise, 0, errors)
 
+    def against(self, values: Floats, errors: Floats) -> tuple[Ints, Floats, Bools]:
+        """For refused people: their reasons, the values that those rest on, and who had none.
+
+        Where even the average person is refused, nothing may count against someone. They are then
+        measured from the average of those whom the model selects.
+        """
+        had_none = principal_reasons(values, errors)[:, 0] == NO_REASON
+        if had_none.any():
+            values = values - np.outer(had_none, self._of_the_selected)
+        return principal_reasons(values, errors), values, had_none
+
+    @cached_property
+    def _of_the_selected(self) -> Floats:
+        prediction = self.predictor.predict(self.background)
+        rows = np.flatnonzero(self.approves(prediction))[:SELECTED_TO_AVERAGE]
+        if not len(rows):
+            return np.zeros(self.background.shape[1])
+        return self.explain(self.background[rows], prediction.score[rows])[0].values.mean(axis=0)
+
     def explain_row(
         self, row: Floats, names: Sequence[str], cells: Sequence[str], recorded: bool | None = None
     ) -> RowExplanation:
@@ -94,7 +116,10 @@ class Explainer:
             j: Contribution(names[j], cells[j] or None, float(values[j]), float(errors[0, j]))
             for j in sorted(self.predictor.columns.tolist(), key=lambda j: -abs(values[j]))
         }
-        reasons = principal_reasons(found.values, errors, favourable)[0].tolist()
+        reasons, sizes = principal_reasons(found.values, errors, favourable), found.values
+        had_none = np.zeros(1, bool)
+        if favourable is False:
+            reasons, sizes, had_none = self.against(found.values, errors)
         return RowExplanation(
             score=float(prediction.score[0]),
             decision=decision,
@@ -103,7 +128,12 @@ class Explainer:
             baseline=found.baseline,
             output=float(found.baseline + values.sum()),
             contributions=list(parts.values()),
-            reasons=[parts[j] for j in reasons if j != NO_REASON],
+            reasons=[
+                replace(parts[j], contribution=float(sizes[0, j]))
+                for j in reasons[0].tolist()
+                if j != NO_REASON
+            ],
+            from_the_selected=bool(had_none[0]),
         )
 
     def _exact(self, x: Floats) -> Attribution | None:

@@ -12,6 +12,7 @@ from auditor.analyses.budget import FLIP_TEST_SHARE
 from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Group, ModelData
 from auditor.analyses.protected_input.flip_test import ROUNDING
+from auditor.analyses.protected_input.spelled_out import is_of
 from auditor.arrays import ALPHA, Floats, generator
 from auditor.checks import verdict
 from auditor.schema.findings import Finding
@@ -20,14 +21,20 @@ from auditor.stats.two_groups import rate_interval, share_error
 
 MEASURE = "marked_down"
 MOST_ROWS = 1_000
+SLICES = 3
 # A mean loss smaller than this, in standard deviations of the score, is a tree model's jitter.
 MATERIAL = 0.02
 
 
-def judge(data: ModelData, attribute: str, protected: Sequence[str]) -> Iterator[Finding]:
-    """The value is the share of the group who would score better as members of the best-off."""
+def judge(
+    data: ModelData, attribute: str, protected: Sequence[str], *, is_banded: bool
+) -> Iterator[Finding]:
+    """The value is the share of the group who would score better as members of the best-off.
+
+    A band is judged in slices, so that credit for its youngest hides no loss for its oldest.
+    """
     inputs = data.predictor.columns.tolist()
-    columns = [k for k in inputs if data.features[k].attribute == attribute]
+    columns = [k for k in inputs if is_of(data.features[k], attribute)]
     groups = {group.name: group for group in data.groups if group.attribute == attribute}
     rows = min(MOST_ROWS, int(FLIP_TEST_SHARE * data.budget / 2 / max(len(groups), 1) ** 2))
     for name in protected:
@@ -38,10 +45,16 @@ def judge(data: ModelData, attribute: str, protected: Sequence[str]) -> Iterator
             )
             continue
         others = [group for group in groups.values() if group.name != name]
+        if is_banded:
+            others = [group for group in others if group.name not in protected] or others
         gains = np.array([_gains(data, groups[name], other, columns, rows) for other in others])
-        means, errors = gains.mean(1), gains.std(1, ddof=1) / np.sqrt(gains.shape[1])
-        best, material = int(means.argmax()), MATERIAL * data.prediction.score.std()
-        past = bool(means[best] > material)
+        order = np.argsort(data.x[groups[name].rows[:rows], columns[0]], kind="stable")
+        parts = min(SLICES, len(order) // FEWEST_TO_EXPLAIN) if is_banded else 1
+        slices = [own[some] for own in gains for some in np.array_split(order, parts)]
+        means = np.array([each.mean() for each in slices])
+        errors = np.array([each.std(ddof=1) / np.sqrt(len(each)) for each in slices])
+        worst, material = int(means.argmax()), MATERIAL * data.prediction.score.std()
+        best, past = worst // parts, bool(means[worst] > material)
         better = int((gains[best] > 0).sum())
         yield Finding(
             "protected_input",
@@ -50,7 +63,7 @@ def judge(data: ModelData, attribute: str, protected: Sequence[str]) -> Iterator
                 clear=all(
                     normal_interval(m, e)[1] <= material for m, e in zip(means, errors, strict=True)
                 ),
-                significant=past and bool(holm(normal_p(means, errors))[best] < ALPHA),
+                significant=past and bool(holm(normal_p(means, errors))[worst] < ALPHA),
             ),
             attribute,
             name,
@@ -63,7 +76,7 @@ def judge(data: ModelData, attribute: str, protected: Sequence[str]) -> Iterator
                 "feature": data.features[columns[0]].name,
                 "is_input": True,
                 "rows": gains.shape[1],
-                "mean_score_change": float(means[best]),
+                "mean_score_change": float(gains[best].mean()),
             },
         )
 

@@ -1,23 +1,30 @@
 """Inputs that are a protected attribute under another name: a dummy, a code, an age in days."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from auditor.analyses.inputs import ModelData
-from auditor.arrays import Floats
+from auditor.arrays import Floats, Ints
 from auditor.data.features import Feature
+from auditor.labels import CROSS, FEWEST_PEOPLE_NAMED
 from auditor.stats.ranks import by_frequency
 
 ROWS_A_GROUP = 1_000
+ROWS_A_CELL = 200
 # The share of a group that may be on the wrong side, as through mistakes in the records.
 STRAYS = 0.01
 
 
-def with_spellings(data: ModelData) -> ModelData:
-    """Each input that spells out an attribute is marked as that attribute."""
+def with_spellings(data: ModelData, cells: Mapping[str, Floats]) -> ModelData:
+    """Each input that spells out an attribute is marked as that attribute, or as two crossed.
+
+    `cells` has each row's finest value of each attribute, NaN where it is unknown.
+    """
     features = list(data.features)
     for comparison in data.comparisons:
         groups = [data.x[group.rows[:ROWS_A_GROUP]] for group in comparison.groups]
@@ -25,7 +32,41 @@ def with_spellings(data: ModelData) -> ModelData:
             feature = features[column]
             if feature.attribute is None and _divides(feature, [x[:, column] for x in groups]):
                 features[column] = replace(feature, attribute=comparison.attribute)
+    crossed = {
+        CROSS.join([one, other]): cells[one] * (np.nanmax(np.abs(cells[other])) * 2 + 1)
+        + cells[other]
+        for one, other in combinations(cells, 2)
+    }
+    for name, cell in {**cells, **crossed}.items():
+        members = _members(cell)
+        for column in data.predictor.columns.tolist():
+            if features[column].attribute is None and _follows_from(data.x[:, column], members):
+                features[column] = replace(features[column], attribute=name)
     return replace(data, features=features)
+
+
+def is_of(feature: Feature, attribute: str) -> bool:
+    return attribute in (feature.attribute, *(feature.attribute or "").split(CROSS))
+
+
+def _members(cell: Floats) -> list[Ints]:
+    """Some rows of each cell that has enough to show a pattern."""
+    rows = pd.Series(cell).groupby(cell).indices.values()
+    return [own[:ROWS_A_CELL] for own in rows if len(own) >= FEWEST_PEOPLE_NAMED]
+
+
+def _follows_from(values: Floats, members: Sequence[Ints]) -> bool:
+    """Whether it has one value in each cell, and not the same in all, as `age >= 70` has."""
+    usual, strays, rows = [], 0, sum(map(len, members))
+    for own in members:
+        distinct, counts = np.unique(values[own], return_counts=True)
+        usual.append(np.full(len(own), distinct[counts.argmax()]))
+        if (strays := strays + len(own) - counts.max()) > STRAYS * rows:
+            return False
+    if not usual:
+        return False
+    apart = rows - np.unique(np.concatenate(usual), return_counts=True)[1].max()
+    return bool(apart and strays <= STRAYS * apart)
 
 
 def _divides(feature: Feature, groups: Sequence[Floats]) -> bool:

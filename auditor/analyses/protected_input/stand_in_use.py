@@ -10,6 +10,7 @@ import numpy as np
 
 from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import ModelData
+from auditor.analyses.protected_input.spelled_out import is_of
 from auditor.arrays import Floats, Ints, generator
 from auditor.checks import WORST_FIRST, Status, verdict
 from auditor.schema.findings import Finding
@@ -22,7 +23,7 @@ def judge_again(finding: Finding, data: ModelData, target: Floats) -> Finding:
     """The flip test's finding, with the worst status that any group's held-out rows support."""
     if finding.status == "not_assessed":
         return finding
-    own = [k for k, feature in enumerate(data.features) if feature.attribute == finding.attribute]
+    own = [k for k, feature in enumerate(data.features) if is_of(feature, finding.attribute or "")]
     groups = [group.rows for group in data.groups if group.attribute == finding.attribute]
     known = (rows[~np.isnan(target[rows])][:MOST_ROWS] for rows in groups or [data.everyone])
     samples = [rows for rows in known if len(rows) > 1]

@@ -26,6 +26,7 @@ from auditor.stats.two_groups import rate_interval, share_error
 
 # A pair is reported if its AUC beats that of both its parts by this much, beyond doubt.
 PAIR_GAIN = 0.05
+MOST = 0.5
 
 
 @once("Looking for proxies")
@@ -137,11 +138,14 @@ def _labels_of_rare_values(data: SampleData) -> set[str]:
 
 def _finding(proxy: Proxy, threshold: float, details: Details) -> Finding:
     significant = proxy.p_value < ALPHA
+    # Which weak proxies make a set, and what an intersection leans on, rest on few walks.
+    is_most = (details.get("share_of_flagged_gap") or 0) > MOST
+    is_steady = proxy.kind != "weak" and (is_most or CROSS not in proxy.attribute)
     status = verdict(
         past=proxy.auc >= threshold,
         clear=proxy.interval[1] < threshold and not (significant and details.get("carries_gap")),
         significant=significant,
-        at_worst="flagged" if details.get("leans") else "review",
+        at_worst="flagged" if details.get("leans") and is_steady else "review",
     )
     return Finding(
         "proxy",

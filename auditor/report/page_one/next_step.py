@@ -15,7 +15,10 @@ from auditor.wording import brief
 
 def next_steps(index: ReportIndex, keys: list[KeyFinding]) -> list[str]:
     """Each once. Those that ask for a feature to be justified become one."""
-    steps = [next_step(index, key, another_way(index, key)) for key in keys]
+    ways = [another_way(index, key) for key in keys]
+    steps = [next_step(index, key, way) for key, way in zip(keys, ways, strict=True)]
+    if len({way.next_step for way in ways if way.next_step in steps}) > 1:
+        steps.append(index.say("page_one.next_step.not_together"))
     asked = {_justify(index, [key.cause]): key.cause for key in keys if key.cause}
     causes = [cause for step, cause in asked.items() if step in steps]
     return list(dict.fromkeys(_justify(index, causes) if s in asked else s for s in steps))

@@ -100,12 +100,13 @@ def _figure(index: ReportIndex, attribute: str, rows: Sequence[JudgedProxy]) -> 
     else:
         title = say("proxies.none", attribute=attribute)
     findings, limit = index.findings("proxy"), data.thresholds["proxy"]
+    drawn = {row.proxy.group: row.proxy for row in rows}
     return Figure(
         partial(proxy_strengths, data.proxies, findings, attribute, limit, index.style),
         title,
         say("proxies.how", reference=rows[0].proxy.reference),
-        key=list({row.proxy.group: row.proxy for row in rows}.values()),
-        shows=[finding for finding in raised if finding.measure == "together"],
+        key=list(drawn.values()),
+        shows=[f for f in raised if f.measure == "together" and f.group in drawn],
     )
 
 

@@ -16,6 +16,7 @@ from auditor.report.index import ReportIndex
 from auditor.report.sections.blocks import (
     Cell,
     Figure,
+    SentenceEvidence,
     ShownTable,
     estimate,
     left_to_pages,
@@ -43,6 +44,7 @@ class ShapView:
     """Why nothing could be explained."""
     introduction: str = ""
     flips: list[ShownTable] = field(default_factory=list)
+    marked_down: list[SentenceEvidence] = field(default_factory=list)
     beeswarm: Figure | None = None
     attributes: list[AttributeShap] = field(default_factory=list)
     crossed_note: str = ""
@@ -65,6 +67,11 @@ def build(index: ReportIndex) -> ShapView | None:
         left_out=left_to_pages(index, len(shap.importance) - MOST_SHAP_FEATURES, "report.json"),
         introduction=_introduction(index, shap),
         flips=[_flip_table(index, flip) for flip in data.flips if flip.depends],
+        marked_down=[
+            SentenceEvidence(FindingText(index, use).size, [use])
+            for use in index.raised("protected_input")
+            if use.measure
+        ],
         beeswarm=_beeswarm(index, shap) if data.plots.beeswarm else None,
         attributes=[
             _attribute(index, shap, attribute)
@@ -88,7 +95,8 @@ def _introduction(index: ReportIndex, shap: ShapResult) -> str:
 
 
 def _flip_table(index: ReportIndex, flip: Flip) -> ShownTable:
-    say, uses = index.say, index.raised("protected_input", flip.attribute)
+    say = index.say
+    uses = [use for use in index.raised("protected_input", flip.attribute) if not use.measure]
     rows = [
         [
             Cell(each.group or say("shap.flip.everyone"), shows=uses),

@@ -8,6 +8,8 @@ note:
   ranked_high: >-
     The model has no threshold, but scores this person among those whom it would select at today's
     rate. Take the reasons from whoever refused.
+  from_the_selected: >-
+    Nothing is below everyone's average, so these are measured from the average of those selected.
   no_reason: No input counts against this person; the baseline alone gives the result.
 refused:
   total:
@@ -17,6 +19,7 @@ refused:
   no_threshold: "With what lowered the model's score, as it has no threshold: {count:whole}"
   model_approves: "Without reasons, as the model would have approved them: {count:whole}"
   ranked_high: "Without reasons, as the model scores them among the selected: {count:whole}"
+  from_the_selected: "With reasons measured from the average of those selected: {count:whole}"
   no_reason: "Without reasons, as no input counts against them: {count:whole}"
 
 pairs:

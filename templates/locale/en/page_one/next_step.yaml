@@ -7,3 +7,5 @@ outside_the_model:
   stand_in: Find out what else, beyond these features, the decisions on {group} draw on.
   default: Find out who departs from the model's decisions for {group}, and why.
 review_stage: Find out who decides the stage “{stage}”, and read the reasons that they record.
+not_together: >-
+  Choose one of these changes: each is recommended by itself, and not together with the other.
