@@ -52,7 +52,7 @@ def _is_published(attribute: Attribute, context: Context) -> bool:
     found = set().union(*kinds.values())
     are_plain = "sex" in found and bool(found & {"race", "ethnicity"})
     return all(
-        kinds[each.name] & PUBLISHED if are_plain or kinds[each.name] else True
+        kinds[each.name] & PUBLISHED or not (are_plain or kinds[each.name] - {"origin"})
         for each in attribute.singles
     )
 
@@ -62,6 +62,8 @@ def _kinds(attribute: Attribute) -> set[str]:
     words = set(name_words(attribute.name))
     by_labels = {SEX: "sex", RACE: "race"}.get(vocabulary_of(attribute.groups) or YES_OR_NO)
     named = {kind for kind, names in ATTRIBUTE_NAMES.items() if words & names}
+    if words & {"hispanic", "latino"}:
+        named = {"ethnicity"}
     return named | ({by_labels} if by_labels else set())
 
 

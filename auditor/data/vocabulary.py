@@ -95,7 +95,7 @@ _NOT_ANSWERED = re.compile(
 _AROUND = re.compile(
     rf"^(-?\d+ ?=? ?|{_SUBJECT} )+|( -?\d+| {_SUBJECT})+$| not hispanic or latino$"
 )
-# As in "1 - Male", "White (Not Hispanic or Latino)" and "Asian (United States of America)".
+# As in "1 - Male", "White (Not Hispanic or Latino)" and "Not Specified (United States)".
 _CODE_BEFORE = re.compile(r"^\s*(?:\d{1,2}|[a-z]) ?[-–=:.)] ?(?=[^\W\d]{2})", re.IGNORECASE)
 _COUNTRY_AFTER = re.compile(r"(?<=\S) *\((?:united \w+[^()]*|usa?|uk|canada)\)\s*$", re.IGNORECASE)
 _EEO_ENDING = re.compile(r"(?<=\w) (?:not hispanic(?: or latino)?|non hispanic)$")
@@ -111,8 +111,7 @@ def plain_words(text: str) -> str:
 
 def _core_words(label: str) -> str:
     """Without what a system puts around each of its labels."""
-    bare = _COUNTRY_AFTER.sub("", _CODE_BEFORE.sub("", label))
-    return _EEO_ENDING.sub("", plain_words(bare))
+    return _EEO_ENDING.sub("", plain_words(_CODE_BEFORE.sub("", label)))
 
 
 def is_not_recorded(label: str) -> bool:
@@ -127,7 +126,11 @@ def is_non_answer(label: str) -> bool:
         words = plain_words(text)
         return any(
             _NOT_RECORDED.fullmatch(form) or _NOT_ANSWERED.fullmatch(form)
-            for form in (words, _AROUND.sub("", words) or words, _core_words(text))
+            for form in (
+                words,
+                _AROUND.sub("", words) or words,
+                _core_words(_COUNTRY_AFTER.sub("", text)),
+            )
         )
 
     parts = [part for part in _EITHER.split(label) if plain_words(part) not in ("", "other")]

@@ -29,9 +29,8 @@ from auditor.schema.notes import Note
 MOST_OUTCOME_LABELS = 50
 MOST_CROSSED_GROUPS = 400
 MOST_STRATA = 2_000
-SHORTEST_WORD = 4
 MISSPELT = 0.9
-NEGATIONS = word_set("not no non never un dis without nicht kein keine pas sans sin")
+NEGATIONS = word_set("not t no non never un dis without nicht kein keine pas sans sin")
 
 Place = TypeVar("Place")
 
@@ -101,7 +100,7 @@ def _may_be_favourable(level: str, favourable: Sequence[str], sure: Mapping[str,
         # Grades such as A and AA are not short for each other.
         is_shortened &= len(set(longer)) > 1
         if (
-            _is_a_kind_of(word, good_word)
+            (good in SUCCESSES and _is_a_kind_of(word, good_word))
             or (is_shortened and not (meaning and meaning != good and len(word) > 1))
             or (good and meaning == good)
             or (meaning in SUCCESSES and (good or is_code(label) or len(good_word) == 1))
@@ -115,12 +114,11 @@ def _may_be_favourable(level: str, favourable: Sequence[str], sure: Mapping[str,
 
 def _is_a_kind_of(words: str, good: str) -> bool:
     """As `auto approved`, `approved in part` and `aproved` are, and `not approved` is not."""
-    if len(good) < SHORTEST_WORD or not good.replace(" ", "").isalpha():
-        return False
     before, found, _ = f" {words} ".partition(f" {good} ")
     if found:
         return not NEGATIONS & set(before.split())
-    return not words.endswith(good) and SequenceMatcher(None, words, good).ratio() >= MISSPELT
+    is_one_word = words.isalpha() and not words.endswith(good)
+    return is_one_word and SequenceMatcher(None, words, good).ratio() >= MISSPELT
 
 
 def levels_called(

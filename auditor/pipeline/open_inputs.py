@@ -108,6 +108,7 @@ def prepare(
         assert table_source is not None
         stop_if_unscored(roles, dataset, table, config, origin)
         refuse_uneven_dates(table, table_source, config, origin, matcher.wanted)
+        roles = replace(roles, is_one_period=True)
     roles = replace(roles, features=tuple(_described(f, dataset) for f in roles.features))
     for feature in roles.features:
         if feature.name in matcher.bins and feature.levels is not None:

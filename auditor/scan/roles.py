@@ -84,6 +84,8 @@ class ColumnRoles:
     weight_key: str | None = None
     id_key: str | None = None
     date_key: str | None = None
+    is_one_period: bool = False
+    """The rows are those of one review in a series."""
     """Set where periods are judged as segments."""
     may_repeat: bool = False
     """The config leaves open whether a person has several rows."""

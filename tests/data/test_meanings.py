@@ -85,6 +85,7 @@ def test_one_customer_of_a_hundred_puts_no_birth_in_the_future():
 def test_staff_are_people_whatever_their_column_is_called(name):
     assert names_people(name, ["Greg Smith", "Nisha Patel", "Chidi Okafor", "Derek Brown"])
     assert not names_people(name, ["Automatic", "Manual", "Second Line"])
+    assert not names_people("secured_by", ["Real Estate", "Motor Vehicle"])
 
 
 def test_what_is_no_date():

@@ -158,6 +158,7 @@ def test_a_points_table_never_guesses(old, new, message, tmp_path):
         (["<600", ">=600", "N/A", "other"], [500, None, 700], "none are 'N/A'"),
         (["<600", ">=600", "No information", "other"], [500, None], "none are 'No information'"),
         (["A-C", "other"], ["A", "B", "D"], "its bin 'A-C'"),
+        (["Own", "Co-op", "No doc", "other"], ["Own", "Lease", None], None),
         (["Own", "Unknown", "other"], ["Own", "Unknown", None], None),
         (["<20%", "36", "other"], ["<20%", "37"], None),
         (["AAA", "Grade 1", "other"], ["AA", "Grade 12"], None),

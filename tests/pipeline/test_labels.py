@@ -257,9 +257,19 @@ def test_a_kind_of_approval_is_not_taken_for_a_refusal(label):
         read_decisions(f"Approved|Denied|{label}", "Approved")
 
 
-def test_a_negated_approval_is_a_refusal():
-    refusals = {"Not approved", "Unapproved", "Disapproved", "Non-approved"}
-    assert read_decisions("|".join(["Approved", *refusals]), "Approved")[1] == refusals
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "Approved|Not approved|Unapproved|Disapproved|Non-approved",
+        "Candidate successful|Candidate unsuccessful",
+        "Pass|Didn't pass",
+        "Prime|Sub-prime",
+        "Category A|Category B",
+    ],
+)
+def test_a_plain_opposite_is_a_refusal(labels):
+    favourable, *refusals = labels.split("|")
+    assert read_decisions(labels, favourable)[1] == set(refusals)
 
 
 @pytest.mark.parametrize(
@@ -268,6 +278,7 @@ def test_a_negated_approval_is_a_refusal():
         ("Female|F - Female|Male|2 - Male", "Female|Female|Male|Male"),
         ("White|White (Not Hispanic or Latino)|Asian", "White|White|Asian"),
         ("Hispanic or Latino|Not Hispanic or Latino", "Hispanic or Latino|Not Hispanic or Latino"),
+        ("White (UK)|White (USA)|Saint Martin", "White (UK)|White (USA)|Saint Martin"),
         ("F|M|Decline to Answer (United States of America)|-- Select --|TBD", "F|M|?|?|?"),
         ("Yes|No|I decline to self-identify for protected veteran status", "Yes|No|?"),
     ],

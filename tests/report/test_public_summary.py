@@ -147,14 +147,17 @@ def test_a_scoring_rate_is_never_called_a_selection_rate(tmp_path):
     assert first.rate == pytest.approx((women < applicants().score.median()).mean())
 
 
-@pytest.mark.parametrize("labels", [["White", "Asian"], ["W1", "A2"]])
-def test_an_internal_attribute_is_not_published_whatever_race_is_called(labels):
+@pytest.mark.parametrize(
+    ("race", "labels"),
+    [("eeo", ["White", "Asian"]), ("eeo", ["W1", "A2"]), ("hispanic_origin", ["Yes", "No"])],
+)
+def test_an_internal_attribute_is_not_published_whatever_race_is_called(race, labels):
     rng = np.random.default_rng(0)
-    columns = {"gender": ["Male", "Female"], "eeo": labels, "disability": ["Y", "N"], "d": [0, 1]}
+    columns = {"gender": ["Male", "Female"], race: labels, "disability": ["Y", "N"], "d": [0, 1]}
     table = pd.DataFrame({name: rng.choice(values, 400) for name, values in columns.items()})
-    config = {"profile": "nyc-ll144", "protected": ["gender", "eeo", "disability"]}
+    config = {"profile": "nyc-ll144", "protected": ["gender", race, "disability"]}
     report = auditor.audit(
         config | {"data": {"decision": {"column": "d", "favourable": 1}}}, data=table
     )
     published = {row.attribute for row in report.data.public_summary.categories}
-    assert published == {"gender", "eeo", "gender × eeo"}
+    assert published == {"gender", race, f"gender × {race}"}

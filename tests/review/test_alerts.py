@@ -170,3 +170,11 @@ def test_an_earlier_review_can_be_given_as_its_report():
         auditor.audit(CONFIG, data="people.csv", previous=first)
     assert (first.save("first", formats="html") / "report.html").is_file()
     assert len(auditor.audit(CONFIG, data="people.csv", previous=first).data.review.earlier) == 1
+
+
+def test_the_months_of_a_quarter_do_not_repeat_its_gap():
+    months = [counted(A=(600, 1000), B=(300, 1000)).assign(on=f"2026-0{m}-15") for m in (1, 2, 3)]
+    config = CONFIG | {"data": CONFIG["data"] | {"date": "on"}}
+    report = auditor.audit(config, data=pd.concat(months), period="2026-Q1")
+    assert [found["id"] for found in report.gate()] == [B]
+    assert not any(found["segment"] for found in report.findings)

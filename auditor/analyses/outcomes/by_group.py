@@ -39,6 +39,7 @@ from auditor.analyses.outcomes.segments import (
     segment_names,
     untold_harms,
     with_worst_stage,
+    without_usual_months,
 )
 from auditor.arrays import Floats
 from auditor.scan.groups import Attribute, Crossed
@@ -104,6 +105,8 @@ class OutcomeTests:
             gaps.append(replace(found, is_crossed=isinstance(attribute, Crossed)))
         self._qualify_pooled_figures(published, gaps, result)
         self.findings += assess_inferred(self.context, self.cannot_run, result)
+        if self.roles.is_one_period:
+            self.findings = without_usual_months(self.findings)
         self.findings = [self._qualified(finding) for finding in self.findings]
         return result
 
@@ -146,7 +149,7 @@ class OutcomeTests:
         compared = selection_rates.unknown_columns(counts, group_set)
         for more, findings in (
             self._test_selection(own, group_set),
-            self._test_scores(own, private, by_score),
+            self._test_scores(own, group_set.without(own.score_cover.withheld), by_score),
             self._test_errors(own, private),
         ):
             compared |= more

@@ -58,7 +58,9 @@ class Published:
     above: Floats | None
     """Weight by group, at or below the median score and above it."""
     cover: Cover
-    """That of outcomes and scores, which only a few of a larger group may have."""
+    """That of whatever rests on outcomes, which only a few of a larger group may have."""
+    score_cover: Cover
+    """Likewise, of scores."""
     rate_cover: Cover
     """That of selection and scoring rates, which a rulebook may want for every group."""
     segment_covers: Mapping[Axis, Cover]
@@ -68,7 +70,7 @@ def as_they_are(tally: GroupTallies, median: float) -> Published:
     nothing = np.zeros(len(tally.cells), bool)
     above = counts_above(tally.scores.near_median, median, len(nothing)) if tally.scores else None
     cover = Cover(nothing, nothing, nothing)
-    return Published(tally, above, cover, cover, {})
+    return Published(tally, above, cover, cover, cover, {})
 
 
 def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str, Published]:
@@ -94,6 +96,7 @@ def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str
         if tally.scores:
             by_score |= of_scores.cover(attribute, np.minimum(tally.scores.scored, people))
             cover |= by_score
+        score_cover = by_score
         if roles.publishes_small_rates:
             rate_cover, by_score = rate_cover.lifted(), by_score.lifted()
             covers = {axis: each.lifted() for axis, each in covers.items()}
@@ -102,10 +105,12 @@ def publishable(roles: ColumnRoles, tallies: Tallies, median: float) -> dict[str
             cells=_covered_cells(tally, cover),
             decisions=_covered_decisions(tally.decisions, rate_cover),
             segments={a: _covered_decisions(tally.segments[a], covers[a]) for a in covers},
-            scores=_covered_scores(tally.scores, people, cover) if tally.scores else None,
+            scores=tally.scores and _covered_scores(tally.scores, people, score_cover, cover),
         )
         above = None if exact.above is None else _covered_counts(exact.above, people, by_score)
-        published[attribute.name] = Published(covered, above, cover, rate_cover, covers)
+        published[attribute.name] = Published(
+            covered, above, cover, score_cover, rate_cover, covers
+        )
     return published
 
 
@@ -208,8 +213,10 @@ def _covered_cells(tally: GroupTallies, cover: Cover) -> Floats:
     return np.where(cover.rounded[:, None, None], rounded, cells) * ~cover.withheld[:, None, None]
 
 
-def _covered_scores(scores: ScoreTallies, people: Floats, cover: Cover) -> ScoreTallies:
-    def covered(sums: Floats) -> Floats:
+def _covered_scores(
+    scores: ScoreTallies, people: Floats, own: Cover, of_outcomes: Cover
+) -> ScoreTallies:
+    def covered(sums: Floats, cover: Cover) -> Floats:
         """Each sum is rounded to five people's worth of the usual size of what is summed."""
         weight, overall = sums[:, :1], divide(sums[:, 1:].sum(0), sums[:, 0].sum())
         usual = np.append(np.sqrt(overall[1]), overall[1:])
@@ -220,7 +227,7 @@ def _covered_scores(scores: ScoreTallies, people: Floats, cover: Cover) -> Score
 
     return replace(
         scores,
-        histogram=scores.histogram * ~cover.withheld[:, None, None],
-        sums=covered(scores.sums),
-        residuals=None if scores.residuals is None else covered(scores.residuals),
+        histogram=scores.histogram * ~own.withheld[:, None, None],
+        sums=covered(scores.sums, own),
+        residuals=None if scores.residuals is None else covered(scores.residuals, of_outcomes),
     )

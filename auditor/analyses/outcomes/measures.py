@@ -49,7 +49,7 @@ def rates(published: Published, roles: ColumnRoles) -> Columns:
 def outcomes_and_scores(
     published: Published, roles: ColumnRoles, scale: ScoreScale | None, cannot_run: Container[str]
 ) -> Columns:
-    tally, columns, exact_only = published.tally, Columns(), Columns()
+    tally, columns, of_scores, exact_only = published.tally, Columns(), Columns(), Columns()
     if roles.outcome and not roles.outcome.is_numeric:
         exact_only["with_outcome"] = tally.heads[..., :UNKNOWN].sum((1, 2))
         columns["base_rate"] = rate(tally.effective("base_rate", tally.cells.sum(1)[:, :UNKNOWN]))
@@ -57,7 +57,7 @@ def outcomes_and_scores(
         exact_only |= error_rates.confusion_counts(tally)
         columns |= error_rates.error_columns(tally)
     if scale and (scores := tally.scores):
-        columns["mean_score"] = mean_score(tally.effective("score", scores.sums), scale)
+        of_scores["mean_score"] = mean_score(tally.effective("score", scores.sums), scale)
         columns["auc"] = error_rates.auc_column(tally.effective_ranks(scores.histogram))
         if scores.residuals is not None:
             residuals = tally.effective("residual", scores.residuals)
@@ -71,4 +71,5 @@ def outcomes_and_scores(
                 exact_only |= hidden(
                     {"actual_to_expected": scores.actual_to_expected.ratio()}, ~is_positive
                 )
-    return hidden(columns, published.cover.withheld) | hidden(exact_only, published.cover.hidden)
+    columns = hidden(columns, published.cover.withheld) | hidden(exact_only, published.cover.hidden)
+    return columns | hidden(of_scores, published.score_cover.withheld)

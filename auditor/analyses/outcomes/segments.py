@@ -156,6 +156,24 @@ def untold_harms(
     ]
 
 
+def without_usual_months(findings: Sequence[Finding]) -> list[Finding]:
+    """Within one review's period, a month is a finding only for harm that the whole does not show.
+
+    Its id never comes again, so no later review could follow it and no acceptance cover it.
+    """
+    told = {
+        (f.attribute, f.group)
+        for f in findings
+        if (f.check, f.status) == ("impact_ratio", "flagged")
+    }
+    return [
+        f
+        for f in findings
+        if f.details.get("segment_kind") != "period"
+        or (f.status == "flagged" and (f.attribute, f.group) not in told)
+    ]
+
+
 def segment_names(axes: set[Axis]) -> dict[Axis, list[str]]:
     uses = Counter(label_key(level) for axis in axes for level in axis.levels)
     return {

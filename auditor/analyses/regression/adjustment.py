@@ -95,7 +95,7 @@ class Adjustment:
         if not self.rule.is_ratio:
             freedom = self.regression.sizes.rows.sum() - self.curved.regression.rank
             noise = np.finfo(float).eps * 100 * self.regression.products[-1, -1]
-            gain *= freedom / (self.curved.deviance + noise)
+            gain *= float(np.nan_to_num(divide(freedom, self.curved.deviance + noise)))
         return float(chdtrc(self.curved.regression.rank - self.regression.rank, max(gain, 0)))
 
     @cached_property

@@ -30,8 +30,9 @@ _NAMED = re.compile(
 # A column that is named for who somebody is, as `recruiter` and `approved_by` are.
 _STAFF = re.compile(
     r"(?:^| )(?:advis[eo]r|agent|analyst|approver|assessor|broker|caseworker|doctor|interviewer"
-    r"|manager|mgr|mlo|officer|originator|processor|recruiter|rep|representative|reviewer"
-    r"|supervisor|underwriter|\w*bearbeiter|\w*berater|conseiller|assignee|assigned to|\w+ed by)"
+    r"|manager|mgr|mlo|officer|originator|loan processor|recruiter|rep|representative|reviewer"
+    r"|supervisor|underwriter|\w*bearbeiter|\w*berater|conseiller|assignee|assigned to"
+    r"|(?:approved|assessed|created|decided|handled|interviewed|processed|reviewed) by)"
     r"(?: ?\d)?$"
 )
 _SUBJECT = re.compile("applicant|borrower|candidate|client|customer|employee|patient|student")
@@ -89,6 +90,7 @@ _FULL_NAME = (
 )
 # As a column's labels, `A. White` and `B. Black` may as well be lettered answers.
 _INITIAL_AND_NAME = r"^\pL\. ?\pL{3,}$"
+_SAINT = re.compile(r"(?i)(?:sainte?|sint|st|san|santa)\b")
 _SHARE_OF_NAMES = 0.15
 _FEWEST_NAMES = 2
 _FEWEST_DIGITS = 9
@@ -130,7 +132,8 @@ def look_personal(values: Sequence[str]) -> Bools:
 
 def is_somebody(label: str) -> bool:
     """A full name or an e-mail address among labels where a single word may be a group."""
-    pattern = rf"(?i)\S@\S+\.\S|{_FULL_NAME}" if " " in label.strip() else r"\S@\S+\.\S"
+    may_be_a_name = " " in label.strip() and not _SAINT.match(label)
+    pattern = r"\S@\S+\.\S" + f"|(?i:{_FULL_NAME})" * may_be_a_name
     return bool(matches(pa.array([label], pa.large_string()), pattern)[0])
 
 

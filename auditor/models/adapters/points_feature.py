@@ -11,7 +11,7 @@ import pandas as pd
 
 from auditor.arrays import Floats, Ints
 from auditor.data.readers.base import quoted
-from auditor.data.vocabulary import SEX, YES_OR_NO, is_non_answer, plain_words
+from auditor.data.vocabulary import SEX, YES_OR_NO, is_not_recorded, plain_words
 from auditor.errors import InputError
 from auditor.labels import as_label, label_key
 from auditor.models.adapters.points_bins import PointsBin, number_in
@@ -21,7 +21,7 @@ _LIKE_A_RANGE = re.compile(
     r"(?i)(?:[<>≤≥]|under|over|above|below|than)\D*\d"
     r"|\d\D{0,3}(?:[-–]|to )\D?\d|\d\D?\+|\d.* (?:or|and) [a-z]"
 )
-_LIKE_A_RUN = re.compile(r"(?i)([a-z]\w{0,2}) ?(?:[-–]|\.\.| to ) ?([a-z]\w{0,2})")
+_LIKE_A_RUN = re.compile(r"(?i)([a-z]\d?) ?(?:[-–]|\.\.| to ) ?([a-z]\d?)")
 _DOTTED = re.compile(r"(?<!\d)[1-9]\d{0,2}\.\d{3}(?!\d)")
 _MOST_CELLS_COMPARED = 1_000
 _UNMATCHED, _OVERLAP = -1, -2
@@ -183,9 +183,7 @@ class Characteristic:
 
 
 def _may_mean_blank(level: str) -> bool:
-    words = plain_words(level).split()
-    is_lack = len(words) > 1 and words[0] in ("missing", "blank", "no")
-    return is_non_answer(level) or is_lack or words == ["none"]
+    return is_not_recorded(level) or plain_words(level).startswith(("missing", "blank"))
 
 
 def _are_alike(level: str, cell: str) -> bool:

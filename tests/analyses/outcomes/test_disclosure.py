@@ -139,3 +139,14 @@ def test_the_one_member_of_a_group_whose_sex_is_unknown_does_not_follow_by_subtr
     }
     assert total["A"] - total["A × F"] - total["A × M"] != pytest.approx(table.score[0], abs=0.01)
     assert None in (rows["A × F"]["selected"], rows["A × M"]["selected"])
+
+
+def test_few_outcomes_hide_no_score():
+    table = people(0, races=(0.6, 0.4, 0, 0))
+    table.loc[:59, ["race", "selected"]] = [["C", 1]] * 3 + [["C", 0]] * 57
+    table.loc[:59, "score"] /= 3
+    table["y"] = table.y.where(table.selected == 1)
+    report = auditor.audit({"data": RECORDED, "protected": ["race"]}, data=table).contents
+    assert group(report, "C")["base_rate"] is None
+    assert group(report, "C")["mean_score"] == pytest.approx(table.score[:60].mean())
+    assert finding(report, "score_gap", group="C")["status"] == "flagged"
