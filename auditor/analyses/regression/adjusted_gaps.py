@@ -161,9 +161,9 @@ class _Study:
             ],
         )
         records = GapRecords(adjustment, raw, model, context.thresholds["proxy"])
-        pooled = records.findings(part)
-        harms = list(harmed_in_segments(context, adjustment, pooled)) if is_price else []
+        pooled, harms = records.findings(part), []
         if is_price:
+            harms = list(harmed_in_segments(context, adjustment, pooled))
             outcomes = by_group.run(context).findings
             pooled = allowing_for_blank_scores(allowing_for_harm(pooled, harms), outcomes)
         part.adjusted.extend(records.with_statuses(pooled))

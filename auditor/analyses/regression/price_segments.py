@@ -16,7 +16,7 @@ from auditor.analyses.regression.adjustment import Adjustment
 from auditor.analyses.regression.comparisons import groups_to_compare
 from auditor.analyses.regression.fit import Regression
 from auditor.analyses.regression.likeness import by_bin
-from auditor.analyses.regression.segments import is_at, judged_axes
+from auditor.analyses.regression.segments import is_at, judged_axes, segment_key
 from auditor.arrays import ALPHA, Floats
 from auditor.scan.segments import Axis
 from auditor.schema.findings import Details, Finding
@@ -37,11 +37,10 @@ def harmed_in_segments(
     known = {finding.group for finding in told if finding.status == pooled.rule.at_worst}
     known |= {whole.membership.attribute.reference}
     leads = [
-        (promise, axis, key, level)
+        (promise, axis, segment_key(place), level)
         for place, axis in enumerate(axes)
         if axis.kind != "stage"
-        for key in [f"segment:{place}:0"]
-        for level, promise in enumerate(_promise(pooled, axis, key).tolist())
+        for level, promise in enumerate(_promise(pooled, axis, segment_key(place)).tolist())
         if np.isfinite(promise)
     ]
     for _, axis, key, level in sorted(leads, key=lambda lead: -lead[0])[:MOST_REGRESSED]:

@@ -32,10 +32,15 @@ def judged_axes(axes: Sequence[Axis]) -> list[Axis]:
     return [axis for axis in axes if not (isinstance(axis, Strata) and len(axis.keys) > 1)]
 
 
+def segment_key(place: int, layer: int = 0) -> str:
+    """`place` is the axis's among `judged_axes`. Only the stages have several layers."""
+    return f"segment:{place}:{layer}"
+
+
 def segment_columns(axes: Sequence[Axis], frame: pd.DataFrame, rate: Floats) -> dict[str, Floats]:
     """Each row's level of each axis; for the stages, its decision at each."""
     return {
-        f"segment:{place}:{layer}": selected if axis.kind == "stage" else levels.astype(float)
+        segment_key(place, layer): selected if axis.kind == "stage" else levels.astype(float)
         for place, axis in enumerate(judged_axes(axes))
         for layer, (levels, selected) in enumerate(axis.layers(frame, rate))
     }
@@ -52,10 +57,10 @@ def _rates(
     for place, axis in enumerate(axes):
         for level in range(len(axis.levels)):
             if axis.kind == "stage":
-                key = f"segment:{place}:{level}"
+                key = segment_key(place, level)
                 rates = from_everyone = group_means(rows, membership, key, is_rate=True)
             else:
-                inside = partial(is_at, f"segment:{place}:0", level)
+                inside = partial(is_at, segment_key(place), level)
                 rates = from_everyone = group_means(
                     rows.where(inside), membership, RATE, is_rate=True
                 )

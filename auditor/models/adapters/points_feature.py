@@ -66,8 +66,9 @@ class Characteristic:
 
     def check_reading(self, cells: pd.Series) -> None:
         values = pd.factorize(cells)[1]
-        self._check_unused(values, self._bins_of(values))
-        self._check_blanks(cells, self._bins_of(values))
+        found = self._bins_of(values)
+        self._check_unused(values, found)
+        self._check_blanks(cells, found)
         self._check_thousands(cells)
         self._check_special(cells)
 
