@@ -82,7 +82,7 @@ function showStep(slider) {
     const [from, to] = ends.map((end) => end[step]);
     const marked = (unrealistic?.[step] ?? []).map((position) => people[position]);
     const dots = (points) => points.map((point) => `M${point}h0.01`).join("");
-    const trace = (name, path) => figure.querySelector(`.${name} path`)?.setAttribute("d", path);
+    const trace = (name, path) => figure.querySelector(`.${name}`)?.setAttribute("d", path);
     trace("chosen-line", `M${from}L${to}`);
     trace("chosen-people", dots(marked));
     trace("chosen-moved", dots(marked.map((point) => point.with(along, from[along]))));

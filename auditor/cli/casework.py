@@ -97,12 +97,12 @@ def _explain_row(inputs: "Inputs", row: int, picture: Path, overwrite: bool) -> 
     from auditor.pipeline.explain_row import explain_one
     from auditor.plots.attribution import decision_waterfall
     from auditor.plots.style import ChartStyle
-    from auditor.plots.svg import to_svg
+    from auditor.plots.svg import Drawing
 
     explained, say = explain_one(inputs, row), _words(inputs)
     style = ChartStyle(say, dict(inputs.names))
     with private_file(picture, overwrite, _files_of(inputs)) as file:
-        file.write(to_svg(decision_waterfall(explained.explanation, style)).svg)
+        file.write(Drawing(decision_waterfall(explained.explanation, style)).svg)
     return terminal_text("explain", explained, say, picture=picture, name_of=style.name)
 
 

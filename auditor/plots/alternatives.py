@@ -51,7 +51,7 @@ def frontier(
     panel.y_range(places(options)[1])
     panel.x_numbers(say("charts.impact_ratio"))
     panel.y_numbers(say(f"alternatives.chart.{measure}"), *(() if measure == "auc" else ("%", 100)))
-    panel.upright(limit, INK, linestyle=DASHED)
+    panel.upright(limit, INK, dashes=DASHED)
     panel.whiskers(places(whiskered)[1], intervals, PALE)
     if curve := [option for option in options if option.change == "penalty"]:
         panel.line(*places(curve), HARMS, 0.7)
@@ -61,6 +61,6 @@ def frontier(
             panel.marks(*places(alike), colour, marker, 3 if change == "penalty" else 4)
             key.append(KeyEntry(say(f"alternatives.chart.{change}"), colour, marker))
     for option in ringed:
-        panel.line(*places([option]), INK, marker="o", markersize=10, markerfacecolor="none")
+        panel.marks(*places([option]), INK, "o", 10, is_hollow=True)
     canvas.figure.key = key[::-1]
     return canvas

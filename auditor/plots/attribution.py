@@ -207,7 +207,7 @@ def decision_waterfall(explained: "RowExplanation", style: ChartStyle) -> Canvas
     steps = [part.contribution for part in shown]
     steps += [sum(part.contribution for part in rest)] * bool(rest)
     canvas, panel = row_chart(FULL, labels, right=48, row=16)
-    canvas.figure.set_frameon(True)
+    canvas.figure.is_on_white = True
     panel.x_range([explained.baseline], explained.baseline + np.cumsum(steps))
     panel.x_numbers(say("shap.chart.output", units=units_name(explained.units, say)))
     _waterfall(panel, explained.baseline, steps, partial(say.formats["number"], sign="+"))

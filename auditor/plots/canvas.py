@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from auditor.arrays import Floats, order_of_magnitude
-from auditor.plots.figure import INK, Align, Axes, Band, Chart, KeyEntry, Line, Text
+from auditor.plots.figure import INK, Align, Axes, Band, Chart, KeyEntry, Line, Marks, Text
 from auditor.plots.labels import LINE, ROW, RowLabels, legible, row_labels, text_width, wrapped
 from auditor.plots.style import AboutGroup, ChartStyle
 from auditor.schema.base import Interval
@@ -22,7 +22,7 @@ Numbers = ArrayLike | Sequence[Any]
 SLANT = 44  # the height that slanted labels need, unless they are long
 GREY, PALE, RULE = "#69737d", "#c3cad1", "#e4e8ec"
 HELPS, HARMS = "#3b6ea5", "#b5452a"
-DASHED = (0, (4, 2))
+SOLID, DASHED, DOTTED = (), (4, 2), (1, 1)
 BAR = 8
 NO_INTERVAL = (np.nan, np.nan)
 
@@ -46,8 +46,7 @@ class Panel:
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.3, **style: Any
     ) -> None:
-        look = {"color": colour, "linewidth": width, **style}
-        self.axes.shapes.append(Line(floats(x), floats(y), look))
+        self.axes.shapes.append(Line(floats(x), floats(y), colour, width, **style))
 
     def strokes(
         self, start: Sequence[Any], end: Sequence[Any], colour: str, width: float, **style: Any
@@ -55,24 +54,26 @@ class Panel:
         """Straight lines from each (x, y) of `start` to that of `end`. Wide ones are bars."""
         x0, y0, x1, y1, gap = np.broadcast_arrays(*map(floats, (*start, *end, [np.nan])))
         x, y = np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
-        self.line(x, y, colour, width, **{"solid_capstyle": "butt", **style})
+        self.line(x, y, colour, width, **{"ends": "butt", **style})
 
     def dots(self, x: ArrayLike, y: ArrayLike, colour: str, size: float, **style: Any) -> None:
-        hair = 1e-4 * np.ptp(self.axes.get_xlim())
+        hair = 1e-4 * np.ptp(self.axes.xlim)
         end = (floats(x) + hair, y)
-        self.strokes((x, y), end, colour, size, solid_capstyle="round", snap=False, **style)
+        self.strokes((x, y), end, colour, size, ends="round", **style)
 
-    def marks(self, x: ArrayLike, y: ArrayLike, colour: str, marker: str, size: float = 4) -> None:
-        self.line(x, y, colour, 0, linestyle="none", marker=marker, markersize=size)
+    def marks(
+        self, x: ArrayLike, y: ArrayLike, colour: str, marker: str, size: float = 4, **style: Any
+    ) -> None:
+        self.axes.shapes.append(Marks(floats(x), floats(y), colour, marker, size, **style))
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> None:
-        low, high = (np.clip(floats(end), *self.axes.get_ylim()) for end in (low, high))
+        low, high = (np.clip(floats(end), *self.axes.ylim) for end in (low, high))
         self.axes.shapes.append(Band(floats(x), low, high, colour))
 
     def whiskers(self, rows: Numbers, intervals: Sequence[Interval | None], colour: str) -> None:
         """An upper end that is open, or an end off the chart, runs to the edge."""
         low, high = floats([interval or NO_INTERVAL for interval in intervals]).reshape(-1, 2).T
-        low, high = np.clip([low, np.where(np.isnan(high), np.inf, high)], *self.axes.get_xlim())
+        low, high = np.clip([low, np.where(np.isnan(high), np.inf, high)], *self.axes.xlim)
         self.strokes((low, rows), (high, rows), colour, 1.2)
 
     def bars(self, start: Floats | float, end: Floats) -> None:
@@ -82,12 +83,12 @@ class Panel:
             self.strokes((start, rows), (np.where(side, end, np.nan), rows), colour, BAR)
 
     def upright(self, x: ArrayLike, colour: str = GREY, width: float = 0.7, **style: Any) -> None:
-        bottom, top = self.axes.get_ylim()
-        self.strokes((x, bottom), (x, top), colour, width, **{"zorder": 1, **style})
+        bottom, top = self.axes.ylim
+        self.strokes((x, bottom), (x, top), colour, width, **{"layer": 1, **style})
 
     def level(self, y: ArrayLike, colour: str = GREY, width: float = 0.7, **style: Any) -> None:
-        left, right = self.axes.get_xlim()
-        self.strokes((left, y), (right, y), colour, width, **{"zorder": 1, **style})
+        left, right = self.axes.xlim
+        self.strokes((left, y), (right, y), colour, width, **{"layer": 1, **style})
 
     def write(self, x: float, y: float, text: str, align: Align = "center", **style: Any) -> None:
         """At points from the panel's lower left corner."""
@@ -100,13 +101,13 @@ class Panel:
         self.axes.ylim = _range(values)
 
     def x_numbers(self, title: str = "", unit: str = "", times: float = 1, drop: float = 0) -> None:
-        limits = self.axes.get_xlim()
+        limits = self.axes.xlim
         ticks, labels = (
             _date_ticks(limits, self.width / 45)
             if self.dates_across
             else _ticks(limits, self.width / 30, unit, times)
         )
-        self.upright(ticks, RULE, 0.5, zorder=0)
+        self.upright(ticks, RULE, 0.5, layer=0)
         for x, label in zip(self.across(ticks), labels, strict=True):
             self.write(x, -9 - drop, label, color=GREY)
         self.x_title(title, drop)
@@ -128,11 +129,11 @@ class Panel:
             self.write(0, self.height + 4 + LINE * (len(lines) - place), line, "left", **style)
 
     def y_numbers(self, title: str = "", unit: str = "", times: float = 1) -> None:
-        limits, room = self.axes.get_ylim(), self.height / 14
+        limits, room = self.axes.ylim, self.height / 14
         ticks, labels = (
             _date_ticks(limits, room) if self.dates_up else _ticks(limits, room, unit, times)
         )
-        self.level(ticks, RULE, 0.5, zorder=0)
+        self.level(ticks, RULE, 0.5, layer=0)
         for y, label in zip(self.up(ticks), labels, strict=True):
             self.write(-3, y - 2.5, label, "right", color=GREY)
         self.title(title)
@@ -245,7 +246,7 @@ def group_key(records: Iterable[AboutGroup], style: ChartStyle) -> list[KeyEntry
 
 
 def threshold_key(style: ChartStyle) -> KeyEntry:
-    return KeyEntry(style.say("charts.threshold"), INK, linestyle=DASHED)
+    return KeyEntry(style.say("charts.threshold"), INK, dashes=DASHED)
 
 
 Arguments = ParamSpec("Arguments")

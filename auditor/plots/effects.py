@@ -9,11 +9,13 @@ from matplotlib.colors import to_hex
 from auditor.arrays import Floats, Z, generator
 from auditor.plots.canvas import (
     DASHED,
+    DOTTED,
     GREY,
     HARMS,
     HELPS,
     PALE,
     SLANT,
+    SOLID,
     Canvas,
     chart,
     floats,
@@ -26,7 +28,6 @@ from auditor.plots.style import ChartStyle
 from auditor.schema.effects import Effect, EffectPlot, GroupCurve, PairEffect, Scatter
 
 ALE = "#009e73"
-DOTTED = (0, (1, 1))
 STRIP = 14
 HEAT_LEVELS = 7
 
@@ -64,7 +65,7 @@ def partial_dependence(
     frame.scales(style.name(effect.feature), _output_title(units, style), values)
     frame.ice(ice)
     frame.spread(effect.average_low, effect.average_high, GREY)
-    key = [KeyEntry(say("pdp.key.ice"), PALE, linestyle="-")]
+    key = [KeyEntry(say("pdp.key.ice"), PALE, dashes=SOLID)]
     if frame.is_label:
         panel.strokes((realistic, grid - 0.3), (realistic, grid + 0.3), HARMS, 1.3)
         panel.dots(average, grid, INK, 4.5)
@@ -72,12 +73,12 @@ def partial_dependence(
         key.append(KeyEntry(say("pdp.key.realistic"), HARMS, "|"))
     else:
         frame.spread(low, high, ALE)
-        panel.line(grid, realistic, HARMS, 1.2, linestyle=DASHED)
-        panel.line(grid, effect.ale, ALE, 1.8, linestyle=DOTTED)
+        panel.line(grid, realistic, HARMS, 1.2, dashes=DASHED)
+        panel.line(grid, effect.ale, ALE, 1.8, dashes=DOTTED)
         panel.line(grid, average, INK, 1.5)
-        key.append(KeyEntry(say("pdp.key.pdp"), INK, linestyle="-"))
-        key.append(KeyEntry(say("pdp.key.realistic"), HARMS, linestyle=DASHED))
-        key.append(KeyEntry(say("pdp.key.ale"), ALE, linestyle=DOTTED))
+        key.append(KeyEntry(say("pdp.key.pdp"), INK, dashes=SOLID))
+        key.append(KeyEntry(say("pdp.key.realistic"), HARMS, dashes=DASHED))
+        key.append(KeyEntry(say("pdp.key.ale"), ALE, dashes=DOTTED))
     if (doubtful := effect.mostly_unrealistic).any():
         panel.marks(*frame.xy(grid[doubtful], average[doubtful]), HARMS, "x", 6)
         key.append(KeyEntry(say("pdp.key.unrealistic"), HARMS, "x"))
@@ -119,10 +120,10 @@ def partner_scatter(effect: Effect, scatter: Scatter, style: ChartStyle) -> Canv
     worst = least_realistic(effect)
     marked, dots = scatter.unrealistic[worst], frame.panel.dots
     frame.choose(worst)
-    dots(*frame.xy(own, partner), HELPS, 2.4, alpha=0.6)
-    dots(*frame.xy(own[marked], partner[marked]), "#e9a28f", 3.2, gid="chosen-people")
+    dots(*frame.xy(own, partner), HELPS, 2.4, opacity=0.6)
+    dots(*frame.xy(own[marked], partner[marked]), "#e9a28f", 3.2, name="chosen-people")
     moved = np.full(len(marked), frame.grid[worst])
-    dots(*frame.xy(moved, partner[marked]), HARMS, 3.2, gid="chosen-moved")
+    dots(*frame.xy(moved, partner[marked]), HARMS, 3.2, name="chosen-moved")
     frame.canvas.figure.places["people"] = frame.in_picture(*frame.xy(own, partner))
     frame.canvas.figure.places["unrealistic"] = scatter.unrealistic
     return frame.canvas

@@ -1,10 +1,9 @@
-"""A chart as plain data: lines, bands and text on one or more axes, measured in points.
+"""A chart as plain data: lines, marks, bands and text on one or more axes, measured in points.
 
-artists.py turns these into matplotlib's artists. svg.py draws those for the documents, without the
-cost of a Figure and its Axes; matplotlib_figure.py puts them in a Figure for Python's users.
+svg.py writes these for the documents, and matplotlib_figure.py puts them in a Figure for Python.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,6 +15,7 @@ from auditor.plots.labels import FONT_SIZE
 
 FULL, HALF, THIRD = 500, 243, 160
 INK = "#1d2329"
+BAND_OPACITY = 0.16
 
 Align = Literal["left", "center", "right"]
 
@@ -26,8 +26,28 @@ class Line:
 
     x: Floats
     y: Floats
-    style: Mapping[str, Any]
-    """The arguments of matplotlib's Line2D. The page's script finds a line by its `gid`."""
+    colour: str
+    width: float
+    dashes: Sequence[float] = ()
+    """The lengths of a dash and of a gap, in widths."""
+    ends: Literal["square", "butt", "round"] = "square"
+    opacity: float = 1
+    layer: float = 2
+    """Higher ones are drawn over lower ones."""
+    name: str | None = None
+    """By which the page's script finds it."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    x: Floats
+    y: Floats
+    colour: str
+    marker: str
+    """As matplotlib names it."""
+    size: float
+    is_hollow: bool = False
+    layer: float = 2
 
 
 @dataclass(frozen=True)
@@ -35,7 +55,19 @@ class Band:
     x: Floats
     low: Floats
     high: Floats
-    color: str
+    colour: str
+    layer: float = 1
+
+    def outlines(self) -> Iterator[tuple[Floats, Floats]]:
+        """One for each stretch along which both edges are defined."""
+        defined = np.flatnonzero(np.isfinite(self.x + self.low + self.high))
+        for run in np.split(defined, np.flatnonzero(np.diff(defined) > 1) + 1):
+            if len(run):
+                edges = self.low[run], self.high[run[::-1]]
+                yield self.x[np.append(run, run[::-1])], np.concatenate(edges)
+
+
+Shape = Line | Marks | Band
 
 
 @dataclass(frozen=True)
@@ -65,17 +97,11 @@ class Axes:
     ylim: tuple[float, float] = (0, 1)
     row_heights: Sequence[float] = ()
     """Where rows 0, 1, 2 and so on differ in height, the upright scale is not even."""
-    shapes: list[Line | Band] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
 
-    def get_xlim(self) -> tuple[float, float]:
-        return self.xlim
-
-    def get_ylim(self) -> tuple[float, float]:
-        return self.ylim
-
-    def set_xlim(self, left: float, right: float) -> None:
-        self.xlim = (left, right)
+    def back_to_front(self) -> list[Shape]:
+        return sorted(self.shapes, key=lambda shape: shape.layer)
 
     def across(self, x: ArrayLike) -> Floats:
         """In points from the left edge."""
@@ -105,7 +131,8 @@ class KeyEntry:
     label: str
     colour: str
     marker: str = "none"
-    linestyle: Any = "none"
+    dashes: Sequence[float] | None = None
+    """Of its line, if it has one."""
 
 
 class Chart:
@@ -119,9 +146,6 @@ class Chart:
         self.places: dict[str, Any] = {}
         """Where things lie in the SVG, for the page's script."""
         self.is_on_white = False
-
-    def set_frameon(self, is_on_white: bool) -> None:
-        self.is_on_white = is_on_white
 
     def grow(self, left: float = 0, bottom: float = 0, top: float = 0) -> None:
         """Adds margins around what is drawn."""

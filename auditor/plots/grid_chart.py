@@ -71,10 +71,10 @@ class GridChart:
         panel.x_numbers(feature, drop=self._strip)
 
     def ice(self, curves: Floats) -> None:
-        """One path, with an id by which the page's switch finds it."""
+        """One path, with a name by which the page's switch finds it."""
         apart = np.column_stack([curves, np.full(len(curves), np.nan)])
         along = np.tile(np.append(self.grid, np.nan), len(curves))
-        self.panel.line(*self.xy(along, apart.ravel()), PALE, 0.45, gid="ice")
+        self.panel.line(*self.xy(along, apart.ravel()), PALE, 0.45, name="ice")
 
     def spread(self, low: Numbers, high: Numbers, colour: str) -> None:
         if self.is_label:
@@ -95,7 +95,7 @@ class GridChart:
         """A line at one grid value, which the page's slider moves to the others."""
         ends = [self.xy(self.grid, np.full(len(self.grid), end)) for end in self._value_limits()]
         start, end = ((x[position], y[position]) for x, y in ends)
-        self.panel.strokes(start, end, GREY, 0.7, gid="chosen-line")
+        self.panel.strokes(start, end, GREY, 0.7, name="chosen-line")
         self.canvas.figure.places["ends"] = [self.in_picture(*points) for points in ends]
         self.canvas.figure.places["along"] = int(self.is_label)
 
@@ -105,4 +105,4 @@ class GridChart:
         return np.column_stack([across, self.canvas.figure.height - up]).round(1).tolist()
 
     def _value_limits(self) -> tuple[float, float]:
-        return self.panel.axes.get_xlim() if self.is_label else self.panel.axes.get_ylim()
+        return self.panel.axes.xlim if self.is_label else self.panel.axes.ylim

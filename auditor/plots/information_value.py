@@ -10,6 +10,7 @@ from auditor.plots.canvas import (
     HARMS,
     HELPS,
     PALE,
+    SOLID,
     Canvas,
     chart,
     floats,
@@ -35,7 +36,7 @@ def iv_ranking(ivs: Sequence[FeatureIv], limit: float, style: ChartStyle) -> Can
         panel.strokes((0, rows), (np.where(side, values, np.nan), rows), colour, BAR)
     panel.strokes((0, rows), ([min(iv.chance, iv.iv) for iv in ivs], rows), PALE, BAR)
     panel.whiskers(rows, [iv.interval for iv in ivs], INK)
-    panel.upright(limit, INK, linestyle=DASHED)
+    panel.upright(limit, INK, dashes=DASHED)
     bands = [iv.band.replace(" ", "_") if iv.beyond_chance else "by_chance" for iv in ivs]
     panel.row_values(
         [
@@ -45,7 +46,7 @@ def iv_ranking(ivs: Sequence[FeatureIv], limit: float, style: ChartStyle) -> Can
     )
     canvas.figure.key = [
         KeyEntry(say("iv.chart.chance"), PALE, "s"),
-        KeyEntry(say("charts.interval"), INK, linestyle="-"),
+        KeyEntry(say("charts.interval"), INK, dashes=SOLID),
         threshold_key(style),
     ]
     return canvas

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from auditor.wording import printable
 from auditor.wording.text import MENTION, unmarked
 
+FONTS = ("Liberation Sans", "Arial", "Helvetica", "DejaVu Sans")
 FONT_SIZE = 7.5
 LINE = 8.5
 ROW = 12.5
-LEGIBLE = "optimizeLegibility"
-"""SVG's `text-rendering` that asks for letters to be joined and kerned."""
 _WORD_END = re.compile(r"(?<= )|(?<=[^\W_][-_/])")
 
 

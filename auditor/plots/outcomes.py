@@ -47,7 +47,7 @@ def ratio_chart(
     panel.x_range(np.minimum(ends, LARGEST_RATIO), np.minimum(ratios, LARGEST_RATIO), [0, 1.1])
     panel.x_numbers(say("outcomes.chart.ratio_to_reference"))
     panel.upright(1, PALE)
-    panel.upright(limit, INK, linestyle=DASHED)
+    panel.upright(limit, INK, dashes=DASHED)
     values = []
     for place, (row, ratio) in enumerate(zip(rows, ratios, strict=True)):
         panel.whiskers([place], [row.interval], row.look.colour)
@@ -90,7 +90,7 @@ def impact_ratios(
 
 
 def _curve(panel: Panel, x: Floats, y: Floats, low: Floats, high: Floats, look: GroupStyle) -> None:
-    shown = np.where(y > panel.axes.get_ylim()[1], np.nan, y)
+    shown = np.where(y > panel.axes.ylim[1], np.nan, y)
     panel.band(x, low, high, look.colour)
     panel.line(x, shown, look.colour)
     every = 1 + len(shown) // 7
@@ -111,7 +111,7 @@ def threshold_curves(
     panel.y_range([0, 1.1], *(np.minimum(curve.impact_ratio, LARGEST_RATIO) for curve in curves))
     panel.x_numbers(style.say("outcomes.chart.share_selected", selected=selected), "%", 100)
     panel.y_numbers(style.say("charts.impact_ratio"))
-    panel.level(limit, INK, linestyle=DASHED)
+    panel.level(limit, INK, dashes=DASHED)
     if rate_today is not None:
         panel.upright(rate_today)
     for c in curves:

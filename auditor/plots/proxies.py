@@ -78,7 +78,7 @@ def proxy_strengths(
     panel.x_range([0.45, 1], [row.auc for row in rows])
     panel.x_numbers(say("proxies.chart.auc"))
     panel.upright(0.5)
-    panel.upright(limit, INK, linestyle=DASHED)
+    panel.upright(limit, INK, dashes=DASHED)
     for place, row in enumerate(rows):
         look = style.of(row)
         panel.whiskers([place], [row.interval], look.colour)

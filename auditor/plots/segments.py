@@ -48,7 +48,7 @@ def ratios_over_time(
 ) -> Canvas:
     canvas = Canvas(FULL, 150)
     panel = canvas.panel(30, bottom=44, top=13)
-    panel.axes.set_xlim(-0.5, len(periods) - 0.5)
+    panel.axes.xlim = (-0.5, len(periods) - 0.5)
     panel.y_range([0, 1.1], np.minimum(floats([row.impact_ratio for row in rows]), LARGEST_RATIO))
     every = -(-len(periods) // MOST_PERIODS_NAMED)
     # Counted from the end, so that the latest period is named.
@@ -57,7 +57,7 @@ def ratios_over_time(
     )
     panel.y_numbers(style.say("charts.impact_ratio"))
     panel.level(1, PALE)
-    panel.level(limit, INK, linestyle=DASHED)
+    panel.level(limit, INK, dashes=DASHED)
     groups = list(dict.fromkeys(row.group for row in rows))
     for place, group in enumerate(groups):
         own = [row for row in rows if row.group == group]
@@ -66,7 +66,7 @@ def ratios_over_time(
         ratios = floats([row.impact_ratio for row in own])
         ratios[ratios > LARGEST_RATIO] = np.nan
         ends = floats([row.impact_ratio_interval or NO_INTERVAL for row in own])
-        low, high = np.clip(ends, *panel.axes.get_ylim()).T
+        low, high = np.clip(ends, *panel.axes.ylim).T
         panel.strokes((x, low), (x, high), look.colour, 0.7)
         panel.line(x, ratios, look.colour)
         panel.marks(x, ratios, look.colour, look.marker, 3.5)

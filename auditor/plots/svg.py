@@ -1,40 +1,46 @@
-"""A chart as SVG: matplotlib's picture, in half the elements and with no CSS to parse."""
+"""A chart as SVG: one path for each line or band, then its text, with no CSS to parse."""
 
 import base64
-import io
-import re
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property
+from html import escape
 from typing import Any
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
 
+import numpy as np
 from markupsafe import Markup
-from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.patches import Rectangle
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
 
 from auditor.arrays import Floats
-from auditor.plots.artists import own_settings, shapes_of, text_of
-from auditor.plots.figure import FULL, HALF, THIRD, Axes, Chart, Text
-from auditor.plots.labels import LEGIBLE
+from auditor.plots.figure import (
+    BAND_OPACITY,
+    FULL,
+    HALF,
+    THIRD,
+    Axes,
+    Band,
+    Chart,
+    Line,
+    Marks,
+    Shape,
+    Text,
+)
+from auditor.plots.labels import FONTS
 from auditor.wording.text import isolated
 
 MANY_POINTS = 100
 """A line of more is rounded to tenths of a point, and any other to hundredths."""
+CHART = "data-auditor-chart"
+"""The attribute by which the PDF knows that a picture holds nothing but what is written here."""
 _SIZES: dict[float, str] = {FULL: "full", HALF: "half", THIRD: "third"}
-_SVG = "{http://www.w3.org/2000/svg}"
-_LINK = "{http://www.w3.org/1999/xlink}href"
-_AUTOMATIC_ID = re.compile(r".*_\d+")
-_RENDERER: Any = RendererSVG  # it has no annotations
-_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE4: "C"}
 
 
 @dataclass(frozen=True)
 class Drawing:
     chart: Chart
-    root: Element
 
     @property
     def places(self) -> dict[str, Any]:
@@ -48,7 +54,9 @@ class Drawing:
 
     @cached_property
     def svg(self) -> bytes:
-        return ElementTree.tostring(self.root, "unicode").encode()
+        size = {"width": f"{self.chart.width:g}pt", "height": f"{self.chart.height:g}pt"}
+        root = {"xmlns": "http://www.w3.org/2000/svg", CHART: "", **size}
+        return self._written(root, joins_lines=False).encode()
 
     @property
     def url(self) -> str:
@@ -56,85 +64,114 @@ class Drawing:
 
     def inline(self, description: str, kind: str = "") -> Markup:
         """As part of a page, whose search finds its labels: a wrapped one whole."""
-        root = deepcopy(self.root)
-        kept = {k: v for k, v in root.items() if k not in ("xmlns", "version", "width", "height")}
-        root.attrib = {"role": "img", "aria-label": description, "class": kind, **kept}
-        texts = (text for axes in self.chart.axes for text in _written(axes))
-        label = root
-        for element, text in zip(root.findall("text"), texts, strict=True):
-            if text.joined_by is None:
-                label = element
-                continue
-            root.remove(element)
-            line = ElementTree.SubElement(label, "tspan", {k: element.attrib[k] for k in "xy"})
-            line.text = f"{text.joined_by}{element.text}"
-        return Markup(ElementTree.tostring(root, "unicode"))
+        root = {"role": "img", "aria-label": description, "class": kind}
+        return Markup(self._written(root, joins_lines=True))
+
+    def _written(self, root: dict[str, str], joins_lines: bool) -> str:
+        width, height, parts = self.chart.width, self.chart.height, []
+        if self.chart.is_on_white:
+            corners = [(0, 0), (width, 0), (width, height), (0, height)]
+            parts.append(_element("path", {"d": _through(np.array(corners)), "fill": "#ffffff"}))
+        for axes in self.chart.axes:
+            parts += [_path(shape, axes, height) for shape in axes.back_to_front()]
+            parts += [_label(each, axes, height) for each in _labels(axes.texts, joins_lines)]
+        shared = {
+            "viewBox": f"0 0 {width:g} {height:g}",
+            "stroke-linejoin": "round",
+            "text-rendering": "optimizeLegibility",
+            "font-family": ",".join([*(f"'{font}'" for font in FONTS), "sans-serif"]),
+        }
+        return _element("svg", root | shared, "".join(parts))
 
 
-def to_svg(chart: Chart) -> Drawing:
-    """A Figure, its Axes and the measuring of text would take four fifths of the time."""
-    file = io.StringIO()
-    with own_settings():
-        renderer = _RENDERER(chart.width, chart.height, file, metadata=_NO_METADATA)
-        if chart.is_on_white:
-            Rectangle((0, 0), chart.width, chart.height, color="white").draw(renderer)
-        for axes in chart.axes:
-            for shape in shapes_of(axes, partial(_rounded, axes)):
-                shape.draw(renderer)
-            for text in _written(axes):
-                x, y = round(axes.left + text.x, 2), round(axes.bottom + text.y, 2)
-                artist, pen = text_of(text, x, y), renderer.new_gc()
-                pen.set_foreground(text.color)
-                font, words = artist.get_fontproperties(), isolated(text.text)
-                renderer.draw_text(
-                    pen, x, chart.height - y, words, font, text.rotation, mtext=artist
-                )
-        renderer.finalize()
-    return Drawing(chart, _lean(file.getvalue()))
+def _element(tag: str, attributes: dict[str, str], inside: str = "") -> str:
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    return f"<{tag}{written}>{inside}</{tag}>"
 
 
-def _written(axes: Axes) -> Iterator[Text]:
-    return (text for text in axes.texts if text.text)
+def _path(shape: Shape, axes: Axes, height: float) -> str:
+    def placed(x: Floats, y: Floats) -> Floats:
+        across, up = axes.in_chart(x, y)
+        return np.column_stack([across, height - up]).round(1 if len(x) > MANY_POINTS else 2)
+
+    match shape:
+        case Band():
+            outline = "".join(_through(placed(*each)) + "Z" for each in shape.outlines())
+            look = {"fill": shape.colour, "fill-opacity": str(BAND_OPACITY)}
+        case Marks():
+            outline = _marks(placed(shape.x, shape.y), shape.marker, shape.size)
+            look = {"fill": shape.colour, "stroke": shape.colour}
+            look |= {"fill-opacity": "0"} if shape.is_hollow else {}
+        case Line():
+            outline, look = _through(placed(shape.x, shape.y)), _look_of(shape)
+    # The page's script may yet give points to a line that has a name.
+    return _element("path", {"d": outline, **look}) if outline or "class" in look else ""
 
 
-def _rounded(axes: Axes, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    across, up = axes.in_chart(x, y)
-    decimals = 1 if len(across) > MANY_POINTS else 2
-    return across.round(decimals), up.round(decimals)
+def _look_of(line: Line) -> dict[str, str]:
+    look = {"fill": "none", "stroke": line.colour, "stroke-width": f"{line.width:g}"}
+    if line.dashes:
+        look["stroke-dasharray"] = " ".join(f"{line.width * dash:g}" for dash in line.dashes)
+    elif line.ends != "butt":
+        look["stroke-linecap"] = line.ends
+    if line.opacity < 1:
+        look["stroke-opacity"] = str(line.opacity)
+    return look | ({"class": line.name} if line.name else {})
 
 
-def _lean(svg: str) -> Element:
-    original = ElementTree.fromstring(svg)
-    root = Element("svg", original.attrib, xmlns=_SVG.strip("{}"))
-    root.attrib |= {"stroke-linejoin": "round", "text-rendering": LEGIBLE}
-    root.extend(_contents(original))
-    for text in root.iter("text"):
-        root.set("font-family", text.attrib.pop("font-family"))
-    return root
+def _through(points: Floats) -> str:
+    """Straight from point to point, starting afresh after each that is not defined."""
+    is_defined = np.isfinite(points).all(axis=1)
+    carries_on = np.append(False, is_defined)[:-1][is_defined]
+    steps = zip(carries_on.tolist(), points[is_defined].tolist(), strict=True)
+    return "".join([f"{'ML'[is_next]}{x:g} {y:g}" for is_next, (x, y) in steps])
 
 
-def _contents(parent: Element) -> Iterator[Element]:
-    for child in parent:
-        tag, attributes = child.tag.removeprefix(_SVG), dict(child.attrib)
-        if _AUTOMATIC_ID.fullmatch(attributes.get("id", "")):
-            del attributes["id"]
-        if tag == "style":
-            continue
-        if tag == "g" and not attributes:
-            yield from _contents(child)
-            continue
-        if tag == "g" and "id" in attributes:
-            attributes["class"] = attributes.pop("id")  # a page has many charts
-        for declaration in filter(None, attributes.pop("style", "").split("; ")):
-            name, _, value = declaration.partition(": ")
-            attributes[name] = value
-        if "d" in attributes:
-            attributes["d"] = " ".join(attributes["d"].split())
-        if _LINK in attributes:
-            attributes["href"] = attributes.pop(_LINK)
-        if attributes.get("transform", "").startswith(("rotate(-0 ", "rotate(0 ")):
-            del attributes["transform"]
-        element = Element(tag, attributes)
-        element.text = child.text if tag == "text" else None
-        element.extend(_contents(child))
-        yield element
+def _marks(points: Floats, marker: str, size: float) -> str:
+    form, corners = _outline(marker)
+    points = points[np.isfinite(points).all(axis=1)]
+    placed = (points[:, np.newaxis] + corners * size).round(2).reshape(len(points), corners.size)
+    return "".join(form.format(*mark) for mark in placed.tolist())
+
+
+@cache
+def _outline(marker: str) -> tuple[str, Floats]:
+    """Matplotlib's marker of size 1: its path with a field for each number, and those numbers."""
+    style, form, corners = MarkerStyle(marker), "", []
+    for numbers, code in style.get_path().iter_segments(style.get_transform(), simplify=False):
+        if code == Path.CLOSEPOLY:
+            form += "Z"
+        else:
+            form += _COMMANDS[code] + " ".join(["{:g}"] * len(numbers))
+            corners.append(numbers)
+    return form, np.concatenate(corners).reshape(-1, 2) * (1, -1)
+
+
+def _labels(texts: Sequence[Text], joins_lines: bool) -> Iterator[list[Text]]:
+    lines: list[Text] = []
+    for text in (text for text in texts if text.text):
+        if lines and (text.joined_by is None or not joins_lines):
+            yield lines
+            lines = []
+        lines.append(text)
+    if lines:
+        yield lines
+
+
+def _label(lines: Sequence[Text], axes: Axes, height: float) -> str:
+    def place(text: Text) -> dict[str, str]:
+        x, y = axes.left + text.x, height - axes.bottom - text.y
+        return {"x": f"{round(x, 2):g}", "y": f"{round(y, 2):g}"}
+
+    def words(text: Text) -> str:
+        return escape(isolated(text.text), quote=False)
+
+    first, *others = lines
+    look = place(first)
+    if first.rotation:
+        look["transform"] = f"rotate({-first.rotation:g} {look['x']} {look['y']})"
+    if first.weight == "bold":
+        look["font-weight"] = "700"
+    look |= {"font-size": f"{first.size:g}", "text-anchor": _ANCHORS[first.align]}
+    rest = (_element("tspan", place(line), f"{line.joined_by}{words(line)}") for line in others)
+    return _element("text", look | {"fill": first.color}, words(first) + "".join(rest))

@@ -28,7 +28,8 @@ def trend(series: Trend, labels: Sequence[str], style: ChartStyle) -> Canvas:
     panel.y_range(values, low, high, limit)
     panel.x_labels(labels[-MOST_REVIEWS:])
     panel.y_numbers(times=1 if spec.style == "decimal" else 100)
-    panel.level(limit, INK, linestyle=DASHED)
+    panel.level(limit, INK, dashes=DASHED)
     panel.strokes((x, low), (x, high), look.colour, 1)
-    panel.line(x, values, look.colour, marker=look.marker, markersize=4)
+    panel.line(x, values, look.colour)
+    panel.marks(x, values, look.colour, look.marker)
     return canvas

@@ -13,7 +13,7 @@ from auditor.report.direction import with_directions
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.report.jinja import blamed_on, environment
-from auditor.report.links import with_charts_apart, with_targets, with_words_linked
+from auditor.report.links import with_targets, with_words_linked
 from auditor.report.own_words import own_words
 from auditor.report.page_one import view as page_one
 from auditor.report.page_one.fit import LAST_RESORT, MOST_TOLD, SIZES, size_to_fit
@@ -75,7 +75,7 @@ class Page:
         say = self._index.say
         page = with_directions(page, say("language.direction"))
         if medium == "screen":
-            page = with_words_linked(with_charts_apart(page), self._index.data, say)
+            page = with_words_linked(page, self._index.data, say)
         return _CHART_OR_MARK.sub(lambda found: found[1] or "", with_targets(page))
 
 

@@ -5,7 +5,6 @@ The page is the templates' output, in which users' text is escaped, so `<` alway
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import count
 
 from markupsafe import escape
 
@@ -17,8 +16,6 @@ from auditor.wording.text import FIRST_PLACE, MENTION
 _ID = re.compile(r'<\w+ (?:[^<>]* )?id="([^"]+)"')
 _ANCHOR = re.compile(r'<span class="anchor" id="([^"]+)"></span>')
 _CHOICE = re.compile(r'<a ([^<>]*?)data-to="([^"]*)">(.*?)</a>', re.S)
-_CHART = re.compile(r"<svg .*?</svg>", re.S)
-_SHAPE_ID = re.compile(r'(<path id="|<use [^<>]*?href="#)')
 # Tags, and whole elements within which no link may be put.
 _MARKUP = re.compile(
     r"(<(a|head|script|style|svg|h1|h2|thead|summary|label|button|select)[ >].*?</\2>"
@@ -46,12 +43,6 @@ def with_targets(page: str) -> str:
         return found[0] * is_used
 
     return _ANCHOR.sub(anchor, _CHOICE.sub(link, page))
-
-
-def with_charts_apart(page: str) -> str:
-    """Charts name their markers alike, and a page's ids must differ."""
-    numbers = count()
-    return _CHART.sub(lambda svg: _SHAPE_ID.sub(rf"\1c{next(numbers)}", svg[0]), page)
 
 
 def with_words_linked(page: str, data: ReportData, say: Catalogue) -> str:

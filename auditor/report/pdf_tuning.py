@@ -3,65 +3,17 @@
 None of it changes another document that the same process makes, except for the better.
 """
 
-import re
-from collections.abc import Iterator
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-from auditor.plots.labels import LEGIBLE
-
-_CORNER = re.compile(r"([ML]) ?(-?[\d.]+ -?[\d.]+) ?")
-
 
 @cache
 def tune_weasyprint() -> None:
-    _set_labels_whole()
-    _pass_on_straight_lines()
+    from auditor.report.pdf_charts import paint_charts_directly
+
+    paint_charts_directly()
     _follow_links()
-
-
-def _is_in_a_chart(node: Any) -> bool:
-    return node.get("text-rendering") == LEGIBLE
-
-
-class _Label(str):
-    """To a loop over its letters, it is one letter."""
-
-    def __iter__(self) -> Iterator[str]:
-        yield str(self)
-
-
-def _set_labels_whole() -> None:
-    """WeasyPrint sets an SVG's text letter by letter, which is slow, reverses Hebrew and leaves
-    Arabic unjoined. Where an SVG asks for legibility, as our charts do, Pango gets whole lines."""
-    from weasyprint.svg import Node
-
-    own = Node.text.fget
-
-    def text(node: Any) -> str | None:
-        words = own(node)
-        return _Label(words) if words and _is_in_a_chart(node) else words
-
-    Node.text = property(text)
-
-
-def _pass_on_straight_lines() -> None:
-    """SVG and PDF spell them almost alike, so a chart's thousands of points need no parsing."""
-    from weasyprint.svg import TAGS
-
-    own = TAGS["path"]
-
-    def path(svg: Any, node: Any, font_size: float) -> None:
-        *parts, rest = _CORNER.split(node.get("d", ""))
-        is_marked = any(name.startswith("marker") for name in node.attrib)
-        if rest or any(parts[::3]) or is_marked or not _is_in_a_chart(node):
-            own(svg, node, font_size)
-            return
-        steps = zip(parts[2::3], parts[1::3], strict=True)
-        svg.stream.stream.append("\n".join(map(" ".join, steps)).lower())
-
-    TAGS["path"] = path
 
 
 def _follow_links() -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from auditor.errors import InputError
 from auditor.plots.canvas import chart, row_chart
 from auditor.plots.figure import HALF
-from auditor.plots.svg import to_svg
+from auditor.plots.svg import Drawing
 from auditor.report.documents import Documents
 from auditor.report.html import Page, page_environment
 from auditor.report.index import ReportIndex
@@ -27,7 +27,7 @@ def warm_up(formats: Collection[str]) -> None:
     jinja = page_environment(None, catalogue())
     for name in jinja.list_templates(["html", "css", "js"]):
         jinja.get_template(name)
-    blank = to_svg(chart(lambda: row_chart(HALF, ["Audit"])[0])())
+    blank = Drawing(chart(lambda: row_chart(HALF, ["Audit"])[0])())
     if "pdf" in formats:
         with suppress(NoPangoError):
             text = '<p style="font-family: Liberation Sans">Audit <b>■ ━</b>'

@@ -272,23 +272,24 @@ def _points(path):
 def _symbol(outline, element):
     if "C" in outline:
         return "ring" if element.get("fill-opacity") == "0" else "●"
-    return {3: "▲", 4: "■"}.get(len(_points(outline))) if "z" in outline else "×"
+    return {3: "▲", 4: "■"}.get(len(_points(outline))) if "Z" in outline else "×"
 
 
-def _shapes(element, outlines):
-    colour = element.get("stroke")
-    if element.tag == "use":
-        place = np.array([[element.get("x"), element.get("y")]], float)
-        outline = outlines[element.get("href")[1:]]
-        yield Shape(place, colour, symbol=_symbol(outline, element))
-    elif element.tag == "path" and element.get("opacity") and not colour:
-        yield Shape(_points(element.get("d")), element.get("fill"), symbol="band")
-    elif element.tag == "path" and colour:
+def _shapes(element):
+    colour, outlines = element.get("stroke"), element.get("d", "").split("M")[1:]
+    if colour and element.get("fill") == colour:
+        for outline in outlines if "Z" in element.get("d") else outlines[::2]:
+            centre = (_points(outline).min(0) + _points(outline).max(0)) / 2
+            yield Shape(centre[None], colour, symbol=_symbol(outline, element))
+    elif element.get("fill-opacity"):
+        for outline in outlines:
+            yield Shape(_points(outline), element.get("fill"), symbol="band")
+    elif colour:
         width, is_dashed = (
             float(element.get("stroke-width", 1)),
             "stroke-dasharray" in element.attrib,
         )
-        for points in map(_points, element.get("d", "").split("M")[1:]):
+        for points in map(_points, outlines):
             if element.get("stroke-linecap") != "round":
                 yield Shape(points, colour, width, is_dashed)
             elif len(points) > 1:  # a dot is a very short line with round ends
@@ -298,18 +299,16 @@ def _shapes(element, outlines):
 def _panels(svg):
     """Each panel draws its shapes and then its text."""
     root = ElementTree.fromstring(svg)
-    defined = [path for defs in root.iter("defs") for path in defs]
-    outlines = {path.get("id"): path.get("d") for path in defined}
     panels = [Panel()]
     for element in root.iter():
         if element.tag == "text":
-            size = float(element.get("font-size").removesuffix("px"))
+            size = float(element.get("font-size"))
             # A slanted label stands in for a centred one under the axis.
             anchor = "middle" if element.get("transform") else element.get("text-anchor")
             for line in element.iter():
                 x, y = float(line.get("x")), float(line.get("y")) - size / 3
                 panels[-1].labels.append(Label(line.text.strip(), x, y, anchor))
-        elif element not in defined and (shapes := list(_shapes(element, outlines))):
+        elif shapes := list(_shapes(element)):
             if panels[-1].labels:
                 panels.append(Panel(panels[0]))
             panels[-1].shapes += shapes

@@ -152,7 +152,7 @@ def check_slider(block, report, step):
     for key in ("grid", "average", "realistic", "bias", "unrealistic_count"):
         shown = block.locator(f"[data-show={key}]").inner_text()
         assert number(shown) == pytest.approx(effect[key][step], rel=0.01)
-    dots = block.locator(".chosen-people path").get_attribute("d").count("M")
+    dots = block.locator(".chosen-people").get_attribute("d").count("M")
     assert dots == len(plot["scatter"]["unrealistic"][step]) > 0
 
 

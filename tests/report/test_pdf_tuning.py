@@ -7,7 +7,9 @@ import numpy as np
 import pypdf
 import pypdfium2
 
-from auditor.plots.labels import LEGIBLE
+from auditor.plots.canvas import DASHED, row_chart
+from auditor.plots.figure import HALF
+from auditor.plots.svg import CHART, Drawing
 from auditor.report.pdf import to_pdf
 
 
@@ -35,17 +37,25 @@ def test_a_link_can_still_show_the_count_of_pages():
     assert texts_of(page)[1] == "of3"
 
 
-def test_a_charts_lines_look_as_they_do_in_any_other_picture():
-    def pixels(rendering):
-        svg = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 99" width="300"
-            text-rendering="{rendering}" stroke="black" fill="none">
-            <path d="M -5 5.5 L 90 20 L 40 60 M 10 90 L 10.1 90" stroke-linecap="round"/>
-            <path d="M 50 70 L 90 70 L 70 95 z" fill="red"/><path d="M 5 40 C 9 9 60 9 60 40"/>
-            </svg>"""
-        url = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-        pdf, _ = to_pdf([f'<img alt="lines" src="{url}">'])
-        return pypdfium2.PdfDocument(pdf)[0].render().to_numpy().copy()
+def test_a_chart_looks_as_weasyprint_itself_would_draw_it():
+    # Single letters, as WeasyPrint would set each of a word by itself.
+    canvas, panel = row_chart(HALF, ["W", "M"])
+    panel.band([0, 0.2, np.nan, 0.5, 1], [0] * 5, [1, 0.4, 1, 0.2, 1], "#0000ff")
+    panel.line([0, 0.3, np.nan, 0.6, 1], [0, 1, 1, 1, 0], "#008000", 3)
+    panel.upright(0.5, "#000000", 2, dashes=DASHED)
+    panel.dots([0.1, 0.2], [0.5, 0.5], "#ff0000", 9, opacity=0.5)
+    for place, marker in enumerate("os^Dx"):
+        panel.marks([0.55 + place / 10], [0], "#800080", marker, 8, is_hollow=not place)
+    panel.write(40, -20, "W", "right", rotation=45, size=14, weight="bold", color="#ff0000")
+    panel.write(140, -20, "W", size=14)
 
-    ours, usual = pixels(LEGIBLE), pixels("auto")
-    assert usual.min() == 0
-    assert np.array_equal(ours, usual)
+    def pixels(svg):
+        url = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+        pdf, warnings = to_pdf([f'<img alt="chart" src="{url}">'])
+        assert not warnings
+        return pypdfium2.PdfDocument(pdf)[0].render(scale=2).to_numpy().astype(int)
+
+    svg = Drawing(canvas.figure).svg
+    ours, usual = pixels(svg), pixels(svg.replace(CHART.encode(), b"data-other"))
+    assert np.count_nonzero(usual.min(axis=2) < 128) > 3_000
+    assert abs(ours - usual).max() < 64

@@ -87,11 +87,11 @@ def _value_row(index: ReportIndex, finding: Finding) -> _Row:
 @chart
 def _bars(rows: Sequence[_Row], limit: float) -> Canvas:
     canvas, panel = row_chart(HALF, [row.label for row in rows], right=34, row=17)
-    panel.axes.set_xlim(0, 1.04 * max(row.value for row in rows) or 1)
+    panel.axes.xlim = (0, 1.04 * max(row.value for row in rows) or 1)
     panel.x_numbers(unit="%", times=100)
     for place, row in enumerate(rows):
         panel.strokes((0, place), (row.value, place), HARMS if row.is_raised else PALE, 1.3 * BAR)
-    panel.upright(max(limit, 0), INK, linestyle=DASHED, zorder=2.5)
+    panel.upright(max(limit, 0), INK, dashes=DASHED, layer=2.5)
     panel.row_values([row.printed for row in rows])
     return canvas
 
@@ -103,7 +103,7 @@ def _dots(rows: Sequence[_Row], parity: float, limit: float) -> Canvas:
     panel.x_range([row.value for row in rows], ends, [parity, limit])
     panel.x_numbers()
     panel.upright(parity, PALE)
-    panel.upright(limit, INK, linestyle=DASHED)
+    panel.upright(limit, INK, dashes=DASHED)
     for place, row in enumerate(rows):
         colour = HARMS if row.is_raised else GREY
         panel.whiskers([place], [row.interval], colour)

@@ -7,7 +7,7 @@ from functools import cached_property
 from auditor.checks import Status
 from auditor.plots.figure import Chart
 from auditor.plots.style import AboutGroup
-from auditor.plots.svg import Drawing, to_svg
+from auditor.plots.svg import Drawing
 from auditor.report.finding_text import audit_cases
 from auditor.report.index import ReportIndex
 from auditor.schema.base import Interval
@@ -82,11 +82,11 @@ class Figure:
 
     @cached_property
     def drawing(self) -> Drawing:
-        return to_svg(self.draw())
+        return Drawing(self.draw())
 
     @cached_property
     def narrow(self) -> Drawing | None:
-        return to_svg(self.draw_narrow()) if self.draw_narrow else None
+        return Drawing(self.draw_narrow()) if self.draw_narrow else None
 
 
 def estimate(say: Catalogue, value: float | None, interval: Interval | None, style: str) -> Cell:
