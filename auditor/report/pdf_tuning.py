@@ -1,8 +1,9 @@
 """Where auditor reaches into WeasyPrint, which is why pyproject.toml bounds its version.
 
-None of it changes another document that the same process makes, except for the better.
+Another document that the same process makes looks no different, except for the better.
 """
 
+import zlib
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +15,7 @@ def tune_weasyprint() -> None:
 
     paint_charts_directly()
     _follow_links()
+    _compress_as_usual()
 
 
 def _follow_links() -> None:
@@ -39,6 +41,13 @@ def _follow_links() -> None:
             super().cache_target_page_counters(anchor, kept, *rest)
 
     document.TargetCollector = Following
+
+
+def _compress_as_usual() -> None:
+    """zlib's highest level would take a tenth of all the time, to save a fiftieth of the size."""
+    import pydyf
+
+    pydyf.zlib = SimpleNamespace(**vars(zlib) | {"compressobj": lambda level: zlib.compressobj()})
 
 
 def serialise_once(_document: Any, pdf: Any) -> None:

@@ -6,8 +6,9 @@ import io
 import numpy as np
 import pypdf
 import pypdfium2
+from scipy.ndimage import uniform_filter
 
-from auditor.plots.canvas import DASHED, row_chart
+from auditor.plots.canvas import DASHED, Canvas
 from auditor.plots.figure import HALF
 from auditor.plots.svg import CHART, Drawing
 from auditor.report.pdf import to_pdf
@@ -39,7 +40,9 @@ def test_a_link_can_still_show_the_count_of_pages():
 
 def test_a_chart_looks_as_weasyprint_itself_would_draw_it():
     # Single letters, as WeasyPrint would set each of a word by itself.
-    canvas, panel = row_chart(HALF, ["W", "M"])
+    canvas = Canvas(HALF, 100)
+    panel = canvas.panel(10)
+    panel.write(10, -20, "M", "left", size=14)
     panel.band([0, 0.2, np.nan, 0.5, 1], [0] * 5, [1, 0.4, 1, 0.2, 1], "#0000ff")
     panel.line([0, 0.3, np.nan, 0.6, 1], [0, 1, 1, 1, 0], "#008000", 3)
     panel.upright(0.5, "#000000", 2, dashes=DASHED)
@@ -58,4 +61,5 @@ def test_a_chart_looks_as_weasyprint_itself_would_draw_it():
     svg = Drawing(canvas.figure).svg
     ours, usual = pixels(svg), pixels(svg.replace(CHART.encode(), b"data-other"))
     assert np.count_nonzero(usual.min(axis=2) < 128) > 3_000
-    assert abs(ours - usual).max() < 64
+    # A letter's edge may fall a fraction of a pixel apart.
+    assert abs(uniform_filter((ours - usual).astype(float), (6, 6, 1))).max() < 20
