@@ -10,6 +10,7 @@ from auditor.labels import FEWEST_PEOPLE_NAMED
 from auditor.scan.bins import roundest
 from auditor.schema.distributions import Distribution, DistributionsPart
 from auditor.stats.ranks import commonest
+from auditor.threads import on_threads
 
 MOST_RANGES = 40
 MOST_LEVELS = 200
@@ -27,13 +28,14 @@ def measure(data: SampleData, scores: Floats | None) -> list[Distribution]:
     """`scores` has one value for each row of `data.x`."""
     rows = np.sort(data.everyone)
     found = [] if scores is None else [_of_numbers(None, scores[rows])]
-    for column, feature in enumerate(data.features):
-        values = data.x[rows, column]
+
+    def of_column(column: int) -> Distribution:
+        feature, values = data.features[column], data.x[:, column][rows]
         if feature.levels is None:
-            found.append(_of_numbers(feature.name, values))
-        else:
-            found.append(_of_labels(feature.name, feature.levels, values))
-    return found
+            return _of_numbers(feature.name, values)
+        return _of_labels(feature.name, feature.levels, values)
+
+    return [*found, *on_threads(of_column, range(len(data.features)))]
 
 
 def _of_labels(name: str, levels: tuple[str, ...], codes: Floats) -> Distribution:

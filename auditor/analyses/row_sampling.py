@@ -9,18 +9,26 @@ from auditor.arrays import Floats, Ints
 BACKGROUND_ROWS = 256
 
 
-def evenly_by_score(scores: Floats, size: int, start: float = 0.5) -> Ints:
+def _evenly(order: Ints, size: int, start: float) -> Ints:
+    return order[((start + np.arange(size)) * len(order) / size).astype(np.int64)]
+
+
+def by_score(scores: Floats) -> Ints:
+    """Positions from the lowest score to the highest, and equal ones in their own order."""
+    return np.argsort(scores, kind="stable")
+
+
+def evenly_by_score(scores: Floats, size: int) -> Ints:
     """A systematic sample in the order of the scores: its mean is steadier than chance."""
-    places = (start + np.arange(size)) * len(scores) / size
-    return np.argsort(scores, kind="stable")[places.astype(np.int64)]
+    return _evenly(by_score(scores), size, 0.5)
 
 
-def spread_over(scores: Floats, size: int, rng: np.random.Generator) -> Ints:
-    """`size` positions in random order, evenly spaced from the lowest score to the highest.
+def spread_over(order: Ints, size: int, rng: np.random.Generator) -> Ints:
+    """`size` of these positions, evenly spaced and then shuffled.
 
     Each position is equally likely, and none comes twice more often than another.
     """
-    return rng.permutation(evenly_by_score(scores, size, rng.random()))
+    return rng.permutation(_evenly(order, size, rng.random()))
 
 
 def spread_by_weight(scores: Floats, weights: Floats, size: int, rng: np.random.Generator) -> Ints:
@@ -33,7 +41,7 @@ def spread_by_weight(scores: Floats, weights: Floats, size: int, rng: np.random.
 
 def draw_background(x: Floats, scores: Floats, rng: np.random.Generator) -> Floats:
     """The rows that SHAP values are measured from; their mean score is close to everyone's."""
-    return x[spread_over(scores, min(len(x), BACKGROUND_ROWS), rng)]
+    return x[spread_over(by_score(scores), min(len(x), BACKGROUND_ROWS), rng)]
 
 
 def rows_in(lists: Sequence[Ints]) -> Ints:

@@ -1,9 +1,13 @@
 """Shows the stage under way and, once it takes a while, how many rows it has got through."""
 
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+
+import typer
 
 from auditor.progress import Done, listening
 
@@ -32,17 +36,16 @@ class StageLine:
 @contextmanager
 def shown_stages() -> Iterator[Callable[[str], None]]:
     """Gives the function that announces a stage."""
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        line = StageLine(console.print, SECONDS_BETWEEN_LINES_OF_A_LOG)
+    if not sys.stderr.isatty():
+        line = StageLine(partial(typer.echo, err=True), SECONDS_BETWEEN_LINES_OF_A_LOG)
         with listening(line.advance):
             yield line.start
         return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
     columns = (SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("")
         line = StageLine(lambda text: bar.update(task, description=text), SECONDS_BETWEEN_COUNTS)
         with listening(line.advance):

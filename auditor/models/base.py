@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from auditor.arrays import Bools, Floats
+from auditor.arrays import Bools, Floats, Ints
 from auditor.data.dataset import ModelInput as ModelInput
 from auditor.data.features import Decoder, Feature
 from auditor.errors import InputError, suggest
@@ -43,6 +43,9 @@ class Prediction:
     """A classifier's probability of the favourable classes, or else the model's own number."""
     decision: Bools | None
     """True is favourable. None where there is neither a class nor a threshold."""
+
+    def __getitem__(self, rows: Ints) -> "Prediction":
+        return Prediction(self.score[rows], None if self.decision is None else self.decision[rows])
 
     @staticmethod
     def joined(parts: Sequence["Prediction"]) -> "Prediction":

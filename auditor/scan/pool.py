@@ -39,6 +39,8 @@ class Pool:
     role_columns: pd.DataFrame
     matrices: list[Floats]
     """The features, in pieces, so that a wide sample is never held three times over."""
+    places: Ints
+    """Where in the table each stands, or the first that is just like it."""
     prints: Fingerprints
     people: Floats
     """How many in the table each stands for."""
@@ -61,7 +63,7 @@ def draw_pool(
 
 def _merged(parts: Iterable[tuple[Pool, Ints]]) -> tuple[Pool, Floats]:
     """And the sketch: how many of the rows that were left to chance fall in each bucket."""
-    frames, sketch = [], np.zeros(0)
+    frames, places, sketch = [], [], np.zeros(0)
     matrices: list[Floats] = []
     prints, totals = np.empty(0, np.uint64), np.empty((2, 0))
     for part, buckets in parts:
@@ -74,8 +76,10 @@ def _merged(parts: Iterable[tuple[Pool, Ints]]) -> tuple[Pool, Floats]:
         prints = np.concatenate([prints, part.prints[is_new]])
         totals = np.hstack([totals, own[:, is_new]])
         frames.append(part.role_columns[is_new])
+        places.append(part.places[is_new])
         matrices += part.matrices if is_new.all() else [part.matrices[0][is_new]]
-    return Pool(pd.concat(frames, ignore_index=True), matrices, prints, *totals), sketch
+    role_columns = pd.concat(frames, ignore_index=True)
+    return Pool(role_columns, matrices, np.concatenate(places), prints, *totals), sketch
 
 
 def _draw(
@@ -99,6 +103,7 @@ def _draw(
     pool = Pool(
         frame[list(roles.role_keys)].iloc[kept[first]],
         [roles.matrix(frame, kept[first])],
+        partition.first_row + kept[first],
         distinct,
         np.bincount(which, people[kept] / chance[kept]).astype(float),
         np.bincount(which).astype(float),

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from auditor.arrays import Bools, Floats
+from auditor.arrays import Bools, Floats, Ints
 from auditor.data.dataset import Partition
 from auditor.data.spool import Spool, Spooled
 from auditor.models.base import Prediction, Predictor
@@ -71,25 +71,52 @@ class ScanResult:
         if sample.is_whole_table:
             frame = with_results(roles, binning, sample.role_columns, self.prediction)
             rows = ScoredRows(roles, binning, frame)
-            total = added(rows.tally_bins(sample.x), rows.tally_groups())
+            total = added(rows.tally_bins(sample.x.T), rows.tally_groups())
             if len(sample.x) == self.row_counts.read:
                 return total
         needs_model = roles.score is None or roles.basis == "model"
         work = _Pass(roles, binning, self.scorer if needs_model else None, sample.is_whole_table)
         people = ByPerson(roles, ceil(self.row_counts.read / ROWS_A_BUCKET))
-        for tallies, frame_left in work.over(self.partitions, self.mapper):
+        for tallies, frame_left in work.over(self._tasks(), self.mapper):
             total = added(total, tallies)
             if frame_left is not None:
                 people.keep(frame_left)
         by_person = (ScoredRows(roles, binning, each).tally_groups() for each in people.buckets())
         return reduce(added, by_person, total)
 
+    def _tasks(self) -> list["_Task"]:
+        """The rows that are in the sample need not be scored again."""
+        places, rows = np.unique(self.sample.places, return_index=True)
+        starts = np.searchsorted(places, [partition.first_row for partition in self.partitions])
+        own = zip(self.partitions, np.split(rows, starts[1:]), strict=True)
+        return [
+            _Task(
+                partition,
+                self.sample.places[sampled] - partition.first_row,
+                self.prediction[sampled] if self.prediction else None,
+            )
+            for partition, sampled in own
+        ]
+
+
+class _Task(NamedTuple):
+    partition: Partition
+    sampled: Ints
+    """Ascending rows of the partition."""
+    prediction: Prediction | None
+    """Theirs."""
+
 
 class _Rows(NamedTuple):
-    role_columns: pd.DataFrame
-    x: Floats | None
-    """None for rows that are not audited."""
-    prediction: Prediction | None = None
+    """Of one partition."""
+
+    audited: pd.DataFrame
+    others: pd.DataFrame
+    """Their role columns."""
+    is_sampled: Bools
+    """For each of the audited."""
+    to_score: Floats | None
+    """The features of those that are not sampled, if the model is needed."""
 
 
 _Tallied = tuple[Tallies, pd.DataFrame | None]
@@ -105,44 +132,51 @@ class _Pass:
     scorer: Scorer | None
     has_sample_tallied: bool
 
-    def over(self, partitions: Sequence[Partition], mapper: Mapper) -> Iterable[_Tallied]:
+    def over(self, tasks: Sequence[_Task], mapper: Mapper) -> Iterable[_Tallied]:
         if mapper is not map or self.scorer is None:
-            return without_model(mapper)(self, partitions)
+            return without_model(mapper)(self, tasks)
         # A user's model need not be safe for threads, so it alone stays on the caller's.
-        scored = map(self._score, partitions, on_threads(self._read, partitions, threads=1))
+        scored = map(self._score, tasks, on_threads(self._read, tasks, threads=1))
         return on_threads(self._tally, scored, threads=1)
 
-    def __call__(self, partition: Partition) -> _Tallied:
-        return self._tally(self._score(partition, self._read(partition)))
+    def __call__(self, task: _Task) -> _Tallied:
+        return self._tally(self._score(task, self._read(task)))
 
-    def _read(self, partition: Partition) -> list[_Rows]:
-        roles, frame = self.roles, partition.read(self.roles.keys)
-        if self.has_sample_tallied:
-            frame = frame[(roles.audited(frame) == 0) | roles.is_left_out(frame)]
+    def _read(self, task: _Task) -> _Rows:
+        roles, frame = self.roles, task.partition.read(self.roles.keys)
         is_audited: Bools = roles.audited(frame) > 0
-        audited, role_keys = frame if is_audited.all() else frame[is_audited], list(roles.role_keys)
-        parts = [
-            _Rows(audited[role_keys], roles.matrix(audited)),
-            _Rows(frame[role_keys][~is_audited], None),
-        ]
-        return [rows for rows in parts if len(rows.role_columns)]
+        others, is_sampled = frame[list(roles.role_keys)][~is_audited], np.zeros(len(frame), bool)
+        if self.has_sample_tallied:
+            is_audited &= roles.is_left_out(frame)
+        else:
+            is_sampled[task.sampled] = True
+        wanted = np.flatnonzero(is_audited & ~is_sampled)
+        to_score = roles.matrix(frame, wanted) if self.scorer else None
+        audited = frame if is_audited.all() else frame[is_audited]
+        return _Rows(audited, others, is_sampled[is_audited], to_score)
 
-    def _score(self, partition: Partition, parts: list[_Rows]) -> list[_Rows]:
-        if not (self.scorer and parts) or parts[0].x is None:
-            return parts
-        prediction = self.scorer.predictor.predict(parts[0].x)
+    def _score(self, task: _Task, rows: _Rows) -> tuple[_Rows, Prediction | None]:
+        if self.scorer is None or task.prediction is None or rows.to_score is None:
+            return rows, None
+        parts = [self.scorer.predictor.predict(rows.to_score)] if len(rows.to_score) else []
+        order = np.argsort(rows.is_sampled, kind="stable")
+        prediction = Prediction.joined([*parts, task.prediction])[np.argsort(order, kind="stable")]
         if not self.has_sample_tallied:
-            self.scorer.keep(partition, prediction)
-        return [parts[0]._replace(prediction=prediction), *parts[1:]]
+            self.scorer.keep(task.partition, prediction)
+        return rows._replace(to_score=None), prediction
 
-    def _tally(self, parts: list[_Rows]) -> _Tallied:
-        roles, scored, tallies = self.roles, [], Tallies()
-        for frame, x, prediction in parts:
-            scored.append(with_results(roles, self.binning, frame, prediction))
-            rows = ScoredRows(roles, self.binning, scored[-1])
-            tallies = added(tallies, Tallies() if x is None else rows.tally_bins(x))
+    def _tally(self, scored: tuple[_Rows, Prediction | None]) -> _Tallied:
+        (audited, others, *_), prediction = scored
+        roles, frames, tallies = self.roles, [], Tallies()
+        for frame, own in ((audited, prediction), (others, None)):
+            if not len(frame):
+                continue
+            frames.append(with_results(roles, self.binning, frame, own))
+            rows = ScoredRows(roles, self.binning, frames[-1])
+            if frame is audited:
+                tallies = rows.tally_bins(roles.feature_columns(frame))
             tallies = added(tallies, Tallies() if roles.id_key else rows.tally_groups())
-        return tallies, pd.concat(scored) if roles.id_key and scored else None
+        return tallies, pd.concat(frames) if roles.id_key and frames else None
 
 
 class ByPerson:

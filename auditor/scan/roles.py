@@ -148,10 +148,12 @@ class ColumnRoles:
                 found |= self.left_out[attribute.name][attribute.codes(frame)]
         return found
 
+    def feature_columns(self, frame: pd.DataFrame) -> Iterator[Floats]:
+        return (to_codes(frame[feature_key(feature.name)]) for feature in self.features)
+
     def matrix(self, frame: pd.DataFrame, rows: Ints | None = None) -> Floats:
         x = np.empty((len(frame if rows is None else rows), len(self.features)), order="F")
-        for position, feature in enumerate(self.features):
-            values = to_codes(frame[feature_key(feature.name)])
+        for position, values in enumerate(self.feature_columns(frame)):
             x[:, position] = values if rows is None else values[rows]
         return x
 

@@ -19,6 +19,7 @@ from auditor.scan.fingerprints import Fingerprints, fingerprints, scrambled, uni
 from auditor.scan.pool import Pool, Rates, draw_pool
 from auditor.scan.repeats import COPIES, refuse_copied_rows
 from auditor.scan.roles import ColumnRoles
+from auditor.threads import on_threads
 
 TOP_UP_A_GROUP = 2_000
 TOP_UP_IN_ALL = 100_000
@@ -34,6 +35,8 @@ class Sample:
 
     role_columns: pd.DataFrame
     x: Floats
+    places: Ints
+    """For each row, one of the table that is just like it."""
     everyone: Ints
     """The rows that are a uniform sample of all people."""
     members: dict[str, list[Ints]]
@@ -79,6 +82,7 @@ def draw_sample(
     return Sample(
         role_columns,
         _features_of(pool, rows, len(roles.features)),
+        pool.places[rows],
         np.flatnonzero(turn < for_everyone[rows]),
         members,
         is_whole_table=rates.everyone == 1 and not roles.has_design,
@@ -119,8 +123,11 @@ def _prints_by_name(roles: ColumnRoles, x: Floats) -> Fingerprints:
 def _features_of(pool: Pool, rows: Ints, features: int) -> Floats:
     """Column by column, as most analyses read it. Empties the pool."""
     x = np.empty((len(rows), features), order="F")
-    for column in range(features):
+
+    def fill(column: int) -> None:
         x[:, column] = np.concatenate([matrix[:, column] for matrix in pool.matrices])[rows]
+
+    list(on_threads(fill, range(features)))
     pool.matrices.clear()
     return x
 

@@ -1,6 +1,6 @@
 """Turns scored rows into tallies. With `data.id`, it must be given all of each person's rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
 import numpy as np
@@ -60,7 +60,7 @@ class ScoredRows:
         self.outcome = np.full(len(frame), np.nan) if is_numeric else self.observed
         self.is_shown = is_shown
 
-    def tally_bins(self, x: Floats) -> Tallies:
+    def tally_bins(self, columns: Iterable[Floats]) -> Tallies:
         roles, target = self.roles, self.binning.target
         if not target or not self.binning.bins:
             return Tallies()
@@ -69,7 +69,7 @@ class ScoredRows:
             (a, a.codes(self.frame) * 3 + favourable) for a in roles.single_attributes or [EVERYONE]
         ]
         weights, tallies = self.weights * self.is_shown, {}
-        for values, feature, bins in zip(x.T, roles.features, self.binning.bins, strict=True):
+        for values, feature, bins in zip(columns, roles.features, self.binning.bins, strict=True):
             assigned = bins.assign(values)
             for attribute, cell in groupings:
                 size = len(attribute.groups) + 1
@@ -177,10 +177,10 @@ class _ScoreTallier:
     def __init__(self, rows: ScoredRows, scale: ScoreScale, outcome: tuple[Ints, int]) -> None:
         scores, self.rows, self.outcome = rows.scores, rows, outcome
         self.scored = rows.weights * ~np.isnan(scores)
-        self.bins = (
-            np.maximum(np.searchsorted(scale.edges, scores, "right") - 1, 0),
-            len(scale.edges),
-        )
+        # Among so many edges, scores in order are found several times as fast.
+        order, bins = np.argsort(scores), np.empty(len(scores), np.int64)
+        bins[order] = np.searchsorted(scale.edges[1:], scores[order], "right")
+        self.bins = bins, len(scale.edges)
         centred = np.nan_to_num(scores - scale.centre)
         self.terms = [self.scored, self.scored * centred, self.scored * centred**2]
         self.is_ranked = ~np.isnan(rows.all_scores) & (rows.heads > 0)

@@ -17,7 +17,8 @@ from pydantic import BaseModel, BeforeValidator, PlainValidator, TypeAdapter
 from auditor.arrays import Bools, Floats, Ints
 
 # Beyond these, digits only tell the order in which sums were taken.
-SIGNIFICANT_DIGITS = 12
+_SIGNIFICANT_DIGITS = ".12g"
+_OF_NUMPY, _AS_THEY_ARE = (np.ndarray, np.generic), (str, int, type(None))
 
 
 def _array_of(kind: type, stored: object) -> PlainValidator:
@@ -50,12 +51,14 @@ Flags = Annotated[Bools, _array_of(np.bool_, list[bool])]
 
 def plain(value: Any) -> Any:
     """What is undefined or infinite becomes None, and so does an interval with neither end."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
     if isinstance(value, float):
-        return float(f"{value:.{SIGNIFICANT_DIGITS}g}") + 0.0 if math.isfinite(value) else None
-    if value is None or isinstance(value, str | int):
+        return float(format(value, _SIGNIFICANT_DIGITS)) + 0.0 if math.isfinite(value) else None
+    if isinstance(value, _OF_NUMPY):
+        return plain(value.tolist())
+    if isinstance(value, _AS_THEY_ARE):
         return value
+    if isinstance(value, list):
+        return list(map(plain, value))
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, BaseModel):

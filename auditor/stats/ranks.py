@@ -24,9 +24,9 @@ def normal_scores(shares: Floats) -> Floats:
 
 def common_values(values: Floats) -> tuple[Floats, Ints]:
     """The values that enough people share to be named, ascending, and their counts."""
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    common = counts >= FEWEST_PEOPLE_NAMED
-    return distinct[common], counts[common]
+    ordered, reach = np.sort(values), FEWEST_PEOPLE_NAMED - 1
+    common = np.unique(ordered[reach:][ordered[reach:] == ordered[:-reach]])
+    return common, np.searchsorted(ordered, common, "right") - np.searchsorted(ordered, common)
 
 
 def commonest(values: Floats, most: int, fewest: int = FEWEST_PEOPLE_NAMED) -> tuple[Floats, Ints]:

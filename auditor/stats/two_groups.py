@@ -6,7 +6,7 @@ A contrast takes arrays whose first axis runs over pairs of groups. Undefined is
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtri
 
 from auditor.arrays import Floats
 from auditor.schema.base import Interval
@@ -43,14 +43,13 @@ def _people(counts: Floats) -> Floats:
     return np.where(total > 0, total, np.nan)
 
 
-def rate(counts: Floats) -> Estimate:
+def rate(counts: Floats, z: float = Z) -> Estimate:
     """The share of yes among counts of (no, yes), with Wilson's (1927) score interval."""
-    from statsmodels.stats.proportion import proportion_confint
-
     yes, people = counts[..., 1], _people(counts)
-    low, high = proportion_confint(yes, people, ALPHA, method="wilson")
+    middle = (yes + z**2 / 2) / (people + z**2)
+    reach = z * np.sqrt(yes * counts[..., 0] / people + z**2 / 4) / (people + z**2)
     value = yes / people
-    return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+    return Estimate(value, np.clip(middle - reach, 0, value), np.clip(middle + reach, value, 1))
 
 
 def rate_interval(*, no: float, yes: float) -> Interval:
@@ -110,13 +109,11 @@ def rate_ratio(group: Floats, other: Floats) -> Contrast:
 
 def rate_difference(group: Floats, other: Floats, alpha: float = ALPHA) -> Contrast:
     """The risk difference, with Newcombe's (1998) hybrid score interval."""
-    from statsmodels.stats.proportion import confint_proportions_2indep
-
     n_group, n_other = _people(group), _people(other)
     value = (group[:, 1] * n_other - other[:, 1] * n_group) / (n_group * n_other)
-    low, high = confint_proportions_2indep(
-        group[:, 1], n_group, other[:, 1], n_other, method="newcomb", alpha=alpha
-    )
+    own, theirs = (rate(counts, ndtri(1 - alpha / 2)) for counts in (group, other))
+    low = value - np.hypot(own.value - own.low, theirs.high - theirs.value)
+    high = value + np.hypot(own.high - own.value, theirs.value - theirs.low)
     error = np.sqrt(_rate_variance(group) + _rate_variance(other))
     return Contrast(value, low, high, error, _rate_p(group, other))
 

@@ -34,7 +34,7 @@ class AdditiveScreen:
     ) -> None:
         """`absent` are the columns that no candidate has."""
         fitted = rows.everyone[~np.isnan(target[rows.everyone])][:MOST_ROWS]
-        y = _standardised(target[fitted, None], slice(None))[:, 0]
+        y = _standardised(target[fitted], slice(None))
         columns = [column for column in range(rows.x.shape[1]) if column not in absent]
         terms = np.stack([_terms(rows, column, fitted, y) for column in columns], axis=1)
         sides = map(rows.sides, pairs)
@@ -122,9 +122,10 @@ def _terms(rows: SearchRows, column: int, fitted: Ints, y: Floats) -> Floats:
     size = int(codes.max()) + 1
     people = np.bincount(codes[fitted], minlength=size)
     means = np.bincount(codes[fitted], y, size) / (people + PRIOR_ROWS)
-    return _standardised(np.column_stack([rank, means[codes]]), fitted)
+    return np.column_stack([_standardised(term, fitted) for term in (rank, means[codes])])
 
 
 def _standardised(values: Floats, among: Ints | slice) -> Floats:
-    spread = values[among].std(0)
-    return (values - values[among].mean(0)) / np.where(spread > 1e-12, spread, np.inf)
+    known = values[among]
+    spread = known.std()
+    return (values - known.mean()) / (spread if spread > 1e-12 else np.inf)

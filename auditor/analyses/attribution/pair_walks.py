@@ -6,6 +6,7 @@ variance.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from auditor.analyses.attribution.permutation_shap import WalkEnds, walk, walk_s
 from auditor.analyses.attribution.variance_reduction import Lines, slopes, weighted_variance
 from auditor.analyses.encodings import with_sums
 from auditor.analyses.inputs import Comparison, Group, ModelData
-from auditor.analyses.row_sampling import spread_by_weight, spread_over
+from auditor.analyses.row_sampling import by_score, spread_by_weight, spread_over
 from auditor.arrays import Floats, Ints, generator
 from auditor.models.base import Prediction, Predictor
 from auditor.stats.basic import Z, divide
+from auditor.threads import on_threads
 
 MOST_PAIRS = 10_000
 ROWS_FOR_JOINT_SPREAD = 2_000
+CELLS_A_BLOCK = 2**16
 # A slope that is fitted only where a holder happened to be walked would lose all the others.
 FEWEST_HOLDERS_EXPECTED = 5
 # Noise half as large as what the number of people leaves open widens an interval by an eighth.
@@ -49,6 +52,17 @@ class Side:
     """The share of draws that differ from each feature's usual value."""
     deviations: Floats
     """From the group's mean, for the first rows; with probabilities, for all of them."""
+    scores: Floats
+
+    @cached_property
+    def _by_score(self) -> Ints:
+        return by_score(self.scores)
+
+    def draw(self, size: int, rng: np.random.Generator) -> Ints:
+        """Places among its rows, spread over their scores."""
+        if self.weights is None:
+            return spread_over(self._by_score, size, rng)
+        return spread_by_weight(self.scores, self.weights, size, rng)
 
     def signs(self, places: Ints) -> Floats:
         """Rows are drawn by the size of their weights. This is what then makes a mean of them."""
@@ -58,11 +72,7 @@ class Side:
 
 def sides_of(data: ModelData, comparison: Comparison, lines: Lines) -> Iterator[Side]:
     if comparison.membership is None:
-        for group in comparison.groups:
-            values = lines(data.x[group.rows])
-            mean, variance = values.mean(axis=0), values.var(axis=0, ddof=1)
-            some = values[:ROWS_FOR_JOINT_SPREAD] - mean
-            yield Side(group.rows, None, len(values), mean, variance, (values != 0).mean(0), some)
+        yield from (_side_of(data, group.rows, lines) for group in comparison.groups)
         return
     rows = comparison.reference.rows
     membership, values = comparison.membership[rows], lines(data.x[rows])
@@ -70,9 +80,26 @@ def sides_of(data: ModelData, comparison: Comparison, lines: Lines) -> Iterator[
     for group in comparison.groups:
         weights, people = membership.weights[group.place], membership.effective_people[group.place]
         holders = np.abs(weights) @ (values != 0) / np.abs(weights).sum()
-        yield Side(
-            rows, weights, int(people), weights @ values, residuals.var(0), holders, residuals
-        )
+        known = weights @ values, residuals.var(0), holders, residuals
+        yield Side(rows, weights, int(people), *known, data.prediction.score[rows])
+
+
+def _side_of(data: ModelData, rows: Ints, lines: Lines) -> Side:
+    """In blocks that stay in the processor's cache, summed about the first rows' mean."""
+    first = lines(data.x[rows[:ROWS_FOR_JOINT_SPREAD]])
+    centre, people = first.mean(axis=0), len(rows)
+
+    def sums(block: Ints) -> Floats:
+        values = lines(data.x[block])
+        holders = np.count_nonzero(values, axis=0)
+        values -= centre
+        return np.array([values.sum(axis=0), np.einsum("rf,rf->f", values, values), holders])
+
+    blocks = np.array_split(rows, -(-people * len(centre) // CELLS_A_BLOCK))
+    excess, squares, holders = np.sum(list(on_threads(sums, blocks)), axis=0) / people
+    mean, variance = centre + excess, np.maximum(squares - excess**2, 0) * people / (people - 1)
+    scores = data.prediction.score[rows]
+    return Side(rows, None, people, mean, variance, holders, first - mean, scores)
 
 
 @dataclass(frozen=True)
@@ -106,13 +133,7 @@ class Walks:
         return len(self._credits)
 
     def add(self, pairs: int) -> None:
-        def draw(side: Side) -> Ints:
-            scores = self._walker.data.prediction.score[side.rows]
-            if side.weights is None:
-                return spread_over(scores, pairs, self._rng)
-            return spread_by_weight(scores, side.weights, pairs, self._rng)
-
-        starts, ends = draw(self.start), draw(self.end)
+        starts, ends = (side.draw(pairs, self._rng) for side in (self.start, self.end))
         credits = self._walker.credits(self.start.rows[starts], self.end.rows[ends], self._rng)
         self._starts, self._ends = np.append(self._starts, starts), np.append(self._ends, ends)
         self._credits = np.vstack([self._credits, credits])

@@ -16,7 +16,8 @@ def standard_error(ice: Floats, drawn_from: int) -> Floats:
 
 def crossing(ice: Floats, movement: float) -> Crossing:
     """Any two grid values count, as humps that point opposite ways cancel between the ends."""
-    rising = (ice[:, None, :] - ice[:, :, None] >= movement).mean(0)
+    at_values = np.ascontiguousarray(ice.T)
+    rising = np.count_nonzero(at_values - at_values[:, None] >= movement, axis=2) / len(ice)
     start, end = np.triu_indices(ice.shape[1], 1)
     up, down = rising[start, end], rising[end, start]
     worst = np.lexsort((up + down, np.minimum(up, down)))[-1]

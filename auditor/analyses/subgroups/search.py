@@ -22,6 +22,7 @@ from auditor.schema.findings import Finding, not_assessed
 from auditor.schema.subgroups import Condition, Subgroup, SubgroupsPart
 from auditor.stats.basic import holm
 from auditor.stats.two_groups import no_and_yes, rate_ratio
+from auditor.threads import on_threads
 
 FEWEST_TO_SEARCH = 1_000
 # Conditions to pair: those of attributes and strata, then the most promising.
@@ -59,17 +60,16 @@ def run(context: Context) -> Result[SubgroupsPart]:
     columns = [of_attribute(a.name, a.groups, codes[a.name]) for a in attributes]
     columns += [of_attribute(axis.column, axis.levels, level_of(axis, frame)) for axis in strata]
     always_paired = len(columns)
-    x = np.asfortranarray(sample.x[sample.everyone])
-    columns += [of_feature(feature, x[:, k]) for k, feature in features]
+    columns += on_threads(lambda f: of_feature(f[1], sample.x[:, f[0]][sample.everyone]), features)
     search = _Search(columns, always_paired, selected, context.thresholds["impact_ratio"])
     compared = [each for a in attributes for each in sides_of(context, a, codes[a.name])]
-    leads = _distinct([lead for each in compared if (lead := search.best_for(each))])
+    leads = _distinct([lead for lead in on_threads(search.best_for, compared) if lead])
     subgroups, findings = search.confirm(leads, context.scan.row_counts.audited / len(selected))
 
     for name in dict.fromkeys(sides.attribute for sides in compared):
         if not any(finding.attribute == name for finding in findings):
             findings.append(Finding("subgroup", "within", name))
-    return Result(SubgroupsPart(subgroups=subgroups, subgroups_tried=search.tried), findings)
+    return Result(SubgroupsPart(subgroups=subgroups, subgroups_tried=sum(search.tried)), findings)
 
 
 def _selected(context: Context) -> Bools | None:
@@ -104,7 +104,7 @@ class _Search:
         for place in range(len(self._places)):
             self._meets[:, place] = self._meeting([place])[: self._half]
         self._meets = np.ascontiguousarray(self._meets)
-        self.tried = 0
+        self.tried: list[int] = []
 
     def _meeting(self, places: Sequence[int]) -> Bools:
         return np.all([self._columns[c].meets(p) for c, p in (self._places[k] for k in places)], 0)
@@ -116,14 +116,14 @@ class _Search:
             for side in (sides.own, sides.theirs)
             for decision in (False, True)
         ]
-        alone = self._shortfalls(*(cell.sum(0) for cell in cells))
+        alone = self._shortfalls(*(cell.view(np.uint8).sum(0, np.int32) for cell in cells))
         usable = np.flatnonzero([c.column != sides.attribute for c in self._conditions])
         if not len(usable):
             return None
         paired = usable[np.lexsort((-alone[usable], ~self._is_attribute[usable]))][:MOST_PAIRED]
-        narrow = (cell[:, paired].astype(np.float32) for cell in cells)
+        narrow = (cell.take(paired, axis=1).astype(np.float32) for cell in cells)
         shortfalls = self._shortfalls(*(cell.T @ cell for cell in narrow))
-        self.tried += int(np.isfinite(shortfalls[np.triu_indices(len(paired))]).sum())
+        self.tried.append(int(np.isfinite(shortfalls[np.triu_indices(len(paired))]).sum()))
         # A condition paired with itself is the condition alone.
         merit = shortfalls - WORTH_A_CONDITION * ~np.eye(len(paired), dtype=bool)
         best = np.unravel_index(merit.argmax(), merit.shape)

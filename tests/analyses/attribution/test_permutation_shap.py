@@ -106,7 +106,7 @@ def test_a_linear_model_is_exact_on_any_scale_and_leaves_the_global_seed_alone()
 
 def test_spread_rows_are_used_evenly():
     rng = np.random.default_rng(0)
-    assert set(np.bincount(spread_over(rng.random(30), 100, rng))) == {3, 4}
+    assert set(np.bincount(spread_over(rng.permutation(30), 100, rng))) == {3, 4}
 
 
 def test_leading_rows_are_shared_and_shrink_to_fit():
