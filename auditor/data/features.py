@@ -30,9 +30,9 @@ class Feature:
 def to_codes(column: pd.Series) -> Floats:
     """One column of a partition, as it stands in the matrix."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes = column.cat.codes.to_numpy()
+        codes = column.array.codes
         return np.where(codes < 0, np.nan, codes)
-    return np.asarray(column, np.float64)
+    return column.to_numpy(np.float64)
 
 
 def label_of(feature: Feature, value: float) -> str:

@@ -58,7 +58,7 @@ class Labelled(Attribute):
 
     def codes(self, frame: pd.DataFrame) -> Ints:
         # A missing label has code -1, which picks the entry added at the end.
-        return np.array([*self.group_of_level, len(self.groups)])[frame[self.key].cat.codes]
+        return np.array([*self.group_of_level, len(self.groups)])[frame[self.key].array.codes]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Overruled(Labelled):
     overruling_group: int
 
     def codes(self, frame: pd.DataFrame) -> Ints:
-        is_overruled = np.isin(frame[self.second_key].cat.codes, self.overruling_levels)
+        is_overruled = np.isin(frame[self.second_key].array.codes, self.overruling_levels)
         return np.where(is_overruled, self.overruling_group, super().codes(frame))
 
 

@@ -41,7 +41,7 @@ class Role:
     def values(self, frame: pd.DataFrame) -> Floats:
         if self.value_of_level is None:
             return frame[self.key].to_numpy()
-        return np.array([*self.value_of_level, np.nan])[frame[self.key].cat.codes]
+        return np.array([*self.value_of_level, np.nan])[frame[self.key].array.codes]
 
     def steps(self, frame: pd.DataFrame) -> Iterator[tuple["Role", Bools]]:
         """Each column that it is made of, and the rows that got as far as that."""

@@ -12,8 +12,8 @@ from auditor.schema.base import Interval
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     """A quotient that is NaN, for undefined, where the denominator is zero."""
-    top, bottom = np.broadcast_arrays(np.asarray(numerator, float), np.asarray(denominator, float))
-    return np.asarray(np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom != 0))
+    bottom = np.asarray(denominator, float)
+    return np.asarray(np.asarray(numerator, float) / np.where(bottom != 0, bottom, np.nan))
 
 
 def normal_interval(value: float, standard_error: float) -> Interval:

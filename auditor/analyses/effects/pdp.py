@@ -13,7 +13,7 @@ from auditor.analyses.effects.budget import FEWEST_CALLS, Budget, CallPlan
 from auditor.analyses.effects.grid import grid_of, shown
 from auditor.analyses.effects.interactions import InteractionScreen, pair_effect
 from auditor.analyses.effects.permutation_importance import permutation_importance
-from auditor.analyses.effects.plot_data import group_curves, scatter, some_curves
+from auditor.analyses.effects.plot_data import GroupCurves, scatter, some_curves
 from auditor.analyses.effects.stepwise_regression import StepwiseRegression
 from auditor.analyses.effects.unrealistic_rows import Realism, assess
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
@@ -117,8 +117,9 @@ def measure(
     by_input = {inputs.index(column): grid for column, grid in grids.items()}
     known = x if more is None else np.vstack([x, more])[:MOST_ROWS]
     realism = assess([data.features[k] for k in inputs], known[:, inputs], by_input, data.seed)
+    groups = GroupCurves(data)
     drawn = [
-        _draw(data, rows, x, column, grid, realism[inputs.index(column)], sizes[column])
+        _draw(data, rows, x, column, grid, realism[inputs.index(column)], sizes[column], groups)
         for column, grid in grids.items()
     ]
 
@@ -155,6 +156,7 @@ def _draw(
     grid: Floats,
     realism: Realism,
     sizes: CallPlan,
+    groups: GroupCurves,
 ) -> tuple[Effect, EffectPlot]:
     feature, values = data.features[column], x[:, column]
     is_number = feature.levels is None
@@ -212,7 +214,7 @@ def _draw(
     return effect, EffectPlot(
         feature.name,
         some_curves(data, column, curves),
-        group_curves(data, column, grid, rows[drawn], curves, spare),
+        groups.of(column, grid, rows[drawn], curves, spare),
         scatter(data, (column, partners[0]), x, marks) if partners else None,
     )
 

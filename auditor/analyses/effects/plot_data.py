@@ -26,35 +26,44 @@ def some_curves(data: ModelData, column: int, ice: Floats) -> Floats:
     return rounded_to(ice[random.permutation(len(ice))[:ICE_CURVES]], float(ice.std()) / 20)
 
 
-def group_curves(
-    data: ModelData, column: int, grid: Floats, rows: Ints, ice: Floats, calls: int
-) -> list[GroupCurve]:
-    """From the curves that `rows` already have, with more for small groups while `calls` last."""
-    has_curve = np.zeros(len(data.x), bool)
-    has_curve[rows] = True
-    members, added = [], np.zeros(0, np.int64)
-    for group in (group for comparison in data.comparisons for group in _drawn(comparison)):
-        has = has_curve[group.rows]
-        wanted = min(ROWS_A_GROUP - has.sum(), calls // len(grid) - len(added))
-        more = group.rows[~has][: max(0, wanted)]
-        if has.sum() + len(more) >= FEWEST_TO_EXPLAIN:
-            members.append((group, np.append(group.rows[has], more)))
-            added = np.union1d(added, more)
-    if len(added):
-        ice = np.vstack([ice, varied(data.predictor, data.x[added], [column], grid[:, None])])
-    place = np.zeros(len(data.x), np.int64)
-    place[np.append(rows, added)] = np.arange(len(ice))
-    return [_group_curve(data, group, own, ice[place[own]]) for group, own in members]
+class GroupCurves:
+    """Every member's own score is known, so only the change from it has to be sampled."""
 
+    def __init__(self, data: ModelData) -> None:
+        self._data = data
+        self._groups = [group for comparison in data.comparisons for group in _drawn(comparison)]
+        scores = {group.key: data.prediction.score[group.rows] for group in self._groups}
+        self._levels = {key: (s.mean(), s.var(ddof=1) / len(s)) for key, s in scores.items()}
 
-def _group_curve(data: ModelData, group: Group, rows: Ints, ice: Floats) -> GroupCurve:
-    # Every member's own score is known, so only the change from it has to be sampled.
-    level, changes = data.prediction.score[group.rows], ice - data.prediction.score[rows, None]
-    average = level.mean() + changes.mean(0)
-    if data.predictor.description.units == "probability":
-        average = average.clip(0, 1)
-    variance = changes.var(0, ddof=1) / len(rows) + level.var(ddof=1) / len(level)
-    return GroupCurve(group.attribute, group.name, average, np.sqrt(variance), len(rows))
+    def of(
+        self, column: int, grid: Floats, rows: Ints, ice: Floats, calls: int
+    ) -> list[GroupCurve]:
+        """From the curves that `rows` have, with more for small groups while `calls` last."""
+        data = self._data
+        has_curve = np.zeros(len(data.x), bool)
+        has_curve[rows] = True
+        members, added = [], np.zeros(0, np.int64)
+        for group in self._groups:
+            have, first = group.rows[has_curve[group.rows]], group.rows[:ROWS_A_GROUP]
+            wanted = min(ROWS_A_GROUP - len(have), calls // len(grid) - len(added))
+            more = first[~has_curve[first]][: max(0, wanted)]
+            if len(have) + len(more) >= FEWEST_TO_EXPLAIN:
+                members.append((group, np.append(have, more)))
+                added = np.union1d(added, more)
+        if len(added):
+            ice = np.vstack([ice, varied(data.predictor, data.x[added], [column], grid[:, None])])
+        place = np.zeros(len(data.x), np.int64)
+        place[np.append(rows, added)] = np.arange(len(ice))
+        return [self._curve(group, own, ice[place[own]]) for group, own in members]
+
+    def _curve(self, group: Group, rows: Ints, ice: Floats) -> GroupCurve:
+        level, of_level = self._levels[group.key]
+        changes = ice - self._data.prediction.score[rows, None]
+        average = level + changes.mean(0)
+        if self._data.predictor.description.units == "probability":
+            average = average.clip(0, 1)
+        variance = changes.var(0, ddof=1) / len(rows) + of_level
+        return GroupCurve(group.attribute, group.name, average, np.sqrt(variance), len(rows))
 
 
 def _drawn(comparison: Comparison) -> Sequence[Group]:
