@@ -4,12 +4,13 @@ A walk goes from one row to another, a feature at a time.
 """
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from auditor.analyses.attribution.person_values import Meetings, log_odds, sharpened
+from auditor.analyses.attribution.person_values import Meetings, log_odds, probability, sharpened
 from auditor.arrays import Bools, Floats, Ints
 from auditor.models.base import CELLS_PER_CALL, Attribution, Predictor
 
@@ -106,14 +107,16 @@ def _walk_batch(
     stops = np.arange(moves.shape[1] + 1)
     unknown = (stops > 0) & (stops < moves.sum(axis=1, keepdims=True))
     pair, stop = np.argwhere(unknown).T
-    switched = (turn[:, np.newaxis, :] < stops[:, np.newaxis])[pair, stop]
+    # Flipping the bits in which the ends differ turns either's value into the other's.
+    flips = np.ascontiguousarray(start.x.view(np.int64) ^ end.x.view(np.int64))[pair]
+    flips *= turn.astype(np.int32)[pair] < stop[:, np.newaxis].astype(np.int32)
 
     def changes(origin: WalkEnds, target: WalkEnds) -> Floats:
         seen = np.where(stops == 0, origin.output[:, np.newaxis], target.output[:, np.newaxis])
         if len(pair):
-            between = origin.x[pair]
-            np.copyto(between, target.x[pair], where=switched)
-            seen[unknown] = output(between)
+            between = np.ascontiguousarray(origin.x).view(np.int64)[pair]
+            between ^= flips
+            seen[unknown] = output(between.view(np.float64))
         return np.take_along_axis(np.diff([scale(seen) for scale in scales]), turn[np.newaxis], 2)
 
     # Walking back in the same order passes the same rows as walking there in the reverse order.
@@ -142,11 +145,17 @@ def sampled_shap(
     starts = WalkEnds(background, predictor.predict(background).score)
     scales = (np.asarray, log_odds) if about.units == "probability" else (np.asarray,)
     route = predictor.columns, starts[partner], rows[person]
+    same_orders, meetings = deepcopy(rng), Meetings(partner, walks)
     credits = walk(lambda x: predictor.predict(x).score, *route, rng, scales)
-    plain, *of_log_odds = map(Meetings(partner, walks).fit, credits)
+    plain, *others = map(meetings.fit, credits)
     values, error = plain.values, plain.error
-    if of_log_odds:
-        values, error = sharpened(plain, of_log_odds[0], starts.output, rows.output)
+    for of_log_odds in others:
+        origins = np.zeros(credits[0].shape)
+        origins[:, 0] = log_odds(starts.output)[partner]
+        steps = of_log_odds.values[person] + of_log_odds.effects[partner]
+        expected = walk_sums(probability, *route, (origins, origins + steps), same_orders)
+        missed = meetings.fit(credits[0] - np.where(steps == 0, 0, expected))
+        values, error = sharpened(plain, of_log_odds, missed, starts.output, rows.output)
     baseline = about.direction * float(starts.output.mean())
     attribution = Attribution(METHOD, about.units, baseline, about.direction * values)
     return Sampled(attribution, error, about.direction * plain.values)

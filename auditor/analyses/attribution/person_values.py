@@ -6,6 +6,7 @@ Credits come as pairs by features, each person's walks together.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
 from auditor.arrays import Floats, Ints
@@ -14,11 +15,18 @@ from auditor.stats.basic import divide
 # Probabilities are squeezed by this much at each end, so that 0 and 1 have log-odds.
 MARGIN = 1e-6
 QUADRATURE_POINTS = 5
+# Every way to give two estimates weights, in twentieths, that leave the rest to a third.
+_MIXES = np.array([(a, b) for a in range(21) for b in range(21 - a)]) / 20
 _NO_DISTANCE = 1e-9
 
 
 def log_odds(probabilities: Floats) -> Floats:
     return logit(MARGIN + (1 - 2 * MARGIN) * probabilities)
+
+
+def probability(odds: Floats) -> Floats:
+    """The inverse of `log_odds`."""
+    return (expit(odds) - MARGIN) / (1 - 2 * MARGIN)
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Meetings:
         self._person = np.arange(len(partner)) // walks
         self._met = met = np.zeros((len(partner) // walks, int(partner.max()) + 1))
         np.add.at(met, (self._person, partner), 1)
+        every = np.arange(len(partner))
+        self._walks_of_partner = csr_array((np.ones(len(partner)), (partner, every)))
         shared = met.T @ met / walks
         self._inverse = np.linalg.pinv(np.diag(met.sum(axis=0)) - shared, 1e-10, hermitian=True)
         # The partners' effects are estimates too, which adds to the error of a mean of walks.
@@ -54,9 +64,7 @@ class Meetings:
         """
         (people, size), walks = self._met.shape, self._walks
         means = credits.reshape(people, walks, -1).mean(axis=1)
-        totals = np.zeros((size, credits.shape[1]))
-        np.add.at(totals, self._partner, credits - means[self._person])
-        effects = self._inverse @ totals
+        effects = self._inverse @ (self._walks_of_partner @ credits - self._met.T @ means)
         values = means - self._met @ effects / walks
         residuals = credits - values[self._person] - effects[self._partner]
         of_a_walk = (residuals**2).sum(axis=0) / max(len(credits) - people - size + 1, 1)
@@ -67,30 +75,33 @@ class Meetings:
 
 
 def sharpened(
-    plain: TwoWayFit, of_log_odds: TwoWayFit, starts: Floats, ends: Floats
+    plain: TwoWayFit, of_log_odds: TwoWayFit, missed: TwoWayFit, starts: Floats, ends: Floats
 ) -> tuple[Floats, Floats]:
     """A probability's values and their errors, by composite estimation (Schaible, 1978).
 
     A step moves a probability much or little with where the walk then stands on the logistic
     curve, and most of the noise is that. Values worked out from the log-odds are free of it, but
-    may be biased. They get the weight that minimises the estimated squared error, which is none
-    for a model that is nothing like a logistic curve, and falls as walks are added.
+    may be biased. Adding what they `missed` on the very walks taken trades most of that bias for
+    some noise. The three estimates get the weights that minimise the estimated squared error: all
+    on the plain one for a model that is nothing like a logistic curve.
     `starts` and `ends` are the partners' probabilities and the people's.
     """
     own, effects, noise = of_log_odds.values, of_log_odds.effects, of_log_odds.noise
     smooth, over, under = (
         _through_the_curve(own + shift, effects, starts, ends) for shift in (0, noise, -noise)
     )
-    apart, noise_apart = smooth - plain.values, (over - under) / 2 - plain.noise
-    if not apart.any():
-        return plain.values, plain.error
-    weight = np.clip(-(noise_apart * plain.noise).sum() / (apart**2).sum(), 0, 1)
+    others = np.array([smooth, smooth + missed.values]) - plain.values
+    noises = np.array([(over - under) / 2, missed.noise]) - plain.noise
+    squares = np.tensordot(others, others, axes=((1, 2), (1, 2)))
+    shared = np.tensordot(noises, plain.noise)
+    weights = _MIXES[(((_MIXES @ squares) * _MIXES).sum(axis=1) + 2 * _MIXES @ shared).argmin()]
+    apart, noise_apart = np.tensordot(weights, others, 1), np.tensordot(weights, noises, 1)
     squared_bias = ((apart**2).mean(axis=0) - (noise_apart**2).mean(axis=0)).clip(0)
-    after = ((plain.noise + weight * noise_apart) ** 2).mean(axis=0) + weight**2 * squared_bias
+    after = ((plain.noise + noise_apart) ** 2).mean(axis=0) + squared_bias
     before = (plain.noise**2).mean(axis=0)
     # One feature's bias is a small difference of large numbers, so it gains no more than all do.
     left = np.fmax(divide(after, before), np.nan_to_num(divide(after.sum(), before.sum()), nan=1))
-    return plain.values + weight * apart, plain.error * np.sqrt(left)
+    return plain.values + apart, plain.error * np.sqrt(left)
 
 
 def _through_the_curve(own: Floats, effects: Floats, starts: Floats, ends: Floats) -> Floats:
