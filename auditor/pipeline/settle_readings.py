@@ -18,6 +18,7 @@ from auditor.arrays import Bools, Floats, Ints, generator
 from auditor.data.dataset import Dataset
 from auditor.data.features import Decoder
 from auditor.data.forms import AS_STORED, Form
+from auditor.data.readings import BLANK_TO_PANDAS
 from auditor.errors import InputError
 from auditor.models.base import Model, Prediction, differ, scores_differ
 from auditor.scan.roles import ColumnRoles, feature_key
@@ -30,6 +31,7 @@ MOST_KINDS = 500
 MOST_TRIALS = 200
 # People overrule a model now and then, so recorded decisions need not all agree with it.
 LEAST_AGREEMENT = 0.9
+UNKNOWN_WORD = "no such label"
 
 Choice = Mapping[int, int]
 """By feature, the position of its form. A feature that is absent has its first."""
@@ -121,10 +123,17 @@ class _Trials:
     def _try(
         self, choice: Choice, values: Mapping[int, Floats], rows: int | None = None
     ) -> Prediction | None:
-        changed = {
+        return self._with_cells(self._cells(choice, values, rows), rows)
+
+    def _cells(
+        self, choice: Choice, values: Mapping[int, Floats], rows: int | None = None
+    ) -> dict[str, object]:
+        return {
             self._roles.features[c].name: self._forms[c][at](values.get(c, self._x[:rows, c]))
             for c, at in {**dict.fromkeys(values, 0), **choice}.items()
         }
+
+    def _with_cells(self, changed: Mapping[str, object], rows: int | None) -> Prediction | None:
         frame = self._first.iloc[:rows].copy(deep=False)
         for name, cells in changed.items():
             frame[name] = cells
@@ -215,11 +224,28 @@ class _Trials:
         As text, `children == 0` is never true, and `debt > income` compares spellings.
         """
         if any(self._forms[column][first.get(column, 0)].setting == AS_STORED for column in change):
-            return True
+            return not any(self._may_mean_blank(first, *each) for each in change.items())
         in_use = [column for column in change if self._reacts(first, column)]
         if len(in_use) == len(change) > 1:
             return True
         return any(not self._reacts({**first, **change}, column) for column in in_use)
+
+    def _may_mean_blank(self, first: Choice, column: int, at: int) -> bool:
+        """Whether that reading blanks a sheet's word, such as N/A, which the model does not know.
+
+        It then takes the word as it would any other that it never met.
+        """
+        stored, other = (
+            pd.Series(self._forms[column][k](self._x[:, column]))
+            for k in (first.get(column, 0), at)
+        )
+        is_blanked = other.isna() & stored.isin(BLANK_TO_PANDAS)
+        if not is_blanked.any():
+            return False
+        unknown = stored.astype(object).mask(is_blanked, UNKNOWN_WORD).astype(str(stored.dtype))
+        name = self._roles.features[column].name
+        found = self._with_cells({**self._cells(first, {}), name: unknown}, None)
+        return found is not None and not self._between(self.predict(first), found).any()
 
     def _by_record(self, first: Choice, rivals: Sequence[Choice]) -> tuple[Choice, str] | None:
         options: dict[tuple[int, ...], list[Choice]] = {}
@@ -261,7 +287,8 @@ class _Trials:
         settings: dict[int, dict[str, None]] = {}
         for column, at in (each for change in rivals for each in change.items()):
             forms = self._forms[column]
-            own = settings.setdefault(column, {forms[first.get(column, 0)].setting: None})
+            now = forms[first.get(column, 0)].setting.replace(AS_STORED, "text")
+            own = settings.setdefault(column, {now: None})
             own[forms[at].setting] = None
         choices = "; ".join(
             f"{self._roles.features[column].name!r} as `{'` or `'.join(each)}`"
