@@ -4,6 +4,7 @@ Changing one feature of a row costs a model all the features, but a sum only the
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -49,6 +50,13 @@ class Additive(Predictor):
         np.copyto(terms, self._blanks[own], where=np.isnan(values))
         return terms
 
+    def varied(self, columns: Sequence[int], x: Floats, settings: Floats) -> Floats:
+        terms = self.terms(x)
+        rest = terms.sum(axis=1) - terms[:, columns].sum(axis=1)
+        return self.from_sums(
+            rest[:, np.newaxis] + self.terms(settings, columns).sum(axis=-1)
+        ).score
+
     def from_sums(self, sums: Floats) -> Prediction:
         """`sums` of terms may have any shape."""
         about, total = self.description, self._baseline + sums
@@ -84,17 +92,25 @@ def quickest(data: ModelData) -> Predictor:
     return form
 
 
-def varied(predictor: Predictor, x: Floats, columns: Sequence[int], settings: Floats) -> Floats:
-    """Rows by settings: the score with `columns` set so. Each row may have settings of its own."""
+class Variants(NamedTuple):
+    x: Floats
+    settings: Floats
+    """By setting and column. Each row may have settings of its own."""
+
+
+def varied(predictor: Predictor, columns: Sequence[int], *wanted: Variants) -> list[Floats]:
+    """For each of these, rows by settings: the score with `columns` set so. It takes one call."""
     if isinstance(predictor, Additive):
-        terms = predictor.terms(x)
-        rest = terms.sum(axis=1) - terms[:, columns].sum(axis=1)
-        sums = rest[:, np.newaxis] + predictor.terms(settings, columns).sum(axis=-1)
-        return predictor.from_sums(sums).score
+        return [predictor.varied(columns, *each) for each in wanted]
     # A row's variants stand side by side, which tree models score fastest.
-    rows = np.repeat(x[:, np.newaxis], settings.shape[-2], axis=1)
-    rows[:, :, columns] = settings
-    return predictor.predict(rows.reshape(-1, x.shape[1])).score.reshape(len(x), -1)
+    shapes = [(len(x), settings.shape[-2]) for x, settings in wanted]
+    ends = np.cumsum([rows * settings for rows, settings in shapes])
+    rows = np.empty((ends[-1], wanted[0].x.shape[1]))
+    for part, shape, (x, settings) in zip(np.split(rows, ends[:-1]), shapes, wanted, strict=True):
+        by_setting = part.reshape(*shape, rows.shape[1])
+        by_setting[:], by_setting[:, :, columns] = x[:, np.newaxis], settings
+    scores = np.split(predictor.predict(rows).score, ends[:-1])
+    return [each.reshape(shape) for each, shape in zip(scores, shapes, strict=True)]
 
 
 def _telling_rows(x: Floats) -> tuple[Ints, Ints, Ints]:

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from auditor.analyses.attribution.additive import varied
+from auditor.analyses.attribution.additive import Variants
 from auditor.arrays import Floats, Ints
-from auditor.models.base import Predictor
 
 # Each step of the grid is cut into this many, so that rows stay closer to the data.
 CUTS = 3
@@ -14,42 +13,48 @@ ROWS_A_STEP = 20
 MARGIN = 1e-6
 
 
-def accumulate(
-    predictor: Predictor, x: Floats, column: int, grid: Floats, calls: int, level: float
-) -> tuple[Floats, Floats]:
-    """The effect at each grid value with its standard error, shifted to a mean of `level`.
+class LocalSteps:
+    """`x` is in random order, and its `variants` are at most `calls` rows."""
 
-    A probability accumulates in the log-odds of each step's mean, and so stays a probability.
-    `x` is in random order, and the model scores at most `calls` rows.
-    """
-    values = x[:, column]
-    edges = _edges(values, grid, CUTS if calls >= 8 * CUTS * (len(grid) - 1) else 1)
-    steps = len(edges) - 1
-    each = min(calls // 2 // steps, ROWS_A_STEP * CUTS * 12 // steps)
-    members = [_members(values, edges[k], edges[k + 1])[:each] for k in range(steps)]
-    sizes = np.array([len(rows) for rows in members])
-    step = np.repeat(np.arange(steps), sizes)
-    moved = np.column_stack([edges[step], edges[step + 1]])[..., np.newaxis]
-    outputs = varied(predictor, x[np.concatenate(members)], [column], moved)
-    ends = np.column_stack([np.bincount(step, side) / sizes for side in outputs.T])
-    deviations, pairs = outputs - ends[step], sizes * (sizes - 1).clip(1)
-    if is_probability := predictor.description.units == "probability":
-        margin = max(MARGIN, min(level, 1 - level) / 100)
-        ends = ends.clip(margin, 1 - margin)
-        deviations /= (ends * (1 - ends))[step]
-        # The log-odds of a mean over few rows lie too far out; this is the delta method's remedy.
-        noise = np.column_stack([np.bincount(step, side**2) / pairs for side in deviations.T])
-        ends = logit(ends) - (ends - 0.5) * noise
-    variances = np.bincount(step, np.diff(deviations)[:, 0] ** 2) / pairs
-    passed = (edges[1:] <= grid[:, None]).astype(float)
-    effect = passed @ np.diff(ends)[:, 0]
-    if is_probability:
-        effect = _as_probabilities(effect, level)
-        slopes = effect * (1 - effect)
-        weights = slopes[:, None] * (passed - slopes @ passed / max(slopes.sum(), MARGIN))
-    else:
-        effect, weights = effect - effect.mean() + level, passed - passed.mean(0)
-    return effect, np.sqrt(weights**2 @ variances)
+    def __init__(self, x: Floats, column: int, grid: Floats, calls: int) -> None:
+        values = x[:, column]
+        edges = _edges(values, grid, CUTS if calls >= 8 * CUTS * (len(grid) - 1) else 1)
+        steps = len(edges) - 1
+        each = min(calls // 2 // steps, ROWS_A_STEP * CUTS * 12 // steps)
+        members = [_members(values, edges[k], edges[k + 1])[:each] for k in range(steps)]
+        self._grid, self._edges = grid, edges
+        self._step = step = np.repeat(np.arange(steps), [len(rows) for rows in members])
+        moved = np.column_stack([edges[step], edges[step + 1]])[..., np.newaxis]
+        self.variants = Variants(x[np.concatenate(members)], moved)
+        """Each row at both ends of its step."""
+
+    def accumulate(
+        self, outputs: Floats, level: float, *, is_probability: bool
+    ) -> tuple[Floats, Floats]:
+        """The effect at each grid value with its standard error, shifted to a mean of `level`.
+
+        A probability accumulates in the log-odds of each step's mean, and so stays a probability.
+        """
+        step, sizes = self._step, np.bincount(self._step)
+        ends = np.column_stack([np.bincount(step, side) / sizes for side in outputs.T])
+        deviations, pairs = outputs - ends[step], sizes * (sizes - 1).clip(1)
+        if is_probability:
+            margin = max(MARGIN, min(level, 1 - level) / 100)
+            ends = ends.clip(margin, 1 - margin)
+            deviations /= (ends * (1 - ends))[step]
+            # The log-odds of a mean over few rows lie too far out, which the delta method corrects.
+            noise = np.column_stack([np.bincount(step, side**2) / pairs for side in deviations.T])
+            ends = logit(ends) - (ends - 0.5) * noise
+        variances = np.bincount(step, np.diff(deviations)[:, 0] ** 2) / pairs
+        passed = (self._edges[1:] <= self._grid[:, None]).astype(float)
+        effect = passed @ np.diff(ends)[:, 0]
+        if is_probability:
+            effect = _as_probabilities(effect, level)
+            slopes = effect * (1 - effect)
+            weights = slopes[:, None] * (passed - slopes @ passed / max(slopes.sum(), MARGIN))
+        else:
+            effect, weights = effect - effect.mean() + level, passed - passed.mean(0)
+        return effect, np.sqrt(weights**2 @ variances)
 
 
 def _as_probabilities(log_odds: Floats, level: float) -> Floats:

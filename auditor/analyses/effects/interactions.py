@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import logit
 
-from auditor.analyses.attribution.additive import varied
+from auditor.analyses.attribution.additive import Variants, varied
 from auditor.analyses.effects.grid import grid_of, shown
 from auditor.analyses.effects.permutation_importance import swapped
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, ModelData
@@ -91,7 +91,8 @@ def pair_effect(
     ]
     settings = np.column_stack([grids[0][across], grids[1][down]])
     average = np.full(filled.shape, np.nan)
-    average[filled] = varied(data.predictor, data.x[drawn], list(columns), settings).mean(0)
+    [outputs] = varied(data.predictor, list(columns), Variants(data.x[drawn], settings))
+    average[filled] = outputs.mean(0)
     axes = shown(first, grids[0]), shown(second, grids[1])
     return PairEffect((first.name, second.name), axes, average, len(drawn), chosen)
 

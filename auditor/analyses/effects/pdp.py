@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from auditor.analyses.attribution.additive import quickest, varied
+from auditor.analyses.attribution.additive import Variants, quickest, varied
 from auditor.analyses.context import Context, Result, once
 from auditor.analyses.effects import ice
-from auditor.analyses.effects.ale import accumulate
+from auditor.analyses.effects.ale import LocalSteps
 from auditor.analyses.effects.budget import FEWEST_CALLS, Budget, CallPlan
 from auditor.analyses.effects.grid import grid_of, shown
 from auditor.analyses.effects.interactions import InteractionScreen, pair_effect
@@ -165,10 +165,20 @@ def _draw(
     settings = np.append(grid, [np.nan] * int(has_missing))
     scores = data.prediction.score[rows]
     drawn = evenly_by_score(scores, min(sizes.rows(len(settings)), len(scores)))
-    outputs = varied(data.predictor, x[drawn], [column], settings[:, None])
+    spare = sizes.calls - sizes.ale - len(drawn) * len(settings)
+    members, added = groups.wanted(rows[drawn], spare // len(grid))
+    steps = LocalSteps(x, column, grid, sizes.ale) if is_number else None
+    outputs, of_added, *of_steps = varied(
+        data.predictor,
+        [column],
+        Variants(x[drawn], settings[:, None]),
+        Variants(data.x[added], grid[:, None]),
+        *([steps.variants] if steps else []),
+    )
     curves = outputs[:, : len(grid)]
     average, reach = curves.mean(0), Z * ice.standard_error(curves, len(rows))
-    bounds = (0, 1) if data.predictor.description.units == "probability" else (-np.inf, np.inf)
+    is_probability = data.predictor.description.units == "probability"
+    bounds = (0, 1) if is_probability else (-np.inf, np.inf)
 
     marks = realism.unrealistic[: len(x)]
     unrealistic = marks[drawn]
@@ -176,8 +186,10 @@ def _draw(
     left = len(drawn) - count
     realistic = divide((curves * ~unrealistic).sum(0), np.where(left < FEWEST_REALISTIC, 0, left))
     ale = ale_error = np.full(len(grid), np.nan)
-    if is_number:
-        ale, ale_error = accumulate(data.predictor, x, column, grid, sizes.ale, average.mean())
+    if steps:
+        ale, ale_error = steps.accumulate(
+            of_steps[0], average.mean(), is_probability=is_probability
+        )
 
     mean_unrealistic = float(realism.unrealistic.mean())
     excess = mean_unrealistic - realism.shuffled_share
@@ -210,11 +222,10 @@ def _draw(
         excess_standard_error=realism.standard_error,
         crossing=_crossing(data, x[drawn], column, curves, movement) if np.ptp(scores) else None,
     )
-    spare = sizes.calls - sizes.ale - outputs.size
     return effect, EffectPlot(
         feature.name,
         some_curves(data, column, curves),
-        groups.of(column, grid, rows[drawn], curves, spare),
+        groups.of(members, np.append(rows[drawn], added), np.vstack([curves, of_added])),
         scatter(data, (column, partners[0]), x, marks) if partners else None,
     )
 

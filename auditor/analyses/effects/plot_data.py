@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from auditor.analyses.attribution.additive import varied
 from auditor.analyses.effects.grid import grid_of
 from auditor.analyses.inputs import FEWEST_TO_EXPLAIN, Comparison, Group, ModelData
 from auditor.arrays import Bools, Floats, Ints, generator
@@ -35,25 +34,24 @@ class GroupCurves:
         scores = {group.key: data.prediction.score[group.rows] for group in self._groups}
         self._levels = {key: (s.mean(), s.var(ddof=1) / len(s)) for key, s in scores.items()}
 
-    def of(
-        self, column: int, grid: Floats, rows: Ints, ice: Floats, calls: int
-    ) -> list[GroupCurve]:
-        """From the curves that `rows` have, with more for small groups while `calls` last."""
-        data = self._data
-        has_curve = np.zeros(len(data.x), bool)
+    def wanted(self, rows: Ints, most: int) -> tuple[list[tuple[Group, Ints]], Ints]:
+        """Whose curves speak for each group: those of `rows`, and up to `most` more."""
+        has_curve = np.zeros(len(self._data.x), bool)
         has_curve[rows] = True
         members, added = [], np.zeros(0, np.int64)
         for group in self._groups:
             have, first = group.rows[has_curve[group.rows]], group.rows[:ROWS_A_GROUP]
-            wanted = min(ROWS_A_GROUP - len(have), calls // len(grid) - len(added))
-            more = first[~has_curve[first]][: max(0, wanted)]
+            lacking = min(ROWS_A_GROUP - len(have), most - len(added))
+            more = first[~has_curve[first]][: max(0, lacking)]
             if len(have) + len(more) >= FEWEST_TO_EXPLAIN:
                 members.append((group, np.append(have, more)))
                 added = np.union1d(added, more)
-        if len(added):
-            ice = np.vstack([ice, varied(data.predictor, data.x[added], [column], grid[:, None])])
-        place = np.zeros(len(data.x), np.int64)
-        place[np.append(rows, added)] = np.arange(len(ice))
+        return members, added
+
+    def of(self, members: list[tuple[Group, Ints]], rows: Ints, ice: Floats) -> list[GroupCurve]:
+        """`ice` has a curve for each of `rows`."""
+        place = np.zeros(len(self._data.x), np.int64)
+        place[rows] = np.arange(len(rows))
         return [self._curve(group, own, ice[place[own]]) for group, own in members]
 
     def _curve(self, group: Group, rows: Ints, ice: Floats) -> GroupCurve:
