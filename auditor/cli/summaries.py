@@ -6,11 +6,8 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from auditor.errors import InputError
-from auditor.report.alerts import RunSummary, junit_xml, summary_json, summary_markdown
+from auditor.report.alerts import OPENINGS, RunSummary, junit_xml, summary_json, summary_markdown
 from auditor.storage.write import check_destination, explained
-
-# How each kind starts, so that a slip of the hand empties no table, model or report.
-_MARKS = (b'{\n "schema_version"', b"<?xml version='1.0' encoding='utf-8'?>\n<testsuite", b"### ")
 
 
 @dataclass(frozen=True)
@@ -21,7 +18,8 @@ class SummaryFiles:
 
     def clear(self) -> None:
         """Before the audit: if it fails, nobody should take the last run's summary for its own."""
-        for path, mark in zip(astuple(self), _MARKS, strict=True):
+        # A slip of the hand should empty no table, model or report.
+        for path, mark in zip(astuple(self), OPENINGS, strict=True):
             if path and _holds_something_else(path, mark):
                 raise InputError(
                     f"{path}: holds something other than a summary. Name another file."

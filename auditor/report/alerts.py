@@ -25,6 +25,8 @@ from auditor.wording import printable
 
 MOST_LISTED = 20
 LONGEST_METRIC_NAME = 200
+OPENINGS = (b'{\n "schema_version"', b"<?xml version='1.0' encoding='utf-8'?>\n<testsuite", b"### ")
+"""How the JSON, the JUnit XML and the Markdown start."""
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,18 @@ def test_a_funnel_names_the_stage_at_which_a_group_falls_behind(tmp_path):
     assert "80.0% of 1,000 ratio 1.00 ■ 25.0% of 800 ratio 0.50 offer" in text
 
 
+def test_a_gap_that_comes_from_those_who_wait_is_put_down_to_them_and_not_to_chance(tmp_path):
+    paths = [("no", None), ("yes", "no"), ("yes", "yes"), ("yes", None)]
+    people = {"A": [1000, 500, 500, 0], "B": [1000, 200, 200, 600]}
+    rows = [(g, *path, n) for g in people for path, n in zip(paths, people[g], strict=True)]
+    table = pd.DataFrame(rows, columns=["group", "screen", "offer", "n"])
+    stages = [{"column": column, "favourable": "yes"} for column in ("screen", "offer")]
+    text = text_of(table, {"stages": stages}, tmp_path)
+    assert "Too many still wait at a stage for every selection rate to be judged." in text
+    assert "would not be if those who wait at a stage fared like the rest of their group" in text
+    assert "could be chance" not in text and "No gap beyond" not in text
+
+
 def test_a_gap_in_one_job_is_traced_to_its_stage_there(tmp_path):
     paths = [("no", None), ("yes", "no"), ("yes", "yes")]
     people = {

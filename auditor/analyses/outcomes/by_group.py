@@ -41,6 +41,7 @@ from auditor.analyses.outcomes.segments import (
     with_worst_stage,
     without_usual_months,
 )
+from auditor.analyses.outcomes.waiting import STILL_WAITING, allowing_for_waiting
 from auditor.arrays import Floats
 from auditor.scan.groups import Attribute, Crossed
 from auditor.scan.segments import StagesInStrata, Strata
@@ -315,6 +316,7 @@ class OutcomeTests:
             gaps += in_segments(table, names[table.axis], recorded)
         missing = judge_missing(gaps, ratios, rule("missing_data", undefined))
         harms = self._closer_look(published, harms, [*ratios, *views])
+        ratios, views, harms = map(self._allowing_for_waiting, (ratios, views, harms))
         ratios = allowing_for_harm(ratios, [f for f in harms if f.check == "segment_impact"])
         ratios = allowing_for_segments(ratios, tables, rows, self.tallies)
         judged = allowing_for_missing([*ratios, *harms, *allowing_for_harm(views, harms)], missing)
@@ -327,7 +329,7 @@ class OutcomeTests:
         doubted = {
             (f.attribute, f.group, f.segment)
             for f in judged
-            if f.segment and f.reason == "uneven_missing_data"
+            if f.segment and f.reason in ("uneven_missing_data", STILL_WAITING)
         }
         result.segments.extend(
             replace(row, status="inconclusive")
@@ -337,6 +339,15 @@ class OutcomeTests:
             for row in rows
         )
         self.findings = [*judged, *missing, *others]
+
+    def _allowing_for_waiting(self, findings: list[Finding]) -> list[Finding]:
+        attributes, tallies = {a.name: a for a in self.roles.attributes}, self.tallies.groups
+        return [
+            allowing_for_waiting(f, attributes[f.attribute], tallies[f.attribute], self.standards)
+            if self.roles.stages and f.attribute
+            else f
+            for f in findings
+        ]
 
     def _qualified(self, finding: Finding) -> Finding:
         if self.roles.weight_key and finding.group:

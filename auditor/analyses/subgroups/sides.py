@@ -8,6 +8,7 @@ import pandas as pd
 
 from auditor.analyses.context import Context
 from auditor.analyses.outcomes import by_group
+from auditor.analyses.outcomes.waiting import STILL_WAITING
 from auditor.analyses.subgroups.conditions import FEWEST
 from auditor.arrays import Bools, Ints
 from auditor.scan.groups import Attribute, Crossed
@@ -34,7 +35,8 @@ def sides_of(context: Context, attribute: Attribute, codes: Ints) -> Iterator[Si
     frame = sample.role_columns.iloc[sample.everyone]
     untold = np.ones((len(sizes), len(codes)), bool)
     for finding in outcomes.findings:
-        if finding.status == "flagged" and finding.check in ("impact_ratio", "segment_impact"):
+        is_told = finding.status == "flagged" or finding.reason == STILL_WAITING
+        if is_told and finding.check in ("impact_ratio", "segment_impact"):
             for group, rows in _told(finding, attribute, context, frame):
                 untold[group] &= ~rows
     for group in range(len(sizes)):

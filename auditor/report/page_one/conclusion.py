@@ -169,6 +169,8 @@ def _no_flagged_gap(index: ReportIndex) -> list[str]:
         key = "not_assessed"
     elif not all(is_named_reference(index, finding) for finding in raised):
         key = "may_reach"
+    elif any(finding.reason == "still_waiting" for finding in under_but_unsure(index)):
+        key = "still_waiting"
     else:
         key = "only_the_reference" if raised else "none_found"
     said = [say.variant(f"page_one.conclusion.{key}", audit_cases(index))]
@@ -185,7 +187,9 @@ def _no_flagged_gap(index: ReportIndex) -> list[str]:
         said.append(say("page_one.conclusion.inconclusive", count=count))
     for finding in under_but_unsure(index)[:1]:
         who = FindingText(index, finding).who
-        said.append(say("page_one.conclusion.under_but_unsure", who=who))
+        said.append(
+            say.variant("page_one.conclusion.under_but_unsure", [finding.reason or ""], who=who)
+        )
     return said
 
 

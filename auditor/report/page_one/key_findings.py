@@ -168,7 +168,7 @@ def _gap(index: ReportIndex, outcomes: list[Finding]) -> KeyFinding:
         lead,
         alike=[f for f in others if (f.check, f.measure) == (lead.check, lead.measure)],
         also=[f for f in others if (f.check, f.measure) != (lead.check, lead.measure)],
-        unsure=under_but_unsure(index, lead.attribute),
+        unsure=[f for f in under_but_unsure(index, lead.attribute) if not f.reason],
         intersections=by_concern(f for name in crossed for f in index.raised("impact_ratio", name)),
         cause=cause,
         outside=outside,

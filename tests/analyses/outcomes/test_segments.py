@@ -114,6 +114,28 @@ def test_each_stage_is_judged_on_those_who_passed_the_one_before():
     assert finding(report, "segment_impact", group="B", segment="offer")["status"] == "within"
 
 
+@pytest.mark.parametrize(("offered", "status"), [(100, "inconclusive"), (60, "flagged")])
+def test_those_who_still_wait_do_not_flag_a_process_whose_stages_are_even(offered, status):
+    # Half pass the screen. Of B, 300 then wait, and 100 of the other 200 would be as in A.
+    paths = [("no", None), ("yes", "no"), ("yes", "yes"), ("yes", None)]
+    people = {"A": [500, 250, 250, 0], "B": [500, 200 - offered, offered, 300]}
+    rows = [
+        (job, g, *path, n)
+        for job in ("clerk", "driver")
+        for g, counts in people.items()
+        for path, n in zip(paths, counts, strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["job", "group", "screen", "offer", "n"])
+    report = outcomes(table, FUNNEL | {"strata": ["job"]}, NAMED)
+    whole = finding(report, "impact_ratio", group="B")
+    assert whole["value"] == pytest.approx(offered / 700 / 0.25)
+    in_job = finding(report, "segment_impact", group="B", segment="clerk")
+    like_with_like = finding(report, "conditional_impact", group="B")
+    assert {each["status"] for each in (whole, in_job, like_with_like)} == {status}
+    assert cell(report, "clerk", "B")["status"] == status
+    assert whole["reason"] == (None if status == "flagged" else "still_waiting")
+
+
 def test_a_stage_with_only_yes_and_blanks_is_ambiguous():
     with pytest.raises(InputError, match="'offer' has labels of one kind only"):
         outcomes(funnel().replace({"offer": {"no": None}}), FUNNEL, NAMED)

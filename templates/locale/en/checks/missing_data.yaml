@@ -34,4 +34,7 @@ next_step:
   default: Find out what became of those without a recorded result, and audit again.
 reasons:
   uneven_missing_data: What is missing falls unevenly, and could take the ratio under its threshold.
+  still_waiting: >-
+    Some have passed one stage and have no result at the next. If they fare like the rest of their
+    group, the ratio will not be past its threshold.
   already_past: As recorded, the ratio is under its threshold, so there is no pass to reverse.

@@ -28,7 +28,12 @@ none_found:
 inconclusive:
   one: "{count:whole} comparison of rates is inconclusive, which is not a pass."
   other: "{count:whole} comparisons of rates are inconclusive, which is not a pass."
-under_but_unsure: The gap for {who} looks beyond the threshold, but could be chance.
+still_waiting: Too many still wait at a stage for every selection rate to be judged.
+under_but_unsure:
+  still_waiting: >-
+    The gap for {who} looks beyond the threshold, but would not be if those who wait at a stage
+    fared like the rest of their group.
+  default: The gap for {who} looks beyond the threshold, but could be chance.
 real_but_within: The gap for {who} is more than chance explains, but within the threshold.
 further: "{who} is further behind {best:brief} than the reference is."
 flagged_for: The {check} check flags {attributes:listed}.
