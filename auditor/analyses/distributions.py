@@ -30,7 +30,7 @@ def measure(data: SampleData, scores: Floats | None) -> list[Distribution]:
     found = [] if scores is None else [_of_numbers(None, scores[rows])]
 
     def of_column(column: int) -> Distribution:
-        feature, values = data.features[column], data.x[:, column][rows]
+        feature, values = data.features[column], data.x[rows, column]
         if feature.levels is None:
             return _of_numbers(feature.name, values)
         return _of_labels(feature.name, feature.levels, values)

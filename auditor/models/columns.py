@@ -121,7 +121,7 @@ class Feed:
         """A frame, or an array for a model without names. `names` are the frame's for `used`."""
         if self._may_be_one_block:
             chosen = frame if frame.columns.tolist() == list(names) else frame[list(names)]
-            if set(chosen.dtypes.to_numpy()) == {np.dtype(np.float64)}:
+            if all(dtype == np.float64 for dtype in chosen.dtypes):
                 block = chosen.to_numpy()
                 return (
                     pd.DataFrame(block, columns=self._header, copy=False) if self._named else block

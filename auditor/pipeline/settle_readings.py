@@ -224,28 +224,25 @@ class _Trials:
         As text, `children == 0` is never true, and `debt > income` compares spellings.
         """
         if any(self._forms[column][first.get(column, 0)].setting == AS_STORED for column in change):
-            return not any(self._may_mean_blank(first, *each) for each in change.items())
+            return not any(self._may_mean_blank(first, column) for column in change)
         in_use = [column for column in change if self._reacts(first, column)]
         if len(in_use) == len(change) > 1:
             return True
         return any(not self._reacts({**first, **change}, column) for column in in_use)
 
-    def _may_mean_blank(self, first: Choice, column: int, at: int) -> bool:
-        """Whether that reading blanks a sheet's word, such as N/A, which the model does not know.
+    def _may_mean_blank(self, first: Choice, column: int) -> bool:
+        """Whether a sheet has a word such as N/A that the model takes as it would any unknown
+        word, and otherwise than a blank."""
+        stored = pd.Series(self._forms[column][first.get(column, 0)](self._x[:, column]))
 
-        It then takes the word as it would any other that it never met.
-        """
-        stored, other = (
-            pd.Series(self._forms[column][k](self._x[:, column]))
-            for k in (first.get(column, 0), at)
-        )
-        is_blanked = other.isna() & stored.isin(BLANK_TO_PANDAS)
-        if not is_blanked.any():
-            return False
-        unknown = stored.astype(object).mask(is_blanked, UNKNOWN_WORD).astype(str(stored.dtype))
-        name = self._roles.features[column].name
-        found = self._with_cells({**self._cells(first, {}), name: unknown}, None)
-        return found is not None and not self._between(self.predict(first), found).any()
+        def matters(word: str, other: object) -> bool:
+            cells = {self._roles.features[column].name: stored.mask(stored == word, other)}
+            found = self._with_cells(self._cells(first, {}) | cells, None)
+            return found is None or bool(self._between(self.predict(first), found).any())
+
+        words = stored[stored.isin(BLANK_TO_PANDAS)].astype(object).unique()
+        stored = stored.astype(object) if stored.dtype == "category" else stored
+        return any(matters(word, np.nan) and not matters(word, UNKNOWN_WORD) for word in words)
 
     def _by_record(self, first: Choice, rivals: Sequence[Choice]) -> tuple[Choice, str] | None:
         options: dict[tuple[int, ...], list[Choice]] = {}
@@ -287,8 +284,11 @@ class _Trials:
         settings: dict[int, dict[str, None]] = {}
         for column, at in (each for change in rivals for each in change.items()):
             forms = self._forms[column]
-            now = forms[first.get(column, 0)].setting.replace(AS_STORED, "text")
-            own = settings.setdefault(column, {now: None})
+            own = settings.setdefault(column, {})
+            if (now := forms[first.get(column, 0)].setting) != AS_STORED:
+                own[now] = None
+            elif all(form.setting != "text" for form in forms):
+                own["text"] = None  # Equal readings are kept once, so the cells are all text.
             own[forms[at].setting] = None
         choices = "; ".join(
             f"{self._roles.features[column].name!r} as `{'` or `'.join(each)}`"

@@ -105,7 +105,8 @@ def _path(shape: Shape, axes: Axes, height: float) -> str:
         case Line():
             outline, look = _through(placed(shape.x, shape.y)), _look_of(shape)
     # The page's script may yet give points to a line that has a name.
-    return _element("path", {"d": outline, **look}) if outline or "class" in look else ""
+    is_kept = outline or (isinstance(shape, Line) and shape.name)
+    return _element("path", {"d": outline, **look}) if is_kept else ""
 
 
 def _look_of(line: Line) -> dict[str, str]:

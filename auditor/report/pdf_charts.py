@@ -22,6 +22,7 @@ from auditor.plots.labels import FONTS
 from auditor.plots.svg import CHART
 
 _COMMAND = re.compile("([MLCZ])")
+_DEGREES = re.compile(r"rotate\((\S+)")
 _SPACES = re.compile(r"\s+", re.ASCII)
 _OPERATORS = {"M": " m\n", "L": " l\n", "C": " c\n", "Z": "h\n"}
 _ENDS = {"butt": 0, "round": 1, "square": 2}
@@ -80,7 +81,8 @@ def _paint_text(svg: Any, text: Element) -> None:
     layout, _, _, width, _, baseline = split_first_line(words, style, svg.context, inf, 0)
     line = TextBox(layout, style)
     line.baseline = baseline
-    turn = radians(float(look.get("transform", "rotate(0").removeprefix("rotate(").split()[0]))
+    rotation = _DEGREES.match(look.get("transform", ""))
+    turn = radians(float(rotation[1])) if rotation else 0
     x, y = float(look["x"]), float(look["y"])
     start = -width * _SHARE_BEFORE_ANCHOR[look["text-anchor"]]
     layout.reactivate(style)

@@ -87,6 +87,8 @@ class ScanResult:
     def _tasks(self) -> list["_Task"]:
         """The rows that are in the sample need not be scored again."""
         places, rows = np.unique(self.sample.places, return_index=True)
+        if self.sample.is_whole_table:  # Those are tallied already.
+            places, rows = places[:0], rows[:0]
         starts = np.searchsorted(places, [partition.first_row for partition in self.partitions])
         own = zip(self.partitions, np.split(rows, starts[1:]), strict=True)
         return [
@@ -111,12 +113,14 @@ class _Rows(NamedTuple):
     """Of one partition."""
 
     audited: pd.DataFrame
-    others: pd.DataFrame
-    """Their role columns."""
+    unaudited: pd.DataFrame
+    """Only the role columns."""
     is_sampled: Bools
     """For each of the audited."""
     to_score: Floats | None
-    """The features of those that are not sampled, if the model is needed."""
+    """The features of the audited who are not sampled, until the model has scored them."""
+    prediction: Prediction | None = None
+    """For all of the audited."""
 
 
 _Tallied = tuple[Tallies, pd.DataFrame | None]
@@ -145,38 +149,41 @@ class _Pass:
     def _read(self, task: _Task) -> _Rows:
         roles, frame = self.roles, task.partition.read(self.roles.keys)
         is_audited: Bools = roles.audited(frame) > 0
-        others, is_sampled = frame[list(roles.role_keys)][~is_audited], np.zeros(len(frame), bool)
+        unaudited = frame[list(roles.role_keys)][~is_audited]
         if self.has_sample_tallied:
             is_audited &= roles.is_left_out(frame)
-        else:
-            is_sampled[task.sampled] = True
+        is_sampled = np.zeros(len(frame), bool)
+        is_sampled[task.sampled] = True
         wanted = np.flatnonzero(is_audited & ~is_sampled)
         to_score = roles.matrix(frame, wanted) if self.scorer else None
         audited = frame if is_audited.all() else frame[is_audited]
-        return _Rows(audited, others, is_sampled[is_audited], to_score)
+        return _Rows(audited, unaudited, is_sampled[is_audited], to_score)
 
-    def _score(self, task: _Task, rows: _Rows) -> tuple[_Rows, Prediction | None]:
+    def _score(self, task: _Task, rows: _Rows) -> _Rows:
         if self.scorer is None or task.prediction is None or rows.to_score is None:
-            return rows, None
-        parts = [self.scorer.predictor.predict(rows.to_score)] if len(rows.to_score) else []
-        order = np.argsort(rows.is_sampled, kind="stable")
-        prediction = Prediction.joined([*parts, task.prediction])[np.argsort(order, kind="stable")]
+            return rows
+        prediction = task.prediction
+        if len(rows.to_score):
+            both = Prediction.joined([prediction, self.scorer.predictor.predict(rows.to_score)])
+            places = np.append(np.flatnonzero(rows.is_sampled), np.flatnonzero(~rows.is_sampled))
+            prediction = both[np.argsort(places, kind="stable")]
         if not self.has_sample_tallied:
             self.scorer.keep(task.partition, prediction)
-        return rows._replace(to_score=None), prediction
+        return rows._replace(to_score=None, prediction=prediction)
 
-    def _tally(self, scored: tuple[_Rows, Prediction | None]) -> _Tallied:
-        (audited, others, *_), prediction = scored
-        roles, frames, tallies = self.roles, [], Tallies()
-        for frame, own in ((audited, prediction), (others, None)):
-            if not len(frame):
-                continue
-            frames.append(with_results(roles, self.binning, frame, own))
-            rows = ScoredRows(roles, self.binning, frames[-1])
-            if frame is audited:
-                tallies = rows.tally_bins(roles.feature_columns(frame))
-            tallies = added(tallies, Tallies() if roles.id_key else rows.tally_groups())
-        return tallies, pd.concat(frames) if roles.id_key and frames else None
+    def _tally(self, rows: _Rows) -> _Tallied:
+        roles, parts = self.roles, ((rows.audited, rows.prediction), (rows.unaudited, None))
+        scored = [
+            ScoredRows(roles, self.binning, with_results(roles, self.binning, frame, prediction))
+            for frame, prediction in parts
+            if len(frame)
+        ]
+        tallies = Tallies()
+        if len(rows.audited):
+            tallies = scored[0].tally_bins(roles.feature_columns(rows.audited))
+        if roles.id_key:
+            return tallies, pd.concat([each.frame for each in scored]) if scored else None
+        return reduce(added, (each.tally_groups() for each in scored), tallies), None
 
 
 class ByPerson:

@@ -16,8 +16,8 @@ from pydantic import BaseModel, BeforeValidator, PlainValidator, TypeAdapter
 
 from auditor.arrays import Bools, Floats, Ints
 
-# Beyond these, digits only tell the order in which sums were taken.
-_SIGNIFICANT_DIGITS = ".12g"
+# Beyond twelve, digits only tell the order in which sums were taken.
+_FLOAT_FORMAT = ".12g"
 _OF_NUMPY, _AS_THEY_ARE = (np.ndarray, np.generic), (str, int, type(None))
 
 
@@ -52,7 +52,7 @@ Flags = Annotated[Bools, _array_of(np.bool_, list[bool])]
 def plain(value: Any) -> Any:
     """What is undefined or infinite becomes None, and so does an interval with neither end."""
     if isinstance(value, float):
-        return float(format(value, _SIGNIFICANT_DIGITS)) + 0.0 if math.isfinite(value) else None
+        return float(format(value, _FLOAT_FORMAT)) + 0.0 if math.isfinite(value) else None
     if isinstance(value, _OF_NUMPY):
         return plain(value.tolist())
     if isinstance(value, _AS_THEY_ARE):

@@ -24,6 +24,7 @@ def normal_scores(shares: Floats) -> Floats:
 
 def common_values(values: Floats) -> tuple[Floats, Ints]:
     """The values that enough people share to be named, ascending, and their counts."""
+    # Once sorted, a value that so many hold is also found that many places on.
     ordered, reach = np.sort(values), FEWEST_PEOPLE_NAMED - 1
     common = np.unique(ordered[reach:][ordered[reach:] == ordered[:-reach]])
     return common, np.searchsorted(ordered, common, "right") - np.searchsorted(ordered, common)

@@ -10,7 +10,6 @@ import pyreadstat
 import pytest
 import skops.io
 import statsmodels.formula.api as smf
-import yaml
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -328,19 +327,29 @@ def test_text_that_leaves_it_open_is_settled_by_a_record_or_a_setting(
         assert_allclose(prediction_of(opened(path, model, **data, **answer)).score, own)
 
 
-@pytest.mark.parametrize("values", [("Car", "House", "N/A"), (10, 20, "N/A")])
-def test_a_sheets_word_for_a_blank_is_asked_about_unless_the_model_knows_it(tmp_path, values):
+@pytest.mark.parametrize(
+    ("values", "choices", "answer"),
+    [
+        (("Car", "House", "N/A"), "`text` or `{type: text, blank:", {"type": "text"}),
+        (("Car", "None", "N/A"), "`text` or `{type: text, blank:", {"type": "text"}),
+        ((10, 20, "N/A"), "`number` or", {"type": "number"}),
+    ],
+)
+def test_a_sheets_word_for_a_blank_is_asked_about_unless_the_model_knows_it(
+    tmp_path, values, choices, answer
+):
     table = areas().assign(area=[values[row % 3] for row in range(ROWS)])
     path, features = save(table, "xlsx", tmp_path), ["area", "x"]
 
     def lower_for_blanks(rows):
-        return rows.x - 2 * rows.area.isna() - (rows.area == values[0])
+        return rows.x - 2 * rows.area.isna() - (rows.area == values[1])
 
-    with pytest.raises(InputError, match=r"given 'area' as `text` or `") as asked:
+    with pytest.raises(InputError) as asked:
         opened(path, lower_for_blanks, features=features)
-    answer = yaml.safe_load(str(asked.value).split("` or `")[1].split("`")[0])
-    own = lower_for_blanks(pd.read_excel(path))
-    found = prediction_of(opened(path, lower_for_blanks, features=features, types={"area": answer}))
+    assert f"given 'area' as {choices}" in str(asked.value)
+    types = {"area": answer | {"blank": ["N/A"]}}
+    own = lower_for_blanks(pd.read_excel(path, keep_default_na=False, na_values=["N/A"]))
+    found = prediction_of(opened(path, lower_for_blanks, features=features, types=types))
     assert_allclose(found.score, own)
     found = prediction_of(opened(path, lower_for("N/A"), features=features))
     assert_allclose(found.score, lower_for("N/A")(table))

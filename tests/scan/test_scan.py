@@ -206,3 +206,24 @@ def test_the_sample_is_unrelated_to_data_that_was_made_with_the_same_seed():
     config = {"data": {"score": {"column": "x", "better": "higher"}, "features": ["x"]}}
     sample = scan.scan_sample(prepare(config, data=table)).sample
     assert stats.kstest(sample.x[:, 0], "uniform").pvalue > 0.01
+
+
+def test_each_row_is_scored_once_and_keeps_its_own_score(monkeypatch):
+    monkeypatch.setattr(tables, "PARTITION_ROWS", 4_000)
+    rng, rows, seen = np.random.default_rng(0), 15_000, []
+    table = pd.DataFrame({"race": rng.choice(list("AB"), rows), "x": rng.normal(size=rows)})
+    table["x"] += table.race == "A"
+
+    def model(frame):
+        seen.append(frame.x.to_numpy().copy())
+        return frame.x
+
+    using = {"better": "higher", "threshold": 0}
+    config = {"data": {"features": ["x"]}, "protected": ["race"], "model": using}
+    with scanned(prepare(config, data=table, model=model), Stages()) as context:
+        sampled = context.scan.sample.x[:, 0]
+        seen.clear()
+        heads = context.tallies.groups["race"].decisions.heads[:-1]
+    assert 0 < len(sampled) < rows / 2
+    assert sorted([*sampled, *np.concatenate(seen)]) == sorted(table.x)
+    assert heads.tolist() == pd.crosstab(table.race, table.x >= 0).to_numpy().tolist()

@@ -103,12 +103,13 @@ def varied(predictor: Predictor, columns: Sequence[int], *wanted: Variants) -> l
     if isinstance(predictor, Additive):
         return [predictor.varied(columns, *each) for each in wanted]
     # A row's variants stand side by side, which tree models score fastest.
-    shapes = [(len(x), settings.shape[-2]) for x, settings in wanted]
-    ends = np.cumsum([rows * settings for rows, settings in shapes])
+    shapes = [(len(each.x), each.settings.shape[-2]) for each in wanted]
+    ends = np.cumsum(np.prod(shapes, axis=1))
     rows = np.empty((ends[-1], wanted[0].x.shape[1]))
-    for part, shape, (x, settings) in zip(np.split(rows, ends[:-1]), shapes, wanted, strict=True):
+    for part, shape, each in zip(np.split(rows, ends[:-1]), shapes, wanted, strict=True):
         by_setting = part.reshape(*shape, rows.shape[1])
-        by_setting[:], by_setting[:, :, columns] = x[:, np.newaxis], settings
+        by_setting[:] = each.x[:, np.newaxis]
+        by_setting[:, :, columns] = each.settings
     scores = np.split(predictor.predict(rows).score, ends[:-1])
     return [each.reshape(shape) for each, shape in zip(scores, shapes, strict=True)]
 

@@ -7,6 +7,7 @@ variance.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
@@ -80,8 +81,16 @@ def sides_of(data: ModelData, comparison: Comparison, lines: Lines) -> Iterator[
     for group in comparison.groups:
         weights, people = membership.weights[group.place], membership.effective_people[group.place]
         holders = np.abs(weights) @ (values != 0) / np.abs(weights).sum()
-        known = weights @ values, residuals.var(0), holders, residuals
-        yield Side(rows, weights, int(people), *known, data.prediction.score[rows])
+        yield Side(
+            rows,
+            weights,
+            int(people),
+            mean=weights @ values,
+            variance=residuals.var(0),
+            holders=holders,
+            deviations=residuals,
+            scores=data.prediction.score[rows],
+        )
 
 
 def _side_of(data: ModelData, rows: Ints, lines: Lines) -> Side:
@@ -95,7 +104,7 @@ def _side_of(data: ModelData, rows: Ints, lines: Lines) -> Side:
         values -= centre
         return np.array([values.sum(axis=0), np.einsum("rf,rf->f", values, values), holders])
 
-    blocks = np.array_split(rows, -(-people * len(centre) // CELLS_A_BLOCK))
+    blocks = np.array_split(rows, ceil(people * len(centre) / CELLS_A_BLOCK))
     excess, squares, holders = np.sum(list(on_threads(sums, blocks)), axis=0) / people
     mean, variance = centre + excess, np.maximum(squares - excess**2, 0) * people / (people - 1)
     scores = data.prediction.score[rows]

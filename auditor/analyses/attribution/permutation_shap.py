@@ -145,20 +145,30 @@ def sampled_shap(
     starts = WalkEnds(background, predictor.predict(background).score)
     scales = (np.asarray, log_odds) if about.units == "probability" else (np.asarray,)
     route = predictor.columns, starts[partner], rows[person]
+    # A copy of the generator gives `walk_sums` the very orders that `walk` takes.
     same_orders, meetings = deepcopy(rng), Meetings(partner, walks)
     credits = walk(lambda x: predictor.predict(x).score, *route, rng, scales)
-    plain, *others = map(meetings.fit, credits)
+    plain = meetings.fit(credits[0])
     values, error = plain.values, plain.error
-    for of_log_odds in others:
-        origins = np.zeros(credits[0].shape)
-        origins[:, 0] = log_odds(starts.output)[partner]
+    if about.units == "probability":
+        of_log_odds = meetings.fit(credits[1])
         steps = of_log_odds.values[person] + of_log_odds.effects[partner]
-        expected = walk_sums(probability, *route, (origins, origins + steps), same_orders)
-        missed = meetings.fit(credits[0] - np.where(steps == 0, 0, expected))
+        expected = _credits_of_steps(steps, *route, same_orders)
+        missed = meetings.fit(credits[0] - expected)
         values, error = sharpened(plain, of_log_odds, missed, starts.output, rows.output)
     baseline = about.direction * float(starts.output.mean())
     attribution = Attribution(METHOD, about.units, baseline, about.direction * values)
     return Sampled(attribution, error, about.direction * plain.values)
+
+
+def _credits_of_steps(
+    steps: Floats, columns: Ints, start: WalkEnds, end: WalkEnds, rng: np.random.Generator
+) -> Floats:
+    """In probability, if each feature added just its step to the log-odds of the pair's start."""
+    terms = np.zeros(steps.shape)
+    terms[:, 0] = log_odds(start.output)  # Only their sum counts.
+    credits = walk_sums(probability, columns, start, end, (terms, terms + steps), rng)
+    return np.where(steps == 0, 0, credits)
 
 
 def _partners(people: int, walks: int, size: int, rng: np.random.Generator) -> Ints:

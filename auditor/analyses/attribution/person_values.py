@@ -92,10 +92,12 @@ def sharpened(
     )
     others = np.array([smooth, smooth + missed.values]) - plain.values
     noises = np.array([(over - under) / 2, missed.noise]) - plain.noise
-    squares = np.tensordot(others, others, axes=((1, 2), (1, 2)))
-    shared = np.tensordot(noises, plain.noise)
-    weights = _MIXES[(((_MIXES @ squares) * _MIXES).sum(axis=1) + 2 * _MIXES @ shared).argmin()]
-    apart, noise_apart = np.tensordot(weights, others, 1), np.tensordot(weights, noises, 1)
+    # By estimate (e, d), person (p), feature (f) and mix (m).
+    products = np.einsum("epf,dpf->ed", others, others)
+    with_plain = np.einsum("epf,pf->e", noises, plain.noise)
+    added_error = np.einsum("me,ed,md->m", _MIXES, products, _MIXES) + 2 * _MIXES @ with_plain
+    weights = _MIXES[added_error.argmin()]
+    apart, noise_apart = (np.einsum("e,epf->pf", weights, each) for each in (others, noises))
     squared_bias = ((apart**2).mean(axis=0) - (noise_apart**2).mean(axis=0)).clip(0)
     after = ((plain.noise + noise_apart) ** 2).mean(axis=0) + squared_bias
     before = (plain.noise**2).mean(axis=0)

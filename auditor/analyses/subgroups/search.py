@@ -46,7 +46,7 @@ def run(context: Context) -> Result[SubgroupsPart]:
     strata = [strata_of(context.roles, key) for key in context.roles.strata]
     taken = {axis.column for axis in strata}
     features = [
-        (k, f) for k, f in enumerate(context.roles.features) if not (f.attribute or f.name in taken)
+        k for k, f in enumerate(context.roles.features) if not (f.attribute or f.name in taken)
     ]
     selected = _selected(context)
     if selected is None or not attributes or len(attributes) + len(strata) + len(features) < 2:
@@ -60,7 +60,11 @@ def run(context: Context) -> Result[SubgroupsPart]:
     columns = [of_attribute(a.name, a.groups, codes[a.name]) for a in attributes]
     columns += [of_attribute(axis.column, axis.levels, level_of(axis, frame)) for axis in strata]
     always_paired = len(columns)
-    columns += on_threads(lambda f: of_feature(f[1], sample.x[:, f[0]][sample.everyone]), features)
+
+    def coded(column: int) -> Coded:
+        return of_feature(context.roles.features[column], sample.x[sample.everyone, column])
+
+    columns += on_threads(coded, features)
     search = _Search(columns, always_paired, selected, context.thresholds["impact_ratio"])
     compared = [each for a in attributes for each in sides_of(context, a, codes[a.name])]
     leads = _distinct([lead for lead in on_threads(search.best_for, compared) if lead])
@@ -105,6 +109,7 @@ class _Search:
             self._meets[:, place] = self._meeting([place])[: self._half]
         self._meets = np.ascontiguousarray(self._meets)
         self.tried: list[int] = []
+        """By search, since threads may add to a list but not to a number."""
 
     def _meeting(self, places: Sequence[int]) -> Bools:
         return np.all([self._columns[c].meets(p) for c, p in (self._places[k] for k in places)], 0)
@@ -116,7 +121,7 @@ class _Search:
             for side in (sides.own, sides.theirs)
             for decision in (False, True)
         ]
-        alone = self._shortfalls(*(cell.view(np.uint8).sum(0, np.int32) for cell in cells))
+        alone = self._shortfalls(*(cell.sum(0, np.int32) for cell in cells))
         usable = np.flatnonzero([c.column != sides.attribute for c in self._conditions])
         if not len(usable):
             return None
