@@ -9,7 +9,7 @@ from statistics import median
 from measure import AUDITOR, Cost, measure
 
 HERE = Path(__file__).parent
-ROUNDS = 3
+ROUNDS = 5
 
 
 def compare(rows: int, folder: Path) -> None:
