@@ -234,14 +234,15 @@ class _Trials:
         """Whether a sheet has a word such as N/A that the model takes as it would any unknown
         word, and otherwise than a blank."""
         stored = pd.Series(self._forms[column][first.get(column, 0)](self._x[:, column]))
+        if stored.dtype == "category":  # It would take no new word.
+            stored = stored.astype(object)
 
         def matters(word: str, other: object) -> bool:
             cells = {self._roles.features[column].name: stored.mask(stored == word, other)}
             found = self._with_cells(self._cells(first, {}) | cells, None)
             return found is None or bool(self._between(self.predict(first), found).any())
 
-        words = stored[stored.isin(BLANK_TO_PANDAS)].astype(object).unique()
-        stored = stored.astype(object) if stored.dtype == "category" else stored
+        words = stored[stored.isin(BLANK_TO_PANDAS)].unique()
         return any(matters(word, np.nan) and not matters(word, UNKNOWN_WORD) for word in words)
 
     def _by_record(self, first: Choice, rivals: Sequence[Choice]) -> tuple[Choice, str] | None:

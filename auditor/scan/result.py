@@ -86,9 +86,10 @@ class ScanResult:
 
     def _tasks(self) -> list["_Task"]:
         """The rows that are in the sample need not be scored again."""
-        places, rows = np.unique(self.sample.places, return_index=True)
-        if self.sample.is_whole_table:  # Those are tallied already.
-            places, rows = places[:0], rows[:0]
+        # Without a model there are no scores, and a whole table is tallied already.
+        is_reused = self.prediction is not None and not self.sample.is_whole_table
+        reused = self.sample.places if is_reused else np.empty(0, np.int64)
+        places, rows = np.unique(reused, return_index=True)
         starts = np.searchsorted(places, [partition.first_row for partition in self.partitions])
         own = zip(self.partitions, np.split(rows, starts[1:]), strict=True)
         return [

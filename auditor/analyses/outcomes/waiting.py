@@ -34,11 +34,10 @@ def allowing_for_waiting(
     in_the_end = rate(counts[1][pair]).value.prod(axis=1)
     is_of_refusals = found.check == "denial_ratio"
     shift = divide(1 - in_the_end, 1 - so_far) if is_of_refusals else divide(in_the_end, so_far)
-    values = found.value * np.array([1, divide(*shift)])
-    is_past = standards.rule("denial_ratio" if is_of_refusals else "impact_ratio", "").is_past(
-        values
-    )
-    if is_past[0] and not is_past[1] and np.isfinite(values[1]):
+    expected = found.value * divide(*shift)
+    rule = standards.rule("denial_ratio" if is_of_refusals else "impact_ratio", "")
+    is_past, stays_past = rule.is_past(np.array([found.value, expected]))
+    if is_past and not stays_past and np.isfinite(expected):
         return replace(found, status="inconclusive", reason=STILL_WAITING)
     return found
 
